@@ -1,0 +1,24 @@
+/* Becoming a daemon. Whoever starts one gets its start-up errors and a true exit status: the first
+ * process stays until the daemon is ready or has failed. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct daemon {
+    int lock;
+    int starter; /* a pipe to the waiting first process, or -1 in the foreground */
+    int log;
+};
+
+/* Goes into the background, unless asked not to, and takes the lock file, which then holds the
+ * process id. Both paths are under `home`. Call it before any thread starts. */
+bool daemon_start(struct daemon *daemon, const char *home, const char *lock, const char *log,
+                  bool foreground, GError **error);
+/* Lets the first process exit with success, and turns standard error to the log. */
+void daemon_ready(struct daemon *daemon);
+/* Allows as many descriptors as the hard limit does. */
+void daemon_raise_file_limit(void);
+/* The process that holds a lock file, or 0. It waits for one that is being killed. */
+pid_t daemon_lock_holder(const char *path);

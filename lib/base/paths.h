@@ -1,0 +1,27 @@
+/* Where Capstan's programs and state are. */
+#pragma once
+
+/* Inside a PBS home. */
+#define SERVER_SOCKET "server.socket"
+#define SERVER_LOCK "server_priv/server.lock"
+#define SERVER_STORE "server_priv/store"
+#define SERVER_LOG "server_logs/pbs_server.log"
+#define MOM_LOG "mom_logs/pbs_mom.log"
+#define MOM_LOCK "mom_priv/mom.lock"
+#define MOM_CONFIG "mom_priv/config"
+
+enum program_kind {
+    PROGRAM_COMMAND,
+    PROGRAM_DAEMON,
+    PROGRAM_HELPER
+};
+
+/* The folder of a kind of program, in the installation or build tree that this program runs from.
+ */
+char *program_folder(enum program_kind kind);
+char *program_path(enum program_kind kind, const char *name);
+
+/* The site's PBS home: $PBS_HOME, else the one chosen by configure. */
+const char *site_home(void);
+/* The home of the caller's personal cluster. */
+char *personal_home(void);

@@ -1,0 +1,28 @@
+/* Processes, as /proc shows them. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct process {
+    pid_t pid;
+    pid_t parent;
+    pid_t group;
+    gint64 cpu_ms; /* its own, and that of the children it has waited for */
+    gint64 resident_bytes;
+    gint64 virtual_bytes;
+};
+
+/* Every process on the host, as struct process. */
+GArray *process_all(void);
+/* The calling process's children, theirs and so on, as struct process, parents first. A caller that
+ * is a child subreaper loses none of them to init. */
+GArray *process_descendants(void);
+/* Sends a signal to each of the calling process's descendants. Those in the process group `group`
+ * (0 for none) get it in one step, which a fork cannot slip past. */
+void process_signal_descendants(int signal, pid_t group);
+/* Gives the calling process the signal mask and actions that a new program expects. */
+void process_reset_signals(void);
+/* What a shell would report for a status from wait(2). */
+int process_shell_status(int wait_status);

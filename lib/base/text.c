@@ -1,0 +1,159 @@
+#include "lib/base/text.h"
+
+#include <string.h>
+
+#include "lib/base/error.h"
+
+bool text_is_word(const char *text, const char *punctuation)
+{
+    for (const char *at = text; *at; at++)
+        if (!g_ascii_isalnum(*at) && !strchr(punctuation, *at))
+            return false;
+    return *text != '\0';
+}
+
+bool text_has_controls(const char *text)
+{
+    for (; *text; text++)
+        if (g_ascii_iscntrl(*text))
+            return true;
+    return false;
+}
+
+bool list_contains(const char *list, const char *item)
+{
+    size_t length = strlen(item);
+
+    while (list) {
+        const char *end = strchrnul(list, ',');
+
+        if ((size_t)(end - list) == length && strncmp(list, item, length) == 0)
+            return true;
+        list = *end ? end + 1 : NULL;
+    }
+    return false;
+}
+
+/* The length of the printable character at text, or 0. */
+static size_t printable_length(const char *text)
+{
+    if (g_ascii_isprint(*text))
+        return 1;
+
+    gunichar character = g_utf8_get_char_validated(text, -1);
+
+    /* XML has no place for U+FFFE and U+FFFF. */
+    if (!g_unichar_validate(character) || g_unichar_iscntrl(character) || (character | 1) == 0xffff)
+        return 0;
+    return (size_t)(g_utf8_next_char(text) - text);
+}
+
+void text_append_printable(GString *out, const char *text)
+{
+    while (*text) {
+        size_t run = 0;
+
+        for (size_t length; (length = printable_length(text + run)) > 0;)
+            run += length;
+        g_string_append_len(out, text, (gssize)run);
+        text += run;
+        if (*text == '\n')
+            g_string_append(out, "\\n");
+        else if (*text == '\t')
+            g_string_append(out, "\\t");
+        else if (*text)
+            g_string_append_printf(out, "\\x%02x", (unsigned char)*text);
+        text += *text != '\0';
+    }
+}
+
+char *text_printable(const char *text)
+{
+    GString *out = g_string_new(NULL);
+
+    text_append_printable(out, text);
+    return g_string_free(out, FALSE);
+}
+
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t width = strlen(b);
+    g_autofree size_t *row = g_new0(size_t, width + 1);
+
+    for (size_t j = 0; j <= width; j++)
+        row[j] = j;
+    for (size_t i = 0; a[i]; i++) {
+        size_t diagonal = row[0]++;
+
+        for (size_t j = 1; j <= width; j++) {
+            size_t replace = diagonal + (g_ascii_tolower(a[i]) != g_ascii_tolower(b[j - 1]));
+
+            diagonal = row[j];
+            row[j] = MIN(replace, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[width];
+}
+
+const char *text_nearest(const char *word, const GPtrArray *candidates)
+{
+    size_t length = strlen(word);
+    size_t best = length > 4 ? 3 : 2;
+    const char *nearest = NULL;
+
+    for (guint i = 0; i < candidates->len; i++) {
+        const char *candidate = candidates->pdata[i];
+        size_t distance = length < strlen(candidate) + best ? edit_distance(word, candidate) : best;
+
+        if (distance < best) {
+            best = distance;
+            nearest = candidate;
+        }
+    }
+    return nearest;
+}
+
+static void strip_comment(char *line)
+{
+    for (char *at = line; *at; at++)
+        if (*at == '#' && (at == line || g_ascii_isspace(at[-1]))) {
+            *at = '\0';
+            break;
+        }
+    g_strstrip(line);
+}
+
+GStrv text_read_lines(const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+    gsize size;
+
+    if (!g_file_get_contents(path, &text, &size, error))
+        return NULL;
+    if (strlen(text) != size) {
+        fail(error, PBSE_IVALREQ, "%s is not plain text: it holds NUL bytes", path);
+        explain(error, "If it was saved as UTF-16, save it again as UTF-8");
+        return NULL;
+    }
+
+    const char *start = g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
+    GStrv lines = g_strsplit(start, strchr(start, '\n') ? "\n" : "\r", -1);
+
+    for (char **line = lines; *line; line++)
+        strip_comment(*line);
+    return lines;
+}
+
+GStrv text_words(const char *line)
+{
+    GStrv words = g_strsplit_set(line, " \t", -1);
+    size_t count = 0;
+
+    for (char **word = words; *word; word++)
+        if (**word)
+            words[count++] = *word;
+        else
+            g_free(*word);
+    words[count] = NULL;
+    return words;
+}

@@ -1,0 +1,39 @@
+/* Small questions about text, and making other people's text safe to show. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Equality, where NULL equals only NULL. */
+static inline bool text_equal(const char *a, const char *b)
+{
+    return g_strcmp0(a, b) == 0;
+}
+
+/* The ending of an English noun that counts `count` things. */
+static inline const char *plural(gint64 count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* Whether text is not empty and holds only ASCII letters, digits and the given punctuation. */
+bool text_is_word(const char *text, const char *punctuation);
+/* Whether text holds an ASCII control character. */
+bool text_has_controls(const char *text);
+/* Whether a comma-separated list, which may be NULL, has the item. */
+bool list_contains(const char *list, const char *item);
+
+/* Appends text with control characters and invalid UTF-8 written as \n, \t or \xNN, so that it
+ * can neither forge a line nor drive a terminal. */
+void text_append_printable(GString *out, const char *text);
+/* The same, as a new string. */
+char *text_printable(const char *text);
+
+/* The candidate within a slip or two of the fingers from `word`, or NULL. */
+const char *text_nearest(const char *word, const GPtrArray *candidates);
+
+/* The lines of a text file, without a byte-order mark, line ends, `#` comments or outer blanks.
+ * Empty lines are kept, so that an index gives the line's number. */
+GStrv text_read_lines(const char *path, GError **error);
+/* The blank-separated words of a line. */
+GStrv text_words(const char *line);

@@ -1,0 +1,169 @@
+#include "lib/client/client.h"
+
+#include <inttypes.h>
+#include <sys/random.h>
+
+#include "lib/base/error.h"
+#include "lib/base/paths.h"
+#include "lib/base/text.h"
+#include "lib/base/units.h"
+#include "lib/client/session.h"
+
+#define FIRST_PATIENCE_S 2
+/* Once the server has been reached, an outage is probably a restart. This must stay well below the
+ * time for which the server remembers a token. */
+#define OUTAGE_PATIENCE_S 60
+#define REPLY_PATIENCE_S 60
+#define LONGEST_PAUSE_US 500000
+
+struct client {
+    struct address address;
+    struct session *session;
+    char *server;
+    int patience_s;
+    GPtrArray *warnings;
+};
+
+struct client *client_new(const char *server, GError **error)
+{
+    g_autoptr(Client) client = g_new0(struct client, 1);
+    const char *patience = g_getenv("PBS_CONNECT_TIMEOUT");
+    int64_t seconds = FIRST_PATIENCE_S;
+
+    client->warnings = g_ptr_array_new_with_free_func(g_free);
+    if (patience && !parse_integer(patience, 0, G_MAXINT, &seconds)) {
+        fail(error, PBSE_IVALREQ, "PBS_CONNECT_TIMEOUT must be a number of seconds, not '%s'",
+             patience);
+        return NULL;
+    }
+    client->patience_s = (int)seconds;
+    return address_find(server, site_home(), &client->address, error) ? g_steal_pointer(&client)
+                                                                      : NULL;
+}
+
+void client_free(struct client *client)
+{
+    g_clear_pointer(&client->session, session_close);
+    address_clear(&client->address);
+    g_ptr_array_unref(client->warnings);
+    g_free(client->server);
+    g_free(client);
+}
+
+void client_set_patience(struct client *client, int seconds)
+{
+    client->patience_s = seconds;
+}
+
+static gint64 seconds_from_now(int seconds)
+{
+    return g_get_monotonic_time() + (gint64)seconds * G_USEC_PER_SEC;
+}
+
+static bool fail_outage(const struct client *client, const GError *cause, GError **error)
+{
+    fail(error, PBSE_NOSERVER, "cannot connect to server %s (%s)", client->address.text,
+         cause->message);
+    return explain(error, "%s", client->address.remedy);
+}
+
+static bool connect_until(struct client *client, gint64 deadline, GError **error)
+{
+    for (gulong pause_us = 2000; !client->session; pause_us = MIN(2 * pause_us, LONGEST_PAUSE_US)) {
+        g_autoptr(GError) cause = NULL;
+
+        if ((client->session = session_open(&client->address, PEER_CLIENT, &cause)))
+            break;
+        if (cause->code != PBSE_NOSERVER) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
+        if (g_get_monotonic_time() >= deadline)
+            return fail_outage(client, cause, error);
+        g_usleep(pause_us);
+    }
+    if (!client->server)
+        client->server = g_strdup(client->session->server);
+    return true;
+}
+
+const char *client_server_name(struct client *client, GError **error)
+{
+    if (!client->server)
+        connect_until(client, seconds_from_now(client->patience_s), error);
+    return client->server;
+}
+
+static char *make_token(void)
+{
+    uint64_t bits[2];
+
+    if (getrandom(bits, sizeof bits, 0) != sizeof bits)
+        return g_uuid_string_random();
+    return g_strdup_printf("%016" PRIx64 "%016" PRIx64, bits[0], bits[1]);
+}
+
+static bool call_until_answered(struct client *client, enum message_type type, GBytes *payload,
+                                void *result, GError **error)
+{
+    bool endless = type == MSG_WAIT;
+
+    for (gint64 deadline = 0;; g_usleep(2000)) {
+        g_autoptr(GError) cause = NULL;
+
+        if (session_call(client->session, type, payload, endless ? 0 : REPLY_PATIENCE_S,
+                         client->warnings, result, &cause))
+            return true;
+        if (cause->code != PBSE_NOSERVER) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
+        g_clear_pointer(&client->session, session_close);
+        if (!deadline)
+            deadline = endless ? G_MAXINT64 : seconds_from_now(OUTAGE_PATIENCE_S);
+        if (g_get_monotonic_time() >= deadline ? fail_outage(client, cause, error)
+                                               : connect_until(client, deadline, error))
+            continue;
+        return message_form(type)->has_token
+            && explain(error,
+                       "The connection was lost after the request was sent, so it may have been "
+                       "carried out. Look before you repeat it");
+    }
+}
+
+bool client_call(struct client *client, enum message_type type, const void *arguments, void *result,
+                 GError **error)
+{
+    g_autofree char *token = message_form(type)->has_token ? make_token() : NULL;
+    g_autoptr(GBytes) payload = message_encode(type, token, arguments, error);
+
+    g_ptr_array_set_size(client->warnings, 0);
+    return payload && connect_until(client, seconds_from_now(client->patience_s), error)
+        && call_until_answered(client, type, payload, result, error);
+}
+
+bool client_list(struct client *client, struct status_args query,
+                 void (*visit)(const struct object_status *object, void *context), void *context,
+                 GError **error)
+{
+    g_autofree char *cursor = g_strdup("");
+
+    query.name = query.name ?: "";
+    do {
+        g_auto(status_page) page = {0};
+
+        query.cursor = cursor;
+        if (!client_call(client, MSG_STATUS, &query, &page, error))
+            return false;
+        for (u_int i = 0; i < page.objects.objects_len; i++)
+            visit(&page.objects.objects_val[i], context);
+        g_free(cursor);
+        cursor = g_strdup(page.cursor);
+    } while (*cursor);
+    return true;
+}
+
+const GPtrArray *client_warnings(const struct client *client)
+{
+    return client->warnings;
+}

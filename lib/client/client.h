@@ -1,0 +1,30 @@
+/* Calling the server. A client connects when it first needs to, and outlasts a restart of the
+ * server: a request whose answer was lost is sent again with the same token, and acts once. */
+#pragma once
+
+#include "lib/wire/message.h"
+
+struct client;
+
+/* `server` is a name as in PBS_DEFAULT, or NULL for the default one. */
+struct client *client_new(const char *server, GError **error);
+void client_free(struct client *client);
+
+/* How long to keep trying a server that has not yet been reached. */
+void client_set_patience(struct client *client, int seconds);
+/* The server's name, as in job ids. */
+const char *client_server_name(struct client *client, GError **error);
+
+/* Makes a request. `result` is filled if its type has one. MSG_WAIT waits out any outage. */
+bool client_call(struct client *client, enum message_type type, const void *arguments, void *result,
+                 GError **error);
+/* Calls `visit` for each object of a listing, page by page. The query's cursor is not used, and
+ * its name may be NULL. */
+bool client_list(struct client *client, struct status_args query,
+                 void (*visit)(const struct object_status *object, void *context), void *context,
+                 GError **error);
+/* The warnings of the last call. */
+const GPtrArray *client_warnings(const struct client *client);
+
+typedef struct client Client;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Client, client_free)

@@ -1,0 +1,57 @@
+#include "lib/base/ranges.h"
+#include "lib/model/attribute.h"
+
+#define RECORDED(name)                                                                             \
+    {                                                                                              \
+        name, TYPE_TEXT, ROLE_USER, "it is recorded, but Capstan does not act on it",              \
+            .flags = ATTRIBUTE_INERT                                                               \
+    }
+#define MOST_CPUS 10000000
+
+static const struct attribute rows[] = {
+    {"nodes", TYPE_NODES, ROLE_USER,
+     "Chunks joined by +. Each is a count or a node's name, then any of :ppn=CPUS, :gpus=GPUS and "
+     ":PROPERTY"},
+    {"nodect", TYPE_COUNT, ROLE_USER,
+     "The number of nodes in nodes=; worked out by the server, and used in limits"},
+    {"ncpus", TYPE_INTEGER, ROLE_USER, "CPUs on one node. In a limit, all the CPUs of a job",
+     .min = 1, .max = MOST_CPUS},
+    {"procs", TYPE_INTEGER, ROLE_USER, "CPUs in any arrangement, which do not count as nodes",
+     .min = 1, .max = MOST_CPUS},
+    {"procct", TYPE_COUNT, ROLE_USER, "All the CPUs of a job; used in limits"},
+    {"gpus", TYPE_INTEGER, ROLE_USER,
+     "GPUs, for a job on one node. In a limit, all the GPUs of a job", .max = RANGES_MAX_INDEX},
+    {"mem", TYPE_SIZE, ROLE_USER,
+     "Memory for the whole job, divided among its nodes by their share of its CPUs"},
+    {"pmem", TYPE_SIZE, ROLE_USER, "Memory for each CPU. With mem, the larger counts"},
+    {"walltime", TYPE_DURATION, ROLE_USER, "The time after which the job is killed; 0 is no limit",
+     .flags = ATTRIBUTE_WHILE_RUNNING},
+    {"cput", TYPE_DURATION, ROLE_USER, "The CPU time after which the job is killed; 0 is no limit",
+     .flags = ATTRIBUTE_WHILE_RUNNING},
+    {"vmem", TYPE_SIZE, ROLE_USER,
+     "The address space of all its processes, past which the job is killed"},
+    {"pcput", TYPE_DURATION, ROLE_USER, "The CPU time of each process (RLIMIT_CPU)"},
+    {"pvmem", TYPE_SIZE, ROLE_USER, "The address space of each process (RLIMIT_AS)"},
+    {"file", TYPE_SIZE, ROLE_USER, "The largest file that a process may write (RLIMIT_FSIZE)"},
+    {"nice", TYPE_INTEGER, ROLE_USER, "The niceness of its processes", .max = 19},
+    {"host", TYPE_WORD, ROLE_USER, "The one node that the job must run on"},
+    {"feature", TYPE_WORD, ROLE_USER,
+     "Properties, joined by colons, that all of its nodes must have"},
+    {"neednodes", TYPE_WORD, ROLE_USER,
+     "Like feature; as a queue's default, it ties the queue to those nodes"},
+    RECORDED("advres"),
+    RECORDED("arch"),
+    RECORDED("deadline"),
+    RECORDED("flags"),
+    RECORDED("gres"),
+    RECORDED("naccesspolicy"),
+    RECORDED("nodeset"),
+    RECORDED("opsys"),
+    RECORDED("other"),
+    RECORDED("partition"),
+    RECORDED("qos"),
+    RECORDED("signal"),
+    RECORDED("software"),
+};
+
+const struct attribute_table resource_attributes = {"resource", rows, G_N_ELEMENTS(rows)};

@@ -1,0 +1,263 @@
+#include "lib/model/value.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "lib/base/text.h"
+#include "lib/base/units.h"
+#include "lib/model/request.h"
+
+#define LONGEST_VALUE 65536
+#define LAST_TIME INT64_C(253402300799) /* the end of the year 9999 */
+
+static bool is_word(const char *text)
+{
+    return *text && !text_has_controls(text) && !strchr(text, ' ');
+}
+
+static bool is_label(const char *text)
+{
+    return text_is_word(text, "-_.") && text[strspn(text, "0123456789")];
+}
+
+static bool is_shell(const char *text)
+{
+    return *text == '/' && is_word(text);
+}
+
+static char *parse_text(const struct attribute *row, const char *text)
+{
+    return *text && !text_has_controls(text) ? g_strdup(text) : NULL;
+}
+
+static char *parse_bytes(const struct attribute *row, const char *text)
+{
+    return g_strdup(text);
+}
+
+static char *parse_word(const struct attribute *row, const char *text)
+{
+    return is_word(text) ? g_strdup(text) : NULL;
+}
+
+static char *parse_truth(const struct attribute *row, const char *text)
+{
+    bool value;
+
+    return parse_boolean(text, &value) ? g_strdup(value ? "True" : "False") : NULL;
+}
+
+static char *parse_number(const struct attribute *row, const char *text)
+{
+    int64_t max = row->type == TYPE_INTEGER ? row->max
+                : row->type == TYPE_COUNT   ? G_MAXINT32
+                                            : LAST_TIME;
+    int64_t number;
+
+    if (!value_magnitude(row, text, &number) || number < row->min || number > max)
+        return NULL;
+    return row->type == TYPE_DURATION ? format_duration(number)
+                                      : g_strdup_printf("%" PRId64, number);
+}
+
+static char *parse_byte_count(const struct attribute *row, const char *text)
+{
+    return canonical_size(text);
+}
+
+/* Takes a choice in any case. One that is a word may be cut short while it stays unambiguous. */
+static char *parse_choice(const struct attribute *row, const char *text)
+{
+    g_auto(GStrv) choices = g_strsplit(row->choices, ",", -1);
+    const char *match = NULL;
+    int matches = 0;
+
+    for (char **choice = choices; *choice && *text; choice++) {
+        if (g_ascii_strcasecmp(*choice, text) == 0)
+            return g_strdup(*choice);
+        if (strlen(*choice) > 2 && g_ascii_strncasecmp(*choice, text, strlen(text)) == 0) {
+            match = *choice;
+            matches++;
+        }
+    }
+    return matches == 1 ? g_strdup(match) : NULL;
+}
+
+static char *parse_letters(const struct attribute *row, const char *text)
+{
+    if (text_equal(text, "n"))
+        return g_strdup(text);
+    if (!*text || text[strspn(text, row->choices)])
+        return NULL;
+
+    GString *letters = g_string_new(NULL);
+
+    for (const char *letter = row->choices; *letter; letter++)
+        if (strchr(text, *letter))
+            g_string_append_c(letters, *letter);
+    return g_string_free(letters, FALSE);
+}
+
+static void list_add(GString *list, const char *item)
+{
+    if (!list_contains(list->str, item))
+        g_string_append_printf(list, "%s%s", list->len ? "," : "", item);
+}
+
+static char *parse_list(const struct attribute *row, const char *text)
+{
+    bool (*is_item)(const char *) = row->type == TYPE_LABELS ? is_label
+                                  : row->type == TYPE_SHELLS ? is_shell
+                                                             : is_word;
+    g_auto(GStrv) items = g_strsplit(text, ",", -1);
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    for (char **item = items; *item; item++) {
+        if (!is_item(g_strstrip(*item)))
+            return NULL;
+        list_add(list, *item);
+    }
+    return list->len ? g_strdup(list->str) : NULL;
+}
+
+static char *parse_path(const struct attribute *row, const char *text)
+{
+    const char *slash = strchr(text, '/');
+
+    if (!slash || slash == text)
+        return g_strdup(slash);
+
+    g_autofree char *host = g_strndup(text, (gsize)(slash - text - 1));
+
+    return slash[-1] == ':' && g_ascii_isalnum(*host) && text_is_word(host, "-_.") ? g_strdup(text)
+                                                                                   : NULL;
+}
+
+static char *parse_umask(const struct attribute *row, const char *text)
+{
+    guint64 mask;
+
+    return g_ascii_string_to_unsigned(text, 8, 0, 0777, &mask, NULL)
+             ? g_strdup_printf("%04o", (unsigned)mask)
+             : NULL;
+}
+
+static const struct {
+    char *(*parse)(const struct attribute *row, const char *text);
+    const char *rule;
+} types[] = {
+    [TYPE_TEXT] = {parse_text, "one line of text"},
+    [TYPE_BYTES] = {parse_bytes, "text"},
+    [TYPE_WORD] = {parse_word, "a word without blanks"},
+    [TYPE_BOOLEAN] = {parse_truth, "true or false"},
+    [TYPE_COUNT] = {parse_number, "a whole number"},
+    [TYPE_INTEGER] = {parse_number, "a whole number"},
+    [TYPE_SECONDS] = {parse_number, "a number of seconds"},
+    [TYPE_DURATION] = {parse_number, "a duration such as 1:30:00, 5400 or 90m"},
+    [TYPE_SIZE] = {parse_byte_count, "a size such as 512mb or 4gb"},
+    [TYPE_TIME] = {parse_number, "a time"},
+    [TYPE_CHOICE] = {parse_choice, "one of"},
+    [TYPE_LETTERS] = {parse_letters, "n, or any of the letters"},
+    [TYPE_LIST] = {parse_list, "a list of words, separated by commas"},
+    [TYPE_LABELS] = {parse_list, "a list of names made of letters, digits, '-', '_' and '.'"},
+    [TYPE_PATH] = {parse_path, "an absolute path, with or without HOST: before it"},
+    [TYPE_SHELLS] = {parse_list, "an absolute path, or a list of PATH@HOST"},
+    [TYPE_UMASK] = {parse_umask, "an octal mask such as 022"},
+    [TYPE_NODES] = {parse_word, "a count or a name, then options, as in 2:ppn=4:fast+n7"},
+    [TYPE_RESOURCES] = {NULL, "a value for each resource, as NAME.RESOURCE = VALUE"},
+    [TYPE_VARIABLES] = {NULL, "variables, given with qsub -v or -V"},
+};
+
+char *value_parse(const struct attribute *row, const char *text, char **fault)
+{
+    if (strlen(text) > LONGEST_VALUE) {
+        *fault = g_strdup_printf("it is longer than %d bytes", LONGEST_VALUE);
+        return NULL;
+    }
+    if (row->type == TYPE_NODES) {
+        g_autoptr(Request) request = request_from_nodes(text, fault);
+
+        if (!request)
+            return NULL;
+    }
+    return types[row->type].parse ? types[row->type].parse(row, text) : NULL;
+}
+
+char *value_rule(const struct attribute *row)
+{
+    const char *rule = types[row->type].rule;
+
+    if (row->type == TYPE_INTEGER)
+        return g_strdup_printf("%s from %" PRId64 " to %" PRId64, rule, row->min, row->max);
+    if (row->type == TYPE_COUNT || (row->type == TYPE_SECONDS && row->min))
+        return g_strdup_printf("%s from %" PRId64 " up", rule, row->min);
+    if (row->type == TYPE_CHOICE || row->type == TYPE_LETTERS)
+        return g_strdup_printf("%s %s", rule, row->choices);
+    return g_strdup(rule);
+}
+
+bool value_magnitude(const struct attribute *row, const char *text, int64_t *number)
+{
+    g_autoptr(Request) request = NULL;
+
+    switch (row->type) {
+    case TYPE_COUNT:
+    case TYPE_INTEGER:
+    case TYPE_TIME:
+        return parse_integer(text, INT64_MIN / 2, INT64_MAX / 2, number);
+    case TYPE_SECONDS:
+    case TYPE_DURATION:
+        return parse_duration(text, number);
+    case TYPE_SIZE:
+        return parse_size(text, number);
+    case TYPE_NODES:
+        if ((request = request_from_nodes(text, NULL)))
+            *number = request->node_count;
+        return request != NULL;
+    default:
+        return false;
+    }
+}
+
+int value_compare(const struct attribute *row, const char *a, const char *b)
+{
+    int64_t x;
+    int64_t y;
+
+    if (value_magnitude(row, a, &x) && value_magnitude(row, b, &y))
+        return (x > y) - (x < y);
+    return strcmp(a, b);
+}
+
+bool value_is_list(const struct attribute *row)
+{
+    return row->type == TYPE_LIST || row->type == TYPE_LABELS;
+}
+
+static char *list_without(const char *list, const char *unwanted)
+{
+    g_auto(GStrv) items = g_strsplit(list, ",", -1);
+    GString *rest = g_string_new(NULL);
+
+    for (char **item = items; *item; item++)
+        if (!list_contains(unwanted, *item))
+            list_add(rest, *item);
+    return g_string_free(rest, FALSE);
+}
+
+char *value_combine(const struct attribute *row, const char *current, const char *operand, bool add)
+{
+    int64_t start = 0;
+    int64_t step;
+
+    if (value_is_list(row))
+        return add ? g_strjoin(",", current ?: operand, current ? operand : NULL, NULL)
+                   : list_without(current ?: "", operand);
+    if (row->type == TYPE_NODES || !value_magnitude(row, operand, &step)
+        || (current && !value_magnitude(row, current, &start)))
+        return NULL;
+
+    int64_t result = add ? start + step : start - step;
+
+    return row->type == TYPE_SIZE ? format_size(result) : g_strdup_printf("%" PRId64, result);
+}

@@ -1,0 +1,196 @@
+#include "lib/wire/link.h"
+
+#include <errno.h>
+#include <event2/buffer.h>
+#include <event2/bufferevent.h>
+
+#include "lib/base/events.h"
+#include "lib/wire/message.h"
+
+#define THROTTLE_BYTES (4 << 20)
+
+struct link {
+    struct bufferevent *socket;
+    struct channel channel;
+    const struct link_handlers *handlers;
+    void *context;
+    size_t frame_limit;
+    bool paused;
+    bool throttled;
+    bool finishing;
+    bool delivering;
+    bool freed;
+};
+
+static size_t unsent(const struct link *link)
+{
+    return evbuffer_get_length(bufferevent_get_output(link->socket));
+}
+
+static bool may_deliver(const struct link *link)
+{
+    return !link->freed && !link->paused && !link->finishing
+        && !(link->throttled && unsent(link) > THROTTLE_BYTES);
+}
+
+/* Reading stops with delivery, so that unread frames stay in the kernel and hold the peer back. */
+static void update_reading(struct link *link)
+{
+    bool reading = bufferevent_get_enabled(link->socket) & EV_READ;
+
+    if (reading == may_deliver(link))
+        return;
+    if (reading) {
+        bufferevent_disable(link->socket, EV_READ);
+    } else {
+        bufferevent_enable(link->socket, EV_READ);
+        bufferevent_trigger(link->socket, EV_READ, BEV_TRIG_DEFER_CALLBACKS);
+    }
+}
+
+/* Delivers the frames that have arrived whole. Returns what is wrong with the next, if anything. */
+static const char *deliver_frames(struct link *link)
+{
+    struct evbuffer *input = bufferevent_get_input(link->socket);
+
+    while (may_deliver(link) && evbuffer_get_length(input) >= FRAME_PREFIX_SIZE) {
+        size_t body_size = frame_body_size(evbuffer_pullup(input, FRAME_PREFIX_SIZE));
+        size_t size = FRAME_PREFIX_SIZE + body_size;
+        struct frame frame;
+
+        if (body_size > link->frame_limit)
+            return "a frame is too long";
+        if (evbuffer_get_length(input) < size)
+            break;
+
+        /* A copy, because XDR reads whole words and needs them aligned. */
+        g_autofree uint8_t *bytes = g_malloc(size);
+
+        evbuffer_remove(input, bytes, size);
+        if (!channel_unpack(&link->channel, bytes, &frame))
+            return "a frame is damaged";
+        link->handlers->on_frame(link->context, &frame);
+    }
+    return NULL;
+}
+
+static void on_readable(struct bufferevent *socket, void *context)
+{
+    struct link *link = context;
+
+    link->delivering = true;
+
+    const char *fault = deliver_frames(link);
+
+    link->delivering = false;
+    if (link->freed)
+        link_free(link);
+    else if (fault)
+        link->handlers->on_close(link->context, fault);
+    else
+        update_reading(link);
+}
+
+static void on_drained(struct bufferevent *socket, void *context)
+{
+    struct link *link = context;
+
+    if (link->finishing)
+        link->handlers->on_close(link->context, "it was refused");
+    else
+        update_reading(link);
+}
+
+static void on_event(struct bufferevent *socket, short what, void *context)
+{
+    struct link *link = context;
+
+    link->handlers->on_close(link->context, what & BEV_EVENT_TIMEOUT
+                                                ? "it has been silent for too long"
+                                            : what & BEV_EVENT_EOF ? "it closed the connection"
+                                                                   : g_strerror(errno));
+}
+
+struct link *link_new(struct event_base *loop, int socket, const struct link_handlers *handlers,
+                      void *context)
+{
+    struct link *link = g_new(struct link, 1);
+
+    evutil_make_socket_nonblocking(socket);
+    *link = (struct link){
+        .socket = bufferevent_socket_new(loop, socket, BEV_OPT_CLOSE_ON_FREE),
+        .handlers = handlers,
+        .context = context,
+        .frame_limit = FRAME_LIMIT,
+    };
+    bufferevent_setcb(link->socket, on_readable, on_drained, on_event, link);
+    bufferevent_set_max_single_write(link->socket, 1 << 20);
+    bufferevent_enable(link->socket, EV_READ);
+    return link;
+}
+
+void link_free(struct link *link)
+{
+    link->freed = true;
+    if (link->delivering)
+        return;
+    bufferevent_free(link->socket);
+    g_free(link);
+}
+
+void link_set_channel(struct link *link, const struct channel *channel)
+{
+    link->channel = *channel;
+}
+
+void link_set_frame_limit(struct link *link, size_t limit)
+{
+    link->frame_limit = limit;
+}
+
+void link_set_patience(struct link *link, int64_t patience_ms)
+{
+    struct timeval patience = timeval_from_ms(patience_ms);
+
+    bufferevent_set_timeouts(link->socket, patience_ms ? &patience : NULL, NULL);
+}
+
+void link_pause(struct link *link, bool paused)
+{
+    link->paused = paused;
+    update_reading(link);
+}
+
+void link_throttle(struct link *link, bool throttled)
+{
+    link->throttled = throttled;
+}
+
+static void release_frame(const void *data, size_t size, void *frame)
+{
+    g_bytes_unref(frame);
+}
+
+void link_send(struct link *link, uint32_t type, uint32_t id, GBytes *payload)
+{
+    GBytes *frame = channel_pack(&link->channel, type, id, payload);
+
+    evbuffer_add_reference(bufferevent_get_output(link->socket), g_bytes_get_data(frame, NULL),
+                           g_bytes_get_size(frame), release_frame, frame);
+}
+
+void link_send_message(struct link *link, enum message_type type, uint32_t id,
+                       const void *arguments)
+{
+    g_autoptr(GBytes) payload = codec_encode(&message_form(type)->arguments, arguments);
+
+    link_send(link, type, id, payload);
+}
+
+void link_finish(struct link *link)
+{
+    link->finishing = true;
+    update_reading(link);
+    if (!unsent(link))
+        bufferevent_trigger(link->socket, EV_WRITE, BEV_TRIG_DEFER_CALLBACKS);
+}

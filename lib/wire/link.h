@@ -1,0 +1,35 @@
+/* A framed connection on an event loop. */
+#pragma once
+
+#include <event2/event.h>
+
+#include "lib/wire/channel.h"
+
+struct link;
+
+/* A handler may free its link. */
+struct link_handlers {
+    void (*on_frame)(void *context, const struct frame *frame);
+    void (*on_close)(void *context, const char *why);
+};
+
+/* Takes over the socket. */
+struct link *link_new(struct event_base *loop, int socket, const struct link_handlers *handlers,
+                      void *context);
+void link_free(struct link *link);
+
+void link_set_channel(struct link *link, const struct channel *channel);
+void link_set_frame_limit(struct link *link, size_t limit);
+/* Closes the link if nothing arrives for so long. 0 is never. */
+void link_set_patience(struct link *link, int64_t patience_ms);
+/* While a link is paused it delivers no frames, and so holds its peer back. */
+void link_pause(struct link *link, bool paused);
+/* Whether to pause by itself while the peer is not reading what it is sent. Only one end may. */
+void link_throttle(struct link *link, bool throttled);
+
+void link_send(struct link *link, uint32_t type, uint32_t id, GBytes *payload);
+/* Encodes and sends a message that has no token, and whose arguments are within their bounds. */
+void link_send_message(struct link *link, enum message_type type, uint32_t id,
+                       const void *arguments);
+/* Delivers no more frames, and calls on_close once all that was sent has left. */
+void link_finish(struct link *link);

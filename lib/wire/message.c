@@ -1,0 +1,124 @@
+#include "lib/wire/message.h"
+
+#include <inttypes.h>
+
+#include "lib/base/error.h"
+
+#define MOST_WARNINGS 256
+
+static const struct message_form forms[] = {
+    {MSG_HELLO, "hello", CODEC_OF(hello), CODEC_OF(challenge)},
+    {MSG_PROOF, "proof", CODEC_OF(proof), CODEC_OF(welcome)},
+    {MSG_PING, "ping", CODEC_OF(attrs)},
+    {MSG_STATUS, "status", CODEC_OF(status_args), CODEC_OF(status_page)},
+    {MSG_MANAGE, "manage", CODEC_OF(manage_args), .has_token = true},
+    {MSG_SUBMIT, "submit", CODEC_OF(submit_args), CODEC_OF(submit_result), .has_token = true},
+    {MSG_DELETE, "delete", CODEC_OF(job_args), .has_token = true},
+    {MSG_HOLD, "hold", CODEC_OF(job_args), .has_token = true},
+    {MSG_RELEASE, "release", CODEC_OF(job_args), .has_token = true},
+    {MSG_ALTER, "alter", CODEC_OF(job_args), .has_token = true},
+    {MSG_RUN, "run", CODEC_OF(job_args), .has_token = true},
+    {MSG_SIGNAL, "signal", CODEC_OF(job_args), .has_token = true},
+    {MSG_WAIT, "wait", CODEC_OF(job_args), CODEC_OF(object_status)},
+    {MSG_NODE_REGISTER, "node registration", CODEC_OF(registration), CODEC_OF(node_terms)},
+    {MSG_NODE_REPORT, "node report", CODEC_OF(node_report), CODEC_OF(node_terms)},
+    {MSG_RUN_PROGRESS, "run progress", CODEC_OF(run_note)},
+    {MSG_RUN_END, "run end", CODEC_OF(run_note)},
+    {MSG_ORDER_START, "start order", CODEC_OF(start_order)},
+    {MSG_ORDER_STOP, "stop order", CODEC_OF(run_note)},
+    {MSG_ORDER_SIGNAL, "signal order", CODEC_OF(run_note)},
+    {MSG_ORDER_LIMITS, "limits order", CODEC_OF(run_note)},
+};
+
+const struct message_form *message_form(uint32_t type)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+        if (forms[i].type == type)
+            return &forms[i];
+    return NULL;
+}
+
+GBytes *message_encode(enum message_type type, const char *token, const void *arguments,
+                       GError **error)
+{
+    const struct message_form *form = message_form(type);
+    g_autoptr(GByteArray) out = g_byte_array_new();
+
+    if ((!form->has_token || codec_append(out, CODEC(retry_token), &token))
+        && codec_append(out, &form->arguments, arguments))
+        return g_byte_array_free_to_bytes(g_steal_pointer(&out));
+    refuse(error, PBSE_IVALREQ,
+           "A part of the %s request is too long. A name may have %d bytes, and a value %d",
+           form->name, MAX_NAME, MAX_TEXT);
+    return NULL;
+}
+
+GBytes *reply_encode(enum message_type type, const GPtrArray *warnings, const void *result)
+{
+    struct outcome outcome = {.message = "", .hint = ""};
+    GByteArray *out = g_byte_array_new();
+
+    if (warnings) {
+        outcome.warnings.warnings_len = MIN(warnings->len, MOST_WARNINGS);
+        outcome.warnings.warnings_val = (char **)warnings->pdata;
+    }
+    if (!codec_append(out, CODEC(outcome), &outcome)
+        || (result && !codec_append(out, &message_form(type)->result, result))) {
+        g_autoptr(GError) error = NULL;
+
+        g_byte_array_unref(out);
+        refuse(&error, PBSE_PROTOCOL, "The reply is too large for the protocol");
+        return reply_encode_error(error);
+    }
+    return g_byte_array_free_to_bytes(out);
+}
+
+GBytes *reply_encode_error(const GError *error)
+{
+    g_autofree char *message = g_strdup_printf("%.*s", MAX_TEXT, error->message);
+    g_autofree char *hint = g_strdup_printf("%.*s", MAX_TEXT, error_hint(error) ?: "");
+    struct outcome outcome = {error->code >= PBSE_UNKJOBID ? error->code : PBSE_SYSTEM, message,
+                              hint};
+
+    return codec_encode(CODEC(outcome), &outcome);
+}
+
+static bool refuse_reply(GError **error)
+{
+    return refuse(error, PBSE_PROTOCOL, "The reply cannot be decoded. Is that a Capstan server?");
+}
+
+bool reply_decode(enum message_type type, struct reader payload, GPtrArray *warnings, void *result,
+                  GError **error)
+{
+    const struct codec *codec = &message_form(type)->result;
+    g_auto(outcome) said = {0};
+
+    if (!codec_read(&payload, CODEC(outcome), &said))
+        return refuse_reply(error);
+    for (u_int i = 0; warnings && i < said.warnings.warnings_len; i++)
+        g_ptr_array_add(warnings, g_strdup(said.warnings.warnings_val[i]));
+    if (said.code) {
+        fail(error, said.code, "%s", said.message);
+        return *said.hint && explain(error, "%s", said.hint);
+    }
+    return !codec->routine || codec_read(&payload, codec, result) || refuse_reply(error);
+}
+
+const struct attribute_table *attributes_of(enum object_kind kind)
+{
+    static const struct attribute_table *const tables[] = {
+        [OBJECT_SERVER] = &server_attributes,
+        [OBJECT_QUEUE] = &queue_attributes,
+        [OBJECT_JOB] = &job_attributes,
+        [OBJECT_NODE] = &node_attributes,
+    };
+
+    return (unsigned)kind < G_N_ELEMENTS(tables) ? tables[kind] : NULL;
+}
+
+char *run_id_format(const struct run_id *run)
+{
+    return g_strdup_printf("%s-%u-%016" PRIx64, run->job_id, run->number,
+                           (uint64_t)run->incarnation);
+}

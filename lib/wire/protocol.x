@@ -1,0 +1,210 @@
+/* Capstan's messages, version 1. doc/protocol.md describes the conversation.
+ *
+ * What is here is kept for good: add types and option names, and change none. Every length is
+ * bounded and nothing recurses, because the generated decoders trust what a length claims. */
+
+%#include "lib/wire/xdr_attrs.h"
+
+const PROTOCOL_MAGIC = 0x43505354;
+const PROTOCOL_OLDEST = 1;
+const PROTOCOL_NEWEST = 1;
+
+const MAX_NAME = 1024;
+const MAX_TEXT = 262144;
+const MAX_TOKEN = 128;
+const MAX_CREDENTIAL = 2048;
+const MAX_SCRIPT = 16777216;
+const MAX_ENVIRONMENT = 4194304;
+const MAX_LIST = 65536;
+const KEY_SIZE = 32;
+
+enum message_type {
+    MSG_REPLY = 1,
+    MSG_HELLO = 2,
+    MSG_PROOF = 3,
+    MSG_PING = 4,
+
+    /* From clients. */
+    MSG_STATUS = 16,
+    MSG_MANAGE = 17,
+    MSG_SUBMIT = 18,
+    MSG_DELETE = 19,
+    MSG_HOLD = 20,
+    MSG_RELEASE = 21,
+    MSG_ALTER = 22,
+    MSG_RUN = 23,
+    MSG_SIGNAL = 24,
+    MSG_WAIT = 25,
+
+    /* From nodes. A keeper sends MSG_RUN_PROGRESS to its mom too. */
+    MSG_NODE_REGISTER = 64,
+    MSG_NODE_REPORT = 65,
+    MSG_RUN_PROGRESS = 66,
+    MSG_RUN_END = 67,
+
+    /* To nodes. A mom passes all but the first on to the run's keeper. */
+    MSG_ORDER_START = 96,
+    MSG_ORDER_STOP = 97,
+    MSG_ORDER_SIGNAL = 98,
+    MSG_ORDER_LIMITS = 99
+};
+
+typedef string wire_name<MAX_NAME>;
+typedef string wire_text<MAX_TEXT>;
+
+/* Precedes the arguments of a request that changes something. Requests of one user that have the
+ * same token act once. An empty token asks for no such care. */
+typedef string retry_token<MAX_TOKEN>;
+
+/* Starts every reply. The request's result follows if the code is 0. */
+struct outcome {
+    int code;
+    wire_text message;
+    wire_text hint;
+    wire_text warnings<256>;
+};
+
+/* The handshake. Over a UNIX socket the keys are zeros and the credentials are empty. */
+
+enum peer_kind { PEER_CLIENT = 1, PEER_NODE = 2 };
+
+struct hello {
+    unsigned magic;
+    unsigned oldest_version;
+    unsigned newest_version;
+    peer_kind kind;
+    opaque key[KEY_SIZE];
+};
+
+struct challenge {
+    unsigned agreed_version;
+    opaque key[KEY_SIZE];
+    string credential<MAX_CREDENTIAL>;
+};
+
+struct proof {
+    string credential<MAX_CREDENTIAL>;
+};
+
+struct welcome {
+    wire_name server;
+};
+
+enum speaker { SPEAKER_SERVER = 1, SPEAKER_CALLER = 2 };
+
+/* The payload of a MUNGE credential. */
+struct claim {
+    speaker who;
+    hello greeting;
+    unsigned agreed_version;
+    opaque server_key[KEY_SIZE];
+};
+
+/* Requests from clients. */
+
+enum object_kind { OBJECT_SERVER = 0, OBJECT_QUEUE = 1, OBJECT_JOB = 2, OBJECT_NODE = 3 };
+
+enum comparison {
+    COMPARE_EQ = 0,
+    COMPARE_NE = 1,
+    COMPARE_GE = 2,
+    COMPARE_GT = 3,
+    COMPARE_LE = 4,
+    COMPARE_LT = 5,
+    COMPARE_IN = 6 /* the attribute, or an item of it, is in a comma-separated list */
+};
+
+struct condition {
+    wire_name name;
+    comparison test;
+    wire_text value;
+};
+
+struct status_args {
+    object_kind kind;
+    wire_name name;            /* empty for all; for jobs it may be a queue's, for nodes ":PROPERTY" */
+    wire_name wanted<256>;     /* attributes; empty for all */
+    condition conditions<256>;
+    wire_name cursor;          /* empty, or the last page's */
+    attrs options;
+};
+
+struct object_status {
+    wire_name name;
+    attrs attributes;
+};
+
+struct status_page {
+    object_status objects<MAX_LIST>;
+    wire_name cursor; /* empty on the last page */
+};
+
+enum manage_verb { MANAGE_CREATE = 0, MANAGE_DELETE = 1, MANAGE_SET = 2 };
+enum change_kind { CHANGE_SET = 0, CHANGE_UNSET = 1, CHANGE_ADD = 2, CHANGE_REMOVE = 3 };
+
+struct change {
+    wire_name name;
+    change_kind kind;
+    wire_text value;
+};
+
+struct manage_args {
+    manage_verb verb;
+    object_kind kind;
+    wire_name name;
+    change changes<1024>;
+};
+
+struct submit_args {
+    wire_name queue; /* empty for the default */
+    attrs attributes;
+    attrs environment;
+    opaque script<MAX_SCRIPT>;
+};
+
+struct submit_result {
+    wire_name job_id;
+};
+
+struct job_args {
+    wire_name job_id;
+    attrs options;
+};
+
+/* Between the server and nodes. */
+
+struct run_id {
+    unsigned hyper incarnation;
+    wire_name job_id;
+    unsigned number;
+};
+
+/* A report on a run, or an order about it. */
+struct run_note {
+    run_id run;
+    attrs details;
+};
+
+struct node_report {
+    attrs status;
+    run_note runs<MAX_LIST>;
+};
+
+struct registration {
+    wire_name node;
+    wire_name boot_id;
+    node_report report; /* lists every run in the spool */
+};
+
+struct node_terms {
+    unsigned report_interval_ms;
+    attrs options;
+};
+
+struct start_order {
+    run_id run;
+    wire_name boot_id;
+    attrs job;
+    attrs environment;
+    opaque script<MAX_SCRIPT>;
+};
