@@ -1,0 +1,141 @@
+#include "server/driver.h"
+
+#include <signal.h>
+
+#include "lib/base/events.h"
+#include "lib/base/workers.h"
+
+/* Alarms are in wall-clock time, which may be set while we sleep. */
+#define LONGEST_SLEEP_MS 60000
+
+int64_t driver_clock_ms(void)
+{
+    return g_get_real_time() / 1000;
+}
+
+static void on_request(void *context, const struct caller *caller, const struct frame *frame)
+{
+    struct driver *driver = context;
+    struct world *world = &driver->server->world;
+
+    world->now_ms = driver_clock_ms();
+    if (frame->type == MSG_SUBMIT)
+        world->room_bytes =
+            store_room(driver->store) - (int64_t)(world->batch->bytes + driver->committing_bytes);
+    server_handle(driver->server, caller, frame);
+    /* Each reply to these tells the mom how often to report from now on. */
+    if (caller->kind == PEER_NODE
+        && (frame->type == MSG_NODE_REGISTER || frame->type == MSG_NODE_REPORT))
+        peers_set_patience(driver->peers, caller->peer, server_node_patience_ms(driver->server));
+}
+
+static void on_gone(void *context, peer_id peer)
+{
+    server_peer_gone(((struct driver *)context)->server, peer);
+}
+
+static void deliver(struct driver *driver, struct batch *batch)
+{
+    for (guint i = 0; i < batch->messages->len; i++)
+        peers_deliver(driver->peers, &g_array_index(batch->messages, struct outgoing, i));
+    batch_free(batch);
+}
+
+static void commit(void *task)
+{
+    struct driver *driver = task;
+
+    store_commit(driver->store, driver->committing, &driver->commit_error);
+}
+
+static void after_commit(void *task)
+{
+    struct driver *driver = task;
+    struct batch *batch = g_steal_pointer(&driver->committing);
+
+    driver->committing_bytes = 0;
+    driver->stopping |= driver->commit_error != NULL;
+    if (driver->stopping)
+        batch_free(batch);
+    else
+        deliver(driver, batch);
+}
+
+static void pass_on_batch(struct driver *driver)
+{
+    struct world *world = &driver->server->world;
+
+    if (driver->committing)
+        return;
+    if (batch_needs_store(world->batch)) {
+        driver->committing = world_take_batch(world);
+        driver->committing_bytes = driver->committing->bytes;
+        workers_run(driver->store_thread, commit, after_commit, driver);
+    } else if (world->batch->messages->len) {
+        deliver(driver, world_take_batch(world));
+    }
+}
+
+static void set_wake_up(struct driver *driver)
+{
+    const struct world *world = &driver->server->world;
+    int64_t next_ms = world_next_alarm_ms(world);
+
+    if (next_ms == INT64_MAX)
+        evtimer_del(driver->wake_up);
+    else
+        timer_start(driver->wake_up, MIN(next_ms - world->now_ms, LONGEST_SLEEP_MS));
+}
+
+/* Ending the loop's turn is all that it has to do. */
+static void on_wake_up(evutil_socket_t unused, short what, void *context)
+{
+}
+
+static void on_stop_signal(evutil_socket_t signal, short what, void *context)
+{
+    ((struct driver *)context)->stopping = true;
+}
+
+struct driver *driver_new(struct server *server, struct store *store)
+{
+    static const struct peer_handlers handlers = {on_request, on_gone};
+    static const int stop_signals[] = {SIGTERM, SIGINT};
+    struct driver *driver =
+        g_memdup2(&(struct driver){server, store, event_base_new()}, sizeof *driver);
+
+    driver->peers = peers_new(driver->loop, server->config.server_name, &handlers, driver);
+    driver->store_thread = workers_new(driver->loop, 1);
+    driver->wake_up = evtimer_new(driver->loop, on_wake_up, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
+        driver->stop_signals[i] =
+            signal_watch(driver->loop, stop_signals[i], on_stop_signal, driver);
+    return driver;
+}
+
+bool driver_run(struct driver *driver, GError **error)
+{
+    while (!driver->stopping) {
+        driver->server->world.now_ms = driver_clock_ms();
+        server_settle(driver->server);
+        pass_on_batch(driver);
+        set_wake_up(driver);
+        event_base_loop(driver->loop, EVLOOP_ONCE);
+    }
+    g_clear_pointer(&driver->store_thread, workers_free);
+    if (!driver->commit_error)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&driver->commit_error));
+    return false;
+}
+
+void driver_free(struct driver *driver)
+{
+    g_clear_pointer(&driver->store_thread, workers_free);
+    peers_free(driver->peers);
+    for (size_t i = 0; i < G_N_ELEMENTS(driver->stop_signals); i++)
+        event_free(driver->stop_signals[i]);
+    event_free(driver->wake_up);
+    event_base_free(driver->loop);
+    g_free(driver);
+}

@@ -1,0 +1,32 @@
+/* The daemon's loop: it gives the core the clock, the network and the store.
+ *
+ * One batch at a time is with the store thread. Meanwhile the next fills up, and it is committed as
+ * soon as the first is back, so the busier the server the more changes share one sync. */
+#pragma once
+
+#include "server/net/peers.h"
+#include "server/requests/server.h"
+#include "server/store/store.h"
+
+struct driver {
+    struct server *server;
+    struct store *store;
+    struct event_base *loop;
+    struct peers *peers;
+    struct workers *store_thread;
+    struct event *wake_up;
+    struct event *stop_signals[2];
+    struct batch *committing;
+    size_t committing_bytes;
+    GError *commit_error;
+    bool stopping;
+};
+
+int64_t driver_clock_ms(void);
+struct driver *driver_new(struct server *server, struct store *store);
+/* Serves until a signal to stop, or until a commit fails, after which nothing more is said. */
+bool driver_run(struct driver *driver, GError **error);
+void driver_free(struct driver *driver);
+
+typedef struct driver Driver;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Driver, driver_free)

@@ -1,0 +1,120 @@
+#include "server/jobs/by_hand.h"
+
+#include <inttypes.h>
+
+#include "lib/base/error.h"
+#include "server/jobs/runs.h"
+#include "server/jobs/states.h"
+#include "server/sched/shortage.h"
+
+/* The nodes of a host list, in its order, each with the CPUs that the list gives it. */
+struct offer {
+    GPtrArray *nodes;
+    GHashTable *cpus;
+};
+
+static void offer_clear(struct offer *offer)
+{
+    g_ptr_array_unref(offer->nodes);
+    g_hash_table_unref(offer->cpus);
+}
+
+typedef struct offer Offer;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Offer, offer_clear)
+
+static bool add_host(const struct nodes *nodes, struct offer *offer, const struct chunk *chunk,
+                     GError **error)
+{
+    if (g_strv_length(chunk->labels) != 1 || chunk->count != 1)
+        return refuse(error, PBSE_IVALREQ, "A host list names each node, as in n1:ppn=2+n3");
+
+    struct node *node = nodes_find(nodes, chunk->labels[0], error);
+
+    if (!node)
+        return false;
+    if (!node->hosts[VIEW_FREE])
+        return refuse(error, PBSE_RESCUNAV, "Node %s is %s", node->name,
+                      node->peer ? "offline" : "down");
+
+    gsize before = GPOINTER_TO_SIZE(g_hash_table_lookup(offer->cpus, node));
+
+    if (!before)
+        g_ptr_array_add(offer->nodes, node);
+    g_hash_table_insert(offer->cpus, node,
+                        GSIZE_TO_POINTER(before + (gsize)chunk->each.of[METRIC_CPUS]));
+    return true;
+}
+
+/* A list with as many CPUs as the job needs is followed exactly. A list of bare names that has
+ * another number only says which nodes may be used. */
+static bool fill_pool(const struct nodes *nodes, const char *hosts, const struct request *request,
+                      struct offer *offer, struct pool *pool, GError **error)
+{
+    g_autofree char *fault = NULL;
+    g_autoptr(Request) list = request_from_nodes(hosts, &fault);
+
+    if (!list)
+        return refuse(error, PBSE_IVALREQ, "The host list is malformed: %s", fault);
+    for (guint i = 0; i < list->chunks->len; i++)
+        if (!add_host(nodes, offer, request_chunk(list, i), error))
+            return false;
+
+    bool exact = request_cpus(list) == request_cpus(request);
+
+    if (!exact && request_cpus(list) != list->node_count)
+        return refuse(error, PBSE_IVALREQ,
+                      "The host list has %" PRId64 " CPUs, and the job needs %" PRId64,
+                      request_cpus(list), request_cpus(request));
+    for (guint i = 0; i < offer->nodes->len; i++) {
+        struct node *node = offer->nodes->pdata[i];
+        struct amounts room = node->hosts[VIEW_FREE]->room;
+
+        if (exact)
+            room.of[METRIC_CPUS] =
+                MIN(room.of[METRIC_CPUS],
+                    (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(offer->cpus, node)));
+        pool_add(pool, node, (const char *const *)node->hosts[VIEW_FREE]->labels, &room);
+    }
+    return true;
+}
+
+static void order_as_listed(GArray *placement, const GPtrArray *nodes)
+{
+    struct piece *pieces = &g_array_index(placement, struct piece, 0);
+    guint sorted = 0;
+
+    for (guint i = 0; i < nodes->len; i++)
+        for (guint j = sorted; j < placement->len; j++)
+            if (pieces[j].host->owner == nodes->pdata[i]) {
+                struct piece found = pieces[j];
+
+                pieces[j] = pieces[sorted];
+                pieces[sorted++] = found;
+                break;
+            }
+}
+
+bool job_start_by_hand(struct jobs *jobs, struct job *job, const char *hosts, GError **error)
+{
+    if (!job_allows(job, EVENT_START, "started", error))
+        return false;
+
+    g_autoptr(Request) request = request_from_job(&job->attributes, NULL);
+    g_auto(Offer) offer = {g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
+    g_autoptr(Pool) listed = pool_new();
+    g_autoptr(GArray) placement = NULL;
+    const struct pool *pool = hosts ? listed : jobs->nodes->views[VIEW_FREE];
+    enum match_policy policy = hosts ? MATCH_FLEXIBLE : jobs->config->match_policy;
+
+    if (hosts && !fill_pool(jobs->nodes, hosts, request, &offer, listed, error))
+        return false;
+    if (resolve(pool, request, policy, &placement) != FITS) {
+        g_autofree char *shortage = shortage_describe(pool, request, policy, true);
+
+        return refuse(error, PBSE_RESCUNAV, "The job does not fit%s: %s",
+                      hosts ? " on those hosts" : "", shortage);
+    }
+    order_as_listed(placement, offer.nodes);
+    job_start(jobs, job, placement);
+    return true;
+}

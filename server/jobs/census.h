@@ -1,0 +1,62 @@
+/* Running totals of jobs, for limits and for listings, so that neither walks the jobs. */
+#pragma once
+
+#include <glib.h>
+
+#include "lib/model/amounts.h"
+
+/* In the order of state_count. */
+enum job_state {
+    JOB_QUEUED,
+    JOB_HELD,
+    JOB_WAITING,
+    JOB_RUNNING,
+    JOB_EXITING,
+    JOB_COMPLETE,
+    JOB_STATE_COUNT,
+    JOB_NOWHERE
+};
+
+struct tally {
+    int64_t jobs[JOB_STATE_COUNT];
+    struct amounts assigned; /* to those that run */
+    int64_t nodect;
+};
+
+enum scope {
+    SCOPE_SERVER,
+    SCOPE_USER,
+    SCOPE_GROUP,
+    SCOPE_QUEUE,
+    SCOPE_QUEUE_USER,
+    SCOPE_QUEUE_GROUP,
+    SCOPE_COUNT
+};
+
+/* A user and a group in a queue. Jobs of one party are under the same limits. */
+struct party {
+    char *key;
+    char *queue;
+    char *user;
+    char *group;
+    struct tally *tallies[SCOPE_COUNT];
+};
+
+struct census {
+    GHashTable *parties;
+    GHashTable *tallies;
+};
+
+void census_init(struct census *census);
+void census_clear(struct census *census);
+
+/* Parties last as long as the census. */
+const struct party *census_party(struct census *census, const char *queue, const char *user,
+                                 const char *group);
+/* The totals of a queue, or with NULL of the server. */
+const struct tally *census_tally(struct census *census, const char *queue);
+
+int64_t tally_running(const struct tally *tally);
+int64_t tally_unfinished(const struct tally *tally);
+/* Adds total_jobs, state_count and resources_assigned. */
+void tally_describe(const struct tally *tally, struct attrs *derived);

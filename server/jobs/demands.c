@@ -1,0 +1,163 @@
+#include "server/jobs/demands.h"
+
+#include <inttypes.h>
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "lib/base/units.h"
+#include "lib/model/value.h"
+#include "server/sched/shortage.h"
+
+/* Ways of giving a job's size. A default for one must not be added to a job that has another. */
+#define SIZES "nodes,ncpus,procs"
+
+static const char *asked(const struct attrs *job, const char *resource)
+{
+    return attrs_get_member(job, "Resource_List", resource);
+}
+
+static bool has_size(const struct attrs *job)
+{
+    return asked(job, "nodes") || asked(job, "ncpus") || asked(job, "procs");
+}
+
+static void add_defaults_of(const struct attrs *source, struct attrs *job)
+{
+    if (!has_size(job))
+        attrs_set(job, "Resource_List.nodes", attrs_get(source, "resources_default.nodes"));
+    ATTRS_FOREACH (each, source) {
+        const char *resource = attrs_member_of(each.name, "resources_default");
+
+        if (resource && !asked(job, resource) && !(list_contains(SIZES, resource) && has_size(job)))
+            attrs_set_member(job, "Resource_List", resource, each.value);
+    }
+}
+
+void demands_add_defaults(const struct config *config, const struct queue *queue, struct attrs *job)
+{
+    add_defaults_of(&queue->attributes, job);
+    add_defaults_of(&config->settings, job);
+}
+
+struct request *demands_parse(struct attrs *job, GError **error)
+{
+    struct request *request = request_from_job(job, error);
+
+    attrs_set(job, "Resource_List.procct", NULL);
+    attrs_set(job, "Resource_List.nodect", NULL);
+    if (request && asked(job, "nodes"))
+        attrs_set_number(job, "Resource_List.nodect", request->node_count);
+    return request;
+}
+
+/* The job's figure for a limit, or NULL if it has none. Counts and memory come from the parsed
+ * request, so that a limit holds however the job spells its size. */
+static char *figure_for(const char *resource, const struct attrs *job,
+                        const struct request *request)
+{
+    int64_t memory = amount_magnitude(METRIC_MEMORY, request->total.of[METRIC_MEMORY]);
+
+    if (list_contains("nodes,nodect", resource))
+        return request->node_count ? g_strdup_printf("%" PRId64, request->node_count) : NULL;
+    if (list_contains("ncpus,procct", resource))
+        return g_strdup_printf("%" PRId64, request_cpus(request));
+    if (text_equal(resource, "gpus"))
+        return g_strdup_printf("%" PRId64, request->total.of[METRIC_GPUS] / AMOUNT_ONE);
+    if (text_equal(resource, "mem") && asked(job, "pmem"))
+        return format_size(memory);
+    return g_strdup(asked(job, resource));
+}
+
+struct bound {
+    const char *whose; /* "queue" or "server" */
+    const char *side;  /* "max" or "min" */
+    const struct attrs *limits;
+    const struct attrs *overridden_by;
+};
+
+static bool breaks(const struct bound *bound, const struct attribute *row, const char *figure,
+                   const char *limit)
+{
+    bool is_max = text_equal(bound->side, "max");
+    int64_t wanted;
+    int64_t allowed;
+
+    if (!figure || !value_magnitude(row, figure, &wanted) || !value_magnitude(row, limit, &allowed))
+        return false;
+    /* A time limit of 0 is none at all. */
+    if (row->type == TYPE_DURATION) {
+        wanted = wanted ?: INT64_MAX;
+        allowed = allowed || !is_max ? allowed : INT64_MAX;
+    }
+    return is_max ? wanted > allowed : wanted < allowed;
+}
+
+static bool within_bound(const struct bound *bound, const struct attrs *job,
+                         const struct request *request, GError **error)
+{
+    g_autofree char *attribute = g_strconcat("resources_", bound->side, NULL);
+
+    ATTRS_FOREACH (each, bound->limits) {
+        const char *resource = attrs_member_of(each.name, attribute);
+
+        if (!resource || (bound->overridden_by && attrs_get(bound->overridden_by, each.name)))
+            continue;
+
+        g_autofree char *figure = figure_for(resource, job, request);
+
+        if (breaks(bound, attribute_find(&resource_attributes, resource), figure, each.value)) {
+            refuse(error, PBSE_EXCQRESC,
+                   "The job's %s is %s, and the %s's %s is %s. Change the request, or use another "
+                   "queue (see qstat -q)",
+                   resource, figure, bound->whose, each.name, each.value);
+            return elaborate(error, " MSG=cannot satisfy %s %s %s requirement", bound->whose,
+                             bound->side, resource);
+        }
+    }
+    return true;
+}
+
+bool demands_within_limits(const struct config *config, const struct queue *queue,
+                           const struct attrs *job, const struct request *request, GError **error)
+{
+    return within_bound(&(struct bound){"queue", "max", &queue->attributes}, job, request, error)
+        && within_bound(&(struct bound){"server", "max", &config->settings, &queue->attributes},
+                        job, request, error)
+        && within_bound(&(struct bound){"queue", "min", &queue->attributes}, job, request, error);
+}
+
+static bool refuse_node_count(const struct jobs *jobs, const struct request *request,
+                              int64_t allowed, GError **error)
+{
+    int64_t cpus = pool_room(jobs->nodes->views[VIEW_ALL])->of[METRIC_CPUS] / AMOUNT_ONE;
+    g_autofree char *bound =
+        attrs_get(&jobs->config->settings, "resources_available.nodect")
+            ? g_strdup_printf("the server's resources_available.nodect of %" PRId64, allowed)
+            : g_strdup_printf("this cluster's %" PRId64 " node%s", allowed, plural(allowed));
+
+    return refuse(error, PBSE_EXCQRESC,
+                  "nodes=%" PRId64 " exceeds %s. Ask for procs=%" PRId64
+                  ", or have an administrator run: "
+                  "qmgr -c 'set server resources_available.nodect = %" PRId64 "'",
+                  request->node_count, bound, request_cpus(request), cpus);
+}
+
+bool demands_feasible(const struct jobs *jobs, const struct request *request, GError **error)
+{
+    const struct pool *all = jobs->nodes->views[VIEW_ALL];
+    enum match_policy policy = jobs->config->match_policy;
+    int64_t allowed = attrs_get_number(&jobs->config->settings, "resources_available.nodect",
+                                       g_tree_nnodes(jobs->nodes->by_name));
+
+    if (resolve(all, request, policy, NULL) != FITS) {
+        g_autofree char *shortage = shortage_describe(all, request, policy, false);
+
+        refuse(error, PBSE_EXCQRESC,
+               "The job could never run: %s. pbsnodes shows what the nodes have", shortage);
+    } else if (request->node_count > allowed) {
+        refuse_node_count(jobs, request, allowed, error);
+    } else {
+        return true;
+    }
+    return elaborate(error, " MSG=cannot locate feasible nodes");
+}

@@ -1,0 +1,64 @@
+#include "server/jobs/describe.h"
+
+#include "lib/base/text.h"
+#include "lib/base/units.h"
+#include "server/jobs/orders.h"
+#include "server/jobs/schedule.h"
+#include "server/jobs/states.h"
+
+static char *why_it_waits(struct jobs *jobs, const struct job *job)
+{
+    const char *holds = attrs_get(&job->attributes, "Hold_Types");
+    const char *holder = attrs_get(&job->notes, NOTE_HELD_BY);
+
+    if (job->state == JOB_QUEUED)
+        return g_strdup(job_waiting_reason(jobs, job));
+    if (job->state == JOB_HELD)
+        return g_strdup_printf("held %s%s (qrls -h %s releases it)",
+                               holder ? "by " : "since it was submitted", holder ?: "", holds);
+
+    g_autofree char *date = format_date(job_not_before(job));
+
+    return g_strdup_printf("waiting until %s", date);
+}
+
+static void describe_waiting(struct jobs *jobs, const struct job *job, struct attrs *derived)
+{
+    g_autofree char *reason = why_it_waits(jobs, job);
+    g_autofree char *setback = text_printable(attrs_get(&job->notes, NOTE_SETBACK) ?: "");
+
+    attrs_setf(derived, "comment", "Not Running: %s%s%s", reason,
+               *setback ? ". It was requeued: " : "", setback);
+}
+
+static void describe_running(const struct jobs *jobs, const struct job *job, struct attrs *derived)
+{
+    int64_t now = world_seconds(jobs->world);
+    int64_t elapsed = MAX(now - attrs_get_number(&job->attributes, "start_time", now), 0);
+    int64_t limit =
+        attribute_number(&job_attributes, &job->attributes, "Resource_List.walltime", 0);
+    const char *stop_reason = attrs_get(&job->notes, NOTE_STOP_REASON);
+    const struct node *node = job_first_node(job);
+
+    if (job->state == JOB_RUNNING)
+        attrs_take(derived, "resources_used.walltime", format_duration(elapsed));
+    if (limit)
+        attrs_set_number(derived, "Walltime.Remaining", limit - elapsed);
+    if (!node->peer)
+        attrs_setf(derived, "comment", "Node %s is down; the job %s when it is back", node->name,
+                   stop_reason ? "will be killed" : "will be accounted for");
+    else if (stop_reason)
+        attrs_setf(derived, "comment", "Being killed: %s", stop_reason);
+}
+
+void job_describe(struct jobs *jobs, const struct job *job, bool with_comment,
+                  struct attrs *derived)
+{
+    attrs_append(derived, "server", jobs->config->server_name);
+    attrs_set_number(derived, "substate", job_substate(job));
+    attrs_set_number(derived, "queue_rank", (int64_t)job->number);
+    if (job_is_running(job))
+        describe_running(jobs, job, derived);
+    else if (with_comment && job->state != JOB_COMPLETE && !attrs_get(&job->attributes, "comment"))
+        describe_waiting(jobs, job, derived);
+}

@@ -1,0 +1,8 @@
+/* The attributes of a job that are worked out when somebody asks, and never stored. */
+#pragma once
+
+#include "server/jobs/jobs.h"
+
+/* A waiting job's comment may take a search of the nodes, so it is made only if it is wanted. */
+void job_describe(struct jobs *jobs, const struct job *job, bool with_comment,
+                  struct attrs *derived);

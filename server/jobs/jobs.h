@@ -1,0 +1,76 @@
+/* The jobs that the server holds, and their records in the store. */
+#pragma once
+
+#include "server/config/config.h"
+#include "server/jobs/census.h"
+#include "server/nodes/nodes.h"
+#include "server/sched/waitlist.h"
+
+/* A completed job keeps only its notes in memory. Its attributes are read from the store. */
+struct job {
+    uint64_t number;
+    enum job_state state;
+    uint32_t stored_size;
+    const struct party *party;
+    struct attrs attributes;
+    struct attrs notes;
+    GPtrArray *shares; /* while it runs; its script is on the first one's node */
+    struct waiter waiter;
+    struct alarm alarm; /* the end of its wait, or of keep_completed */
+};
+
+/* The keys of its blobs. */
+#define NOTE_SCRIPT "script"
+#define NOTE_ENVIRONMENT "environment"
+#define NOTE_ENVIRONMENT_SIZE "environment_size"
+/* Who last put a hold on it. */
+#define NOTE_HELD_BY "held_by"
+/* Why its run is to be stopped, how long it has to clean up, and whether it then runs again. */
+#define NOTE_STOP_REASON "stop_reason"
+#define NOTE_STOP_DELAY "stop_delay"
+#define NOTE_STOP_KIND "stop_kind"
+/* Why its last run came to nothing, how many starts have failed in a row, and when to try again. */
+#define NOTE_SETBACK "setback"
+#define NOTE_FAILED_STARTS "failed_starts"
+#define NOTE_RETRY_AT "retry_at"
+
+struct jobs {
+    struct world *world;
+    struct config *config;
+    struct nodes *nodes;
+    GTree *by_number;
+    struct census census;
+    struct waitlist *waitlist;
+    uint64_t seen_config_epoch; /* by the last scheduling pass */
+    uint64_t seen_node_gains;
+    /* Called as a job completes, while it still has its attributes. */
+    void (*on_complete)(void *context, const struct job *job);
+    void *context;
+};
+
+void jobs_init(struct jobs *jobs, struct world *world, struct config *config, struct nodes *nodes);
+void jobs_clear(struct jobs *jobs);
+
+/* Makes a job that is in no state yet, and takes over its attributes and notes. */
+struct job *jobs_add(struct jobs *jobs, uint64_t number, struct attrs *attributes,
+                     struct attrs *notes);
+/* Drops a job from memory, and moves its record to the history. */
+void jobs_archive(struct jobs *jobs, struct job *job);
+void job_store(struct jobs *jobs, struct job *job);
+
+struct job *jobs_by_number(const struct jobs *jobs, uint64_t number);
+/* Finds a job by any form of its id. */
+struct job *jobs_find(const struct jobs *jobs, const char *id, GError **error);
+char *job_id(const struct jobs *jobs, const struct job *job);
+/* NULL only for a completed job whose queue has been deleted. */
+const struct queue *job_queue(const struct jobs *jobs, const struct job *job);
+
+static inline bool job_is_running(const struct job *job)
+{
+    return job->state == JOB_RUNNING || job->state == JOB_EXITING;
+}
+
+static inline bool job_is_rerunnable(const struct job *job)
+{
+    return g_strcmp0(attrs_get(&job->attributes, "Rerunable"), "False") != 0;
+}

@@ -1,0 +1,150 @@
+#include "server/jobs/schedule.h"
+
+#include <inttypes.h>
+
+#include "lib/base/text.h"
+#include "server/jobs/runs.h"
+#include "server/sched/shortage.h"
+
+static const struct {
+    const char *name;
+    enum scope on_server;
+    enum scope on_queue;
+} run_limits[] = {
+    {"max_running", SCOPE_SERVER, SCOPE_QUEUE},
+    {"max_user_run", SCOPE_USER, SCOPE_QUEUE_USER},
+    {"max_group_run", SCOPE_GROUP, SCOPE_QUEUE_GROUP},
+};
+
+static char *run_limit_reached(const struct attrs *limits, bool of_queue, const struct party *party)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(run_limits); i++) {
+        int64_t limit = attrs_get_number(limits, run_limits[i].name, 0);
+
+        if (limit
+            && tally_running(
+                   party->tallies[of_queue ? run_limits[i].on_queue : run_limits[i].on_server])
+                   >= limit)
+            return g_strdup_printf("the %s's %s of %" PRId64 " is reached",
+                                   of_queue ? "queue" : "server", run_limits[i].name, limit);
+    }
+    return NULL;
+}
+
+static int64_t capped_figure(const char *resource, const struct amounts *amounts, int64_t nodect)
+{
+    enum metric metric = text_equal(resource, "mem")  ? METRIC_MEMORY
+                       : text_equal(resource, "gpus") ? METRIC_GPUS
+                                                      : METRIC_CPUS;
+
+    return text_equal(resource, "nodect") ? nodect : amount_magnitude(metric, amounts->of[metric]);
+}
+
+/* On the server, resources_available.nodect bounds single requests instead. */
+static char *cap_reached(const struct attrs *limits, bool of_queue, const struct party *party,
+                         const struct request *request)
+{
+    const struct tally *tally = party->tallies[of_queue ? SCOPE_QUEUE : SCOPE_SERVER];
+
+    ATTRS_FOREACH (each, limits) {
+        const char *resource = attrs_member_of(each.name, "resources_available");
+
+        if (!resource || (!of_queue && text_equal(resource, "nodect")))
+            continue;
+
+        int64_t cap = attribute_number(&queue_attributes, limits, each.name, 0);
+        int64_t need = capped_figure(resource, &request->total, request->node_count);
+
+        if (need && need > cap - capped_figure(resource, &tally->assigned, tally->nodect))
+            return g_strdup_printf("%s the %s's %s of %s",
+                                   need > cap ? "it needs more than"
+                                              : "running jobs leave too little of",
+                                   of_queue ? "queue" : "server", each.name, each.value);
+    }
+    return NULL;
+}
+
+/* What, apart from the nodes, keeps the job from starting; or NULL. */
+static char *policy_obstacle(const struct jobs *jobs, const struct job *job)
+{
+    const struct queue *queue = job_queue(jobs, job);
+    const struct attrs *settings = &jobs->config->settings;
+    const struct request *request = job->waiter.cohort->request;
+
+    if (!attrs_is_true(settings, "scheduling"))
+        return g_strdup("scheduling is off (qmgr -c 'set server scheduling = true' turns it on)");
+    if (!attrs_is_true(&queue->attributes, "started"))
+        return g_strdup_printf(
+            "queue %s is stopped (qmgr -c 'set queue %s started = true' starts it)", queue->name,
+            queue->name);
+    return run_limit_reached(&queue->attributes, true, job->party) ?: run_limit_reached(settings, false, job->party)
+        ?: cap_reached(&queue->attributes, true, job->party, request) ?: cap_reached(settings, false, job->party, request);
+}
+
+static enum offer_result offer(void *context, struct waiter *waiter)
+{
+    struct jobs *jobs = context;
+    struct job *job = G_STRUCT_MEMBER_P(waiter, -G_STRUCT_OFFSET(struct job, waiter));
+    const struct pool *free = jobs->nodes->views[VIEW_FREE];
+    const struct request *request = waiter->cohort->request;
+    g_autoptr(GArray) placement = NULL;
+
+    if (pool_room(free)->of[METRIC_CPUS] == 0)
+        return OFFER_NO_ROOM;
+    if (amounts_fit(pool_room(free), &request->total) == 0)
+        return OFFER_BLOCKED;
+
+    g_autofree char *obstacle = policy_obstacle(jobs, job);
+
+    if (obstacle || resolve(free, request, jobs->config->match_policy, &placement) != FITS)
+        return OFFER_BLOCKED;
+    job_start(jobs, job, placement);
+    return OFFER_TAKEN;
+}
+
+void jobs_schedule(struct jobs *jobs)
+{
+    if (jobs->seen_config_epoch != jobs->config->epoch)
+        waitlist_reorder(jobs->waitlist);
+    if (jobs->seen_config_epoch != jobs->config->epoch
+        || jobs->seen_node_gains != jobs->nodes->gains)
+        waitlist_unblock(jobs->waitlist);
+    jobs->seen_config_epoch = jobs->config->epoch;
+    jobs->seen_node_gains = jobs->nodes->gains;
+    waitlist_pass(jobs->waitlist, offer, jobs);
+}
+
+static char *node_obstacle(const struct jobs *jobs, const struct request *request)
+{
+    static const char *const lead[VIEW_COUNT] = {
+        [VIEW_ALL] = "the nodes as they now are cannot hold it",
+        [VIEW_USABLE] = "too many nodes are down or offline; among the others",
+        [VIEW_FREE] = "waiting for other jobs to end",
+    };
+
+    for (int view = 0; view < VIEW_COUNT; view++) {
+        const struct pool *pool = jobs->nodes->views[view];
+
+        if (resolve(pool, request, jobs->config->match_policy, NULL) == FITS)
+            continue;
+
+        g_autofree char *shortage =
+            shortage_describe(pool, request, jobs->config->match_policy, view == VIEW_FREE);
+
+        return g_strdup_printf("%s: %s", lead[view], shortage);
+    }
+    return g_strdup("it is about to be considered");
+}
+
+const char *job_waiting_reason(struct jobs *jobs, const struct job *job)
+{
+    struct cohort *cohort = job->waiter.cohort;
+    uint64_t epoch = jobs->config->epoch + jobs->nodes->epoch;
+
+    if (!cohort->reason || cohort->reason_epoch != epoch) {
+        g_free(cohort->reason);
+        cohort->reason = policy_obstacle(jobs, job) ?: node_obstacle(jobs, cohort->request);
+        cohort->reason_epoch = epoch;
+    }
+    return cohort->reason;
+}

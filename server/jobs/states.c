@@ -1,0 +1,225 @@
+#include "server/jobs/states.h"
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "server/nodes/shares.h"
+
+#define IN(state) (1U << (state))
+#define PENDING (IN(JOB_QUEUED) | IN(JOB_HELD) | IN(JOB_WAITING))
+#define ON_NODES (IN(JOB_RUNNING) | IN(JOB_EXITING))
+/* Not a state: whichever of H, W and Q the job's holds and start time call for. */
+#define AS_IT_WAITS JOB_STATE_COUNT
+/* So many alarms are handled in one turn, and then other events get theirs. */
+#define ALARMS_AT_ONCE 2000
+
+static const struct transition {
+    enum job_event event;
+    unsigned from;
+    enum job_state to;
+} transitions[] = {
+    {EVENT_SUBMIT, IN(JOB_NOWHERE), AS_IT_WAITS},
+    {EVENT_CHANGE, PENDING, AS_IT_WAITS},
+    {EVENT_CHANGE, IN(JOB_RUNNING), JOB_RUNNING},
+    {EVENT_CHANGE, IN(JOB_EXITING), JOB_EXITING},
+    {EVENT_START, IN(JOB_QUEUED) | IN(JOB_WAITING), JOB_RUNNING},
+    {EVENT_EXIT, IN(JOB_RUNNING), JOB_EXITING},
+    {EVENT_END, ON_NODES, JOB_COMPLETE},
+    {EVENT_REQUEUE, ON_NODES, AS_IT_WAITS},
+    {EVENT_CANCEL, PENDING, JOB_COMPLETE},
+    {EVENT_FORGET, IN(JOB_COMPLETE), JOB_NOWHERE},
+};
+
+static const struct {
+    const char *letter;
+    const char *name;
+    int substate;
+} states[JOB_STATE_COUNT] = {
+    [JOB_QUEUED] = {"Q", "queued", 10},
+    [JOB_HELD] = {"H", "held", 20},
+    [JOB_WAITING] = {"W", "waiting for its start time", 30},
+    [JOB_RUNNING] = {"R", "running", 42},
+    [JOB_EXITING] = {"E", "exiting", 50},
+    [JOB_COMPLETE] = {"C", "completed", 59},
+};
+
+static const struct transition *find_transition(const struct job *job, enum job_event event)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(transitions); i++)
+        if (transitions[i].event == event && transitions[i].from & IN(job->state))
+            return &transitions[i];
+    return NULL;
+}
+
+bool job_allows(const struct job *job, enum job_event event, const char *verb, GError **error)
+{
+    return find_transition(job, event)
+        || refuse(error, PBSE_BADSTATE, "The job is %s, so it cannot be %s",
+                  states[job->state].name, verb);
+}
+
+int64_t job_not_before(const struct job *job)
+{
+    return MAX(attrs_get_number(&job->attributes, "Execution_Time", 0),
+               attrs_get_number(&job->notes, NOTE_RETRY_AT, 0));
+}
+
+int job_substate(const struct job *job)
+{
+    return states[job->state].substate;
+}
+
+static enum job_state waiting_state(const struct jobs *jobs, const struct job *job)
+{
+    if (!text_equal(attrs_get(&job->attributes, "Hold_Types") ?: "n", "n"))
+        return JOB_HELD;
+    return job_not_before(job) > world_seconds(jobs->world) ? JOB_WAITING : JOB_QUEUED;
+}
+
+static void count(const struct job *job, int64_t sign)
+{
+    struct amounts assigned = {0};
+    int64_t nodect = 0;
+
+    if (job_is_running(job)) {
+        for (guint i = 0; i < job->shares->len; i++)
+            amounts_add(&assigned, &((const struct share *)job->shares->pdata[i])->amounts, 1);
+        nodect = attrs_get_number(&job->attributes, "Resource_List.nodect",
+                                  !attrs_get(&job->attributes, "Resource_List.procs"));
+    }
+    for (int scope = 0; scope < SCOPE_COUNT; scope++) {
+        struct tally *tally = job->party->tallies[scope];
+
+        tally->jobs[job->state] += sign;
+        tally->nodect += sign * nodect;
+        amounts_add(&tally->assigned, &assigned, sign);
+    }
+}
+
+static void leave_state(struct jobs *jobs, struct job *job)
+{
+    if (job->state != JOB_NOWHERE)
+        count(job, -1);
+    if (job->waiter.cohort)
+        waitlist_remove(jobs->waitlist, &job->waiter);
+    alarm_cancel(&job->alarm);
+}
+
+static void join_waitlist(struct jobs *jobs, struct job *job)
+{
+    job->waiter.priority = (int)attrs_get_number(&job->attributes, "Priority", 0);
+    job->waiter.rank = job->number;
+    waitlist_add(jobs->waitlist, &job->waiter, job->party->key, &job_queue(jobs, job)->priority,
+                 request_from_job(&job->attributes, NULL));
+}
+
+static void enter_state(struct jobs *jobs, struct job *job)
+{
+    count(job, +1);
+    if (job->state == JOB_QUEUED)
+        join_waitlist(jobs, job);
+    if (job->state == JOB_WAITING)
+        alarm_set(jobs->world, &job->alarm, job_not_before(job) * 1000);
+    if (job->state == JOB_COMPLETE) {
+        int64_t kept_s = config_queue_number(jobs->config, job_queue(jobs, job), "keep_completed");
+
+        /* comp_time is rounded down, and a job is kept for no less than was asked. */
+        alarm_set(jobs->world, &job->alarm,
+                  (attrs_get_number(&job->attributes, "comp_time", 0) + kept_s + (kept_s > 0))
+                      * 1000);
+        job->stored_size = (uint32_t)job->attributes.size;
+        attrs_clear(&job->attributes);
+    }
+}
+
+static void release_shares(struct jobs *jobs, struct job *job)
+{
+    for (guint i = 0; i < job->shares->len; i++)
+        share_release(jobs->nodes, job->shares->pdata[i]);
+    g_clear_pointer(&job->shares, g_ptr_array_unref);
+}
+
+static void stamp(const struct jobs *jobs, struct job *job)
+{
+    struct attrs *attributes = &job->attributes;
+    int64_t now = world_seconds(jobs->world);
+
+    attrs_set(attributes, "job_state", states[job->state].letter);
+    attrs_set_number(attributes, "mtime", now);
+    if (job->state == JOB_HELD || job->state == JOB_WAITING)
+        attrs_set(attributes, "etime", NULL);
+    else if (job->state == JOB_COMPLETE)
+        attrs_set_number(attributes, "comp_time", now);
+    else if (!attrs_get(attributes, "etime"))
+        attrs_set_number(attributes, "etime", now);
+}
+
+void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
+{
+    const struct transition *transition = find_transition(job, event);
+
+    g_assert(transition);
+    leave_state(jobs, job);
+    job->state = transition->to == AS_IT_WAITS ? waiting_state(jobs, job) : transition->to;
+    if (job->state == JOB_NOWHERE) {
+        jobs_archive(jobs, job);
+        return;
+    }
+    if (job->shares && !job_is_running(job))
+        release_shares(jobs, job);
+    stamp(jobs, job);
+    job_store(jobs, job);
+    if (job->state == JOB_COMPLETE)
+        jobs->on_complete(jobs->context, job);
+    enter_state(jobs, job);
+}
+
+static bool is_whole(const struct jobs *jobs, const struct record *stored, enum job_state state)
+{
+    const char *queue = attrs_get(&stored->attributes, "queue");
+    g_autoptr(Request) request =
+        state == JOB_COMPLETE ? NULL : request_from_job(&stored->attributes, NULL);
+
+    return state < JOB_STATE_COUNT && queue && attrs_get(&stored->attributes, "euser")
+        && attrs_get(&stored->attributes, "egroup") && attrs_get(&stored->notes, NOTE_SCRIPT)
+        && attrs_get(&stored->notes, NOTE_ENVIRONMENT)
+        && (state == JOB_COMPLETE || (request && config_find_queue(jobs->config, queue, NULL)))
+        && (stored->parts.parts_len > 0) == ((IN(state) & ON_NODES) != 0);
+}
+
+bool jobs_load(struct jobs *jobs, uint64_t number, struct record *stored, GError **error)
+{
+    enum job_state state = 0;
+
+    while (state < JOB_STATE_COUNT
+           && !text_equal(states[state].letter, attrs_get(&stored->attributes, "job_state")))
+        state++;
+    if (!is_whole(jobs, stored, state))
+        return fail(error, PBSE_SYSTEM, "the record of job %" G_GUINT64_FORMAT " is not whole",
+                    number);
+
+    struct job *job = jobs_add(jobs, number, &stored->attributes, &stored->notes);
+
+    job->state = state;
+    job->shares = job_is_running(job) ? g_ptr_array_new() : NULL;
+    for (u_int i = 0; i < stored->parts.parts_len; i++) {
+        struct share *share = share_load(jobs->nodes, number, &stored->parts.parts_val[i], error);
+
+        if (!share)
+            return false;
+        g_ptr_array_add(job->shares, share);
+    }
+    enter_state(jobs, job);
+    return true;
+}
+
+void jobs_ring_alarms(struct jobs *jobs)
+{
+    struct alarm *alarm;
+
+    for (int rung = 0; rung < ALARMS_AT_ONCE && (alarm = world_take_due_alarm(jobs->world));
+         rung++) {
+        struct job *job = G_STRUCT_MEMBER_P(alarm, -G_STRUCT_OFFSET(struct job, alarm));
+
+        job_transition(jobs, job, job->state == JOB_COMPLETE ? EVENT_FORGET : EVENT_CHANGE);
+    }
+}

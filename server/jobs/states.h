@@ -1,0 +1,33 @@
+/* The job state machine. Every change of state is a row of one table, taken by job_transition().
+ *
+ * A job's place in the census, the waitlist, the alarms and its nodes follows from its state:
+ * leaving a state undoes what entering it did. Loading a job enters its stored state the same way,
+ * so a restarted server holds what the old one held. */
+#pragma once
+
+#include "server/jobs/jobs.h"
+
+enum job_event {
+    EVENT_SUBMIT,
+    EVENT_CHANGE, /* its attributes or the time have changed */
+    EVENT_START,  /* it has been given its shares */
+    EVENT_EXIT,   /* its script has ended */
+    EVENT_END,    /* its run is over, and its output delivered */
+    EVENT_REQUEUE,
+    EVENT_CANCEL, /* it is deleted before it has started */
+    EVENT_FORGET, /* frees the job */
+};
+
+/* Whether the job's state allows the event. `verb` is for the refusal: "started". */
+bool job_allows(const struct job *job, enum job_event event, const char *verb, GError **error);
+/* Takes an event that the job's state allows, and stores the job. */
+void job_transition(struct jobs *jobs, struct job *job, enum job_event event);
+
+/* The time before which the job may not start. */
+int64_t job_not_before(const struct job *job);
+/* TORQUE's substate for the job's state. */
+int job_substate(const struct job *job);
+
+bool jobs_load(struct jobs *jobs, uint64_t number, struct record *stored, GError **error);
+/* Acts on the jobs whose time has come. */
+void jobs_ring_alarms(struct jobs *jobs);

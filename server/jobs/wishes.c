@@ -1,0 +1,108 @@
+#include "server/jobs/wishes.h"
+
+#include <string.h>
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "lib/model/output_path.h"
+
+bool wishes_may_touch_holds(enum role role, const char *holds, GError **error)
+{
+    if (strchr(holds, 's') && role < ROLE_MANAGER)
+        return refuse(error, PBSE_PERM, "Only a manager may set or release a system hold");
+    if (strchr(holds, 'o') && role < ROLE_OPERATOR)
+        return refuse(error, PBSE_PERM,
+                      "Only an operator or a manager may set or release an 'o' hold");
+    return true;
+}
+
+static bool may_replace_holds(enum role role, const char *before, const char *after, GError **error)
+{
+    g_autoptr(GString) touched = g_string_new(NULL);
+
+    for (const char *hold = "so"; *hold; hold++)
+        if (!strchr(before, *hold) != !strchr(after, *hold))
+            g_string_append_c(touched, *hold);
+    return wishes_may_touch_holds(role, touched->str, error);
+}
+
+static bool may_set_now(const struct field *field, const struct job *job, GError **error)
+{
+    if (list_contains("Resource_List.nodect,Resource_List.procct", field->name)) {
+        refuse(error, PBSE_ATTRRO,
+               "%s is worked out by the server. Ask with nodes= or procs=", field->typed->name);
+        return elaborate(error, " %s", field->name);
+    }
+    if (job && field->attribute->flags & ATTRIBUTE_AT_SUBMISSION) {
+        refuse(error, PBSE_ATTRRO, "%s is fixed once the job is submitted", field->name);
+        return elaborate(error, " %s", field->name);
+    }
+    if (job && job_is_running(job) && !(field->typed->flags & ATTRIBUTE_WHILE_RUNNING)) {
+        refuse(error, PBSE_MODATRRUN, "%s is fixed once the job has started", field->name);
+        return elaborate(error, " %s", field->name);
+    }
+    return true;
+}
+
+/* Tools pass these by habit, so only a value that asks for something gets a warning. */
+static void warn_if_idle(const struct field *field, const char *value, GPtrArray *warnings)
+{
+    if (field_inert_reason(field))
+        warn(warnings, "%s=%s has no effect: %s", field->typed->name, value,
+             field_inert_reason(field));
+    else if (text_equal(field->name, "Mail_Points") && !list_contains("n,p", value))
+        warn(warnings, "-m %s has no effect: this version of Capstan sends no mail", value);
+    else if (text_equal(field->name, "Checkpoint") && !list_contains("n,none,u", value))
+        warn(warnings, "-c %s has no effect: Capstan takes no checkpoints", value);
+}
+
+static bool apply_one(const struct asker *asker, const struct job *job, struct attr given,
+                      struct attrs *attributes, GError **error)
+{
+    g_auto(Field) field = {0};
+
+    if (!field_find(&job_attributes, given.name, &field, error)
+        || !field_may_be_set_by(&field, asker->role, error) || !may_set_now(&field, job, error))
+        return false;
+
+    g_autofree char *value = field_parse(&field, given.value, error);
+
+    if (!value)
+        return false;
+    if (text_equal(field.name, "Hold_Types")
+        && !may_replace_holds(asker->role, attrs_get(attributes, field.name) ?: "", value, error))
+        return false;
+    warn_if_idle(&field, value, asker->warnings);
+    attrs_set(attributes, field.name, value);
+    return true;
+}
+
+bool wishes_apply(const struct asker *asker, const struct job *job, const struct attrs *given,
+                  struct attrs *attributes, GError **error)
+{
+    ATTRS_FOREACH (each, given)
+        if (!apply_one(asker, job, each, attributes, error))
+            return false;
+    return true;
+}
+
+static void complete_path(struct attrs *attributes, const char *name, const char *id, char stream)
+{
+    g_autofree char *work_folder =
+        g_build_filename("/", attrs_get(attributes, "init_work_dir") ?: "", "/", NULL);
+    const char *path = attrs_get(attributes, name) ?: work_folder;
+    g_autofree char *host = output_path_host(path);
+    g_autofree char *file =
+        g_str_has_suffix(path, "/") ? output_default_name(
+            attribute_value(&job_attributes, attributes, "Job_Name"), id, stream)
+                                    : NULL;
+
+    attrs_setf(attributes, name, "%s:%s%s", host ?: attrs_get(attributes, "submit_host"),
+               output_path_file(path), file ?: "");
+}
+
+void wishes_complete_paths(struct attrs *attributes, const char *id)
+{
+    complete_path(attributes, "Output_Path", id, 'o');
+    complete_path(attributes, "Error_Path", id, 'e');
+}

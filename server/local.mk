@@ -1,0 +1,37 @@
+# The core and the store are a library, which the unit tests link too.
+noinst_LIBRARIES += server/libserver.a
+server_libserver_a_SOURCES = \
+	server/world/batch.c server/world/batch.h server/world/world.c server/world/world.h \
+	server/sched/pack.c server/sched/pool.c server/sched/pool.h server/sched/puzzle.h \
+	server/sched/resolver.c server/sched/resolver.h server/sched/shortage.c \
+	server/sched/shortage.h server/sched/spread.c server/sched/waitlist.c \
+	server/sched/waitlist.h \
+	server/config/access.c server/config/access.h server/config/changes.c \
+	server/config/changes.h server/config/config.c server/config/config.h \
+	server/nodes/agents.c server/nodes/agents.h server/nodes/nodes.c server/nodes/nodes.h \
+	server/nodes/nodes_file.c server/nodes/nodes_file.h server/nodes/shares.c \
+	server/nodes/shares.h \
+	server/jobs/admission.c server/jobs/admission.h server/jobs/alter.c server/jobs/alter.h \
+	server/jobs/by_hand.c server/jobs/by_hand.h server/jobs/census.c server/jobs/census.h \
+	server/jobs/demands.c server/jobs/demands.h server/jobs/describe.c server/jobs/describe.h \
+	server/jobs/jobs.c server/jobs/jobs.h server/jobs/orders.c server/jobs/orders.h \
+	server/jobs/runs.c server/jobs/runs.h server/jobs/schedule.c server/jobs/schedule.h \
+	server/jobs/states.c server/jobs/states.h server/jobs/wishes.c server/jobs/wishes.h \
+	server/requests/agent.c server/requests/call.h server/requests/dispatch.c \
+	server/requests/job_control.c server/requests/job_status.c server/requests/manage.c \
+	server/requests/page.h server/requests/query.c server/requests/query.h \
+	server/requests/server.c server/requests/server.h server/requests/status.c \
+	server/requests/tokens.c server/requests/tokens.h server/requests/wait.c \
+	server/requests/wait.h \
+	server/store/reserve.c server/store/reserve.h server/store/store.c server/store/store.h \
+	server/store/writes.c server/store/writes.h
+nodist_server_libserver_a_SOURCES = server/world/record_xdr.c
+BUILT_SOURCES += server/world/record.h server/world/record_xdr.c
+EXTRA_DIST += server/world/record.x
+
+sbin_PROGRAMS += sbin/pbs_server
+sbin_pbs_server_SOURCES = \
+	server/driver.c server/driver.h server/main.c server/startup.c server/startup.h \
+	server/net/handshake.c server/net/handshake.h server/net/identity.c server/net/identity.h \
+	server/net/listen.c server/net/listen.h server/net/peers.c server/net/peers.h
+sbin_pbs_server_LDADD = server/libserver.a $(LDADD) $(LMDB_LIBS)

@@ -1,0 +1,22 @@
+/* The server's connections. A peer is handed to the core only after its handshake. */
+#pragma once
+
+#include "lib/wire/link.h"
+#include "server/config/access.h"
+
+struct peers;
+
+struct peer_handlers {
+    void (*on_request)(void *context, const struct caller *caller, const struct frame *frame);
+    void (*on_gone)(void *context, peer_id peer);
+};
+
+struct peers *peers_new(struct event_base *loop, const char *server_name,
+                        const struct peer_handlers *handlers, void *context);
+void peers_free(struct peers *peers);
+
+/* Takes over a listening socket. */
+void peers_listen(struct peers *peers, int listener);
+/* Sends a message of a committed batch, if its peer is still there. */
+void peers_deliver(struct peers *peers, const struct outgoing *message);
+void peers_set_patience(struct peers *peers, peer_id peer, int64_t patience_ms);

@@ -1,0 +1,124 @@
+#include "server/nodes/agents.h"
+
+#include "lib/base/error.h"
+#include "lib/base/hostname.h"
+#include "lib/base/log.h"
+#include "lib/base/text.h"
+
+#define LONGEST_STATUS 16384
+
+static bool was_deleted(const struct nodes *nodes, const char *name)
+{
+    GHashTableIter names;
+    void *deleted;
+
+    g_hash_table_iter_init(&names, nodes->deleted);
+    while (g_hash_table_iter_next(&names, &deleted, NULL))
+        if (hostname_equal(deleted, name))
+            return true;
+    return false;
+}
+
+static struct node *find_or_create(struct nodes *nodes, const char *name, GError **error)
+{
+    struct node *node = nodes_find(nodes, name, NULL);
+
+    if (node || !was_deleted(nodes, name))
+        return node ?: nodes_create(nodes, name, &(struct attrs){0}, error);
+    refuse(error, PBSE_UNKNODE,
+           "Node %s was deleted. To let it back in, run: qmgr -c 'create node %s'", name, name);
+    return NULL;
+}
+
+/* The same boot id is the same spool, which one mom at a time can lock, so the old link is stale.
+ * Another may be a second host with the same name. Or the node has restarted, and then the ping
+ * brings back a reset that closes the old link before the mom's next try. */
+static bool displace_old_link(struct nodes *nodes, struct node *node, const char *boot_id,
+                              GError **error)
+{
+    if (!text_equal(attrs_get(&node->notes, NODE_NOTE_BOOT_ID), boot_id)) {
+        batch_send(nodes->world->batch, node->peer, MSG_PING, 0,
+                   codec_encode(CODEC(attrs), &(struct attrs){0}));
+        return refuse(error, PBSE_NODEEXIST,
+                      "Another pbs_mom is connected as %s. Give each node its own name, with -H",
+                      node->name);
+    }
+    batch_hang_up(nodes->world->batch, node->peer);
+    g_hash_table_remove(nodes->by_peer, &node->peer);
+    return true;
+}
+
+/* Stored, so that after a restart of the server jobs are admitted before the nodes are back. */
+static bool note_hardware(struct node *node, const struct attrs *status)
+{
+    static const char *const names[] = {"ncpus", "physmem", "ngpus"};
+    bool changed = false;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        changed |= !text_equal(attrs_get(&node->notes, names[i]), attrs_get(status, names[i]));
+        attrs_set(&node->notes, names[i], attrs_get(status, names[i]));
+    }
+    return changed;
+}
+
+struct node *agent_register(struct nodes *nodes, peer_id peer, const struct registration *arrival,
+                            GError **error)
+{
+    if (g_hash_table_contains(nodes->by_peer, &peer)) {
+        refuse(error, PBSE_IVALREQ, "A connection may register one node, once");
+        return NULL;
+    }
+
+    struct node *node = find_or_create(nodes, arrival->node, error);
+
+    if (!node || (node->peer && !displace_old_link(nodes, node, arrival->boot_id, error)))
+        return NULL;
+
+    bool rebooted = !text_equal(attrs_get(&node->notes, NODE_NOTE_BOOT_ID), arrival->boot_id);
+
+    node->peer = peer;
+    g_hash_table_insert(nodes->by_peer, &node->peer, node);
+    attrs_set(&node->notes, NODE_NOTE_BOOT_ID, arrival->boot_id);
+    agent_report(nodes, node, &arrival->report.status);
+    node_changed(nodes, node, rebooted);
+    log_event("node %s is up", node->name);
+    return node;
+}
+
+struct node *agent_node(const struct nodes *nodes, peer_id peer, GError **error)
+{
+    struct node *node = g_hash_table_lookup(nodes->by_peer, &peer);
+
+    if (!node)
+        refuse(error, PBSE_UNKNODE, "No node is registered over this connection");
+    return node;
+}
+
+void agent_report(struct nodes *nodes, struct node *node, const struct attrs *status)
+{
+    struct attrs copy = status->size <= LONGEST_STATUS ? attrs_copy(status) : (struct attrs){0};
+
+    attrs_set_number(&copy, "rectime", world_seconds(nodes->world));
+    attrs_move(&node->status, &copy);
+    if (note_hardware(node, &node->status))
+        node_changed(nodes, node, true);
+}
+
+void agent_gone(struct nodes *nodes, peer_id peer)
+{
+    struct node *node = agent_node(nodes, peer, NULL);
+
+    if (!node)
+        return;
+    g_hash_table_remove(nodes->by_peer, &peer);
+    node->peer = 0;
+    node_changed(nodes, node, false);
+    log_event("node %s is down", node->name);
+}
+
+void agent_order(struct nodes *nodes, const struct node *node, enum message_type type,
+                 const struct run_note *order)
+{
+    if (node->peer)
+        batch_send(nodes->world->batch, node->peer, type, 0, codec_encode(CODEC(run_note), order));
+}

@@ -1,0 +1,73 @@
+/* The nodes: what each has, who is using it, and whether its mom is connected.
+ *
+ * What a node has in use is never kept apart from its shares: it is summed from them at every
+ * change. The three pools that the resolver sees follow from that. */
+#pragma once
+
+#include "server/sched/pool.h"
+#include "server/world/world.h"
+
+enum view {
+    VIEW_ALL,    /* every node, empty: could a job ever run? */
+    VIEW_USABLE, /* the nodes that are up and online, empty: could it run once others end? */
+    VIEW_FREE,   /* what is free on those: can it start now? */
+    VIEW_COUNT,
+};
+
+struct node {
+    char *name;
+    struct attrs attributes; /* what administrators have set */
+    struct attrs notes;  /* stored too: its boot id and hardware, and its line in the nodes file */
+    struct attrs status; /* the last report */
+    peer_id peer;        /* its mom, or 0 while it is down */
+    GPtrArray *shares;
+    struct host *hosts[VIEW_COUNT];
+};
+
+#define NODE_NOTE_BOOT_ID "boot_id"
+#define NODE_NOTE_FILE_LINE "nodes_file_line"
+
+/* A running job's part of a node. */
+struct share {
+    uint64_t job;
+    struct node *node;
+    struct amounts amounts;
+    GArray *cpus;
+    GArray *gpus;
+    char *boot_id; /* the node's, when the job started */
+};
+
+struct nodes {
+    struct world *world;
+    GTree *by_name;
+    GHashTable *by_peer;
+    GHashTable *deleted; /* name to the line that it had in the nodes file, or "" */
+    struct pool *views[VIEW_COUNT];
+    uint64_t epoch; /* counts changes to the views */
+    uint64_t gains; /* counts those that may let a job start */
+};
+
+void nodes_init(struct nodes *nodes, struct world *world);
+void nodes_clear(struct nodes *nodes);
+void nodes_load(struct nodes *nodes, const char *name, struct record *stored);
+
+/* Finds a node by its name, or by the short or full form of it. */
+struct node *nodes_find(const struct nodes *nodes, const char *name, GError **error);
+/* Makes a node, and takes over its attributes. */
+struct node *nodes_create(struct nodes *nodes, const char *name, struct attrs *attributes,
+                          GError **error);
+/* Checks and takes over a node's new attributes. */
+bool node_set_attributes(struct nodes *nodes, struct node *node, struct attrs *attributes,
+                         GError **error);
+/* Deletes an idle node and turns its mom away, until it is created again. */
+bool nodes_delete(struct nodes *nodes, struct node *node, GError **error);
+
+/* Stores the node and renews its place in the views, after its notes or its peer have changed. */
+void node_changed(struct nodes *nodes, struct node *node, bool store);
+/* Renews the node's room in the views, after its shares have changed. */
+void node_recount(struct nodes *nodes, struct node *node);
+
+struct amounts node_capacity(const struct node *node);
+bool node_is_offline(const struct node *node);
+/* Adds the attributes that are worked out: state, np, jobs and so on. */
+void node_describe(const struct node *node, const char *server_name, struct attrs *derived);

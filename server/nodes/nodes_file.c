@@ -1,0 +1,145 @@
+#include "server/nodes/nodes_file.h"
+
+#include <string.h>
+
+#include "lib/base/error.h"
+#include "lib/base/hostname.h"
+#include "lib/base/text.h"
+#include "server/config/changes.h"
+#include "server/config/config.h"
+
+struct entry {
+    GStrv words; /* the name, then its settings */
+    struct attrs attributes;
+};
+
+static void free_entry(void *data)
+{
+    struct entry *entry = data;
+
+    g_strfreev(entry->words);
+    attrs_clear(&entry->attributes);
+    g_free(entry);
+}
+
+/* Blanks around = are allowed, and so is a note in quotes, which TORQUE writes. */
+static GStrv split_line(const char *line, GError **error)
+{
+    g_autoptr(GRegex) spaced = g_regex_new("\\s*=\\s*", G_REGEX_RAW, 0, NULL);
+    g_autofree char *tight = g_regex_replace_literal(spaced, line, -1, 0, "=", 0, error);
+    GStrv words = NULL;
+
+    if (tight)
+        g_shell_parse_argv(tight, NULL, &words, error);
+    return words;
+}
+
+static bool parse_settings(struct entry *entry, GPtrArray *warnings, GError **error)
+{
+    g_auto(Edit) edit = {&node_attributes, ROLE_MANAGER, .effective = &(struct attrs){0},
+                         .warnings = warnings};
+
+    if (!hostname_is_valid(entry->words[0]))
+        return fail(error, PBSE_IVALREQ, "'%s' is not a host name", entry->words[0]);
+    for (char **word = entry->words + 1; *word; word++) {
+        g_auto(GStrv) pair = g_strsplit(*word, "=", 2);
+        struct change change = pair[0] && pair[1]
+                                 ? (struct change){pair[0], CHANGE_SET, pair[1]}
+                                 : (struct change){"properties", CHANGE_ADD, *word};
+
+        if (!edit_apply(&edit, &change, error))
+            return false;
+    }
+    attrs_move(&entry->attributes, &edit.values);
+    return true;
+}
+
+static bool parse_line(const char *line, GHashTable *entries, GPtrArray *warnings, GError **error)
+{
+    GStrv words = split_line(line, error);
+
+    if (!words)
+        return false;
+    if (g_hash_table_contains(entries, words[0])) {
+        fail(error, PBSE_NODEEXIST, "%s is listed twice", words[0]);
+        g_strfreev(words);
+        return false;
+    }
+
+    struct entry *entry = g_memdup2(&(struct entry){words}, sizeof *entry);
+
+    g_hash_table_insert(entries, words[0], entry);
+    return parse_settings(entry, warnings, error);
+}
+
+/* The line speaks for the node's size and properties. Its state and note stay, unless it has them.
+ */
+static bool apply_entry(struct nodes *nodes, const struct entry *entry, GHashTable *listed,
+                        GError **error)
+{
+    g_autofree char *line = g_strjoinv(" ", entry->words);
+    struct node *node = nodes_find(nodes, entry->words[0], NULL);
+    g_auto(Attrs) attributes = {0};
+
+    if (!node && text_equal(g_hash_table_lookup(nodes->deleted, entry->words[0]), line))
+        return true;
+    if (!node && !(node = nodes_create(nodes, entry->words[0], &attributes, error)))
+        return false;
+    g_hash_table_add(listed, node);
+    if (text_equal(attrs_get(&node->notes, NODE_NOTE_FILE_LINE), line))
+        return true;
+    attributes = attrs_copy(&node->attributes);
+    attrs_set(&attributes, "np", NULL);
+    attrs_set(&attributes, "gpus", NULL);
+    attrs_set(&attributes, "properties", NULL);
+    attrs_merge(&attributes, &entry->attributes);
+    attrs_set(&node->notes, NODE_NOTE_FILE_LINE, line);
+    return node_set_attributes(nodes, node, &attributes, error);
+}
+
+static void delete_unlisted(struct nodes *nodes, GHashTable *listed, const char *path,
+                            GPtrArray *warnings)
+{
+    g_autoptr(GPtrArray) unlisted = g_ptr_array_new();
+
+    for (GTreeNode *at = g_tree_node_first(nodes->by_name); at; at = g_tree_node_next(at)) {
+        struct node *node = g_tree_node_value(at);
+
+        if (attrs_get(&node->notes, NODE_NOTE_FILE_LINE) && !g_hash_table_contains(listed, node))
+            g_ptr_array_add(unlisted, node);
+    }
+    for (guint i = 0; i < unlisted->len; i++) {
+        struct node *node = unlisted->pdata[i];
+
+        warn(warnings, "node %s is no longer in %s, %s", node->name, path,
+             node->shares->len ? "but stays because it has jobs" : "so it is deleted");
+        if (!node->shares->len) {
+            attrs_set(&node->notes, NODE_NOTE_FILE_LINE, NULL);
+            nodes_delete(nodes, node, NULL);
+        }
+    }
+}
+
+bool nodes_file_apply(struct nodes *nodes, char *const *lines, const char *path,
+                      GPtrArray *warnings, GError **error)
+{
+    g_autoptr(GHashTable) entries =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_entry);
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    GHashTableIter each;
+    void *entry;
+
+    for (size_t i = 0; lines[i]; i++)
+        if (*lines[i] && !parse_line(lines[i], entries, warnings, error)) {
+            g_prefix_error(error, "%s, line %zu: ", path, i + 1);
+            return false;
+        }
+    g_hash_table_iter_init(&each, entries);
+    while (g_hash_table_iter_next(&each, NULL, &entry))
+        if (!apply_entry(nodes, entry, listed, error)) {
+            g_prefix_error(error, "%s, node %s: ", path, ((struct entry *)entry)->words[0]);
+            return false;
+        }
+    delete_unlisted(nodes, listed, path, warnings);
+    return true;
+}

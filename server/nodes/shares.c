@@ -1,0 +1,116 @@
+#include "server/nodes/shares.h"
+
+#include "lib/base/error.h"
+#include "lib/base/ranges.h"
+
+static GArray *lowest_free(const struct node *node, enum metric metric, int64_t amount)
+{
+    guint wanted = (guint)(amount / AMOUNT_ONE);
+    guint span = (guint)(node->hosts[VIEW_ALL]->room.of[metric] / AMOUNT_ONE);
+    g_autofree bool *busy = g_new0(bool, span + 1);
+    GArray *indices = ranges_new();
+
+    for (guint i = 0; wanted && i < node->shares->len; i++) {
+        const struct share *share = node->shares->pdata[i];
+        const GArray *taken = metric == METRIC_CPUS ? share->cpus : share->gpus;
+
+        for (guint j = 0; j < taken->len; j++)
+            busy[MIN(ranges_at(taken, j), span)] = true;
+    }
+    for (guint index = 0; index < span && indices->len < wanted; index++)
+        if (!busy[index])
+            g_array_append_val(indices, index);
+    return indices;
+}
+
+static struct share *attach(struct nodes *nodes, struct share draft)
+{
+    struct share *share = g_memdup2(&draft, sizeof draft);
+
+    g_ptr_array_add(share->node->shares, share);
+    node_recount(nodes, share->node);
+    return share;
+}
+
+struct share *share_book(struct nodes *nodes, struct node *node, uint64_t job,
+                         const struct amounts *amounts)
+{
+    return attach(nodes, (struct share){
+                             .job = job,
+                             .node = node,
+                             .amounts = *amounts,
+                             .cpus = lowest_free(node, METRIC_CPUS, amounts->of[METRIC_CPUS]),
+                             .gpus = lowest_free(node, METRIC_GPUS, amounts->of[METRIC_GPUS]),
+                             .boot_id = g_strdup(attrs_get(&node->notes, NODE_NOTE_BOOT_ID)),
+                         });
+}
+
+void share_release(struct nodes *nodes, struct share *share)
+{
+    g_ptr_array_remove_fast(share->node->shares, share);
+    node_recount(nodes, share->node);
+    nodes->gains++;
+    share_free(share);
+}
+
+void share_free(struct share *share)
+{
+    g_array_unref(share->cpus);
+    g_array_unref(share->gpus);
+    g_free(share->boot_id);
+    g_free(share);
+}
+
+void share_write(const struct share *share, struct attrs *part)
+{
+    attrs_set(part, "node", share->node->name);
+    attrs_set(part, "boot_id", share->boot_id);
+    attrs_take(part, "cpu_indices", ranges_format(share->cpus));
+    attrs_take(part, "gpu_indices", ranges_format(share->gpus));
+    amounts_write(&share->amounts, part);
+}
+
+struct share *share_load(struct nodes *nodes, uint64_t job, const struct attrs *part,
+                         GError **error)
+{
+    struct node *node = nodes_find(nodes, attrs_get(part, "node") ?: "", error);
+    g_autoptr(GArray) cpus = ranges_parse(attrs_get(part, "cpu_indices") ?: "");
+    g_autoptr(GArray) gpus = ranges_parse(attrs_get(part, "gpu_indices") ?: "");
+
+    if (!node)
+        return NULL;
+    if (!cpus || !cpus->len || !gpus) {
+        fail(error, PBSE_SYSTEM, "a job's CPUs on %s are not a list of indices", node->name);
+        return NULL;
+    }
+    return attach(nodes, (struct share){job, node, amounts_read(part), g_steal_pointer(&cpus),
+                                        g_steal_pointer(&gpus),
+                                        g_strdup(attrs_get(part, "boot_id") ?: "")});
+}
+
+char *shares_exec_host(const GPtrArray *shares)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < shares->len; i++) {
+        const struct share *share = shares->pdata[i];
+        g_autofree char *cpus = ranges_format(share->cpus);
+
+        g_string_append_printf(text, "%s%s/%s", i ? "+" : "", share->node->name, cpus);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *shares_exec_gpus(const GPtrArray *shares)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < shares->len; i++) {
+        const struct share *share = shares->pdata[i];
+
+        for (guint j = 0; j < share->gpus->len; j++)
+            g_string_append_printf(text, "%s%s-gpu/%u", text->len ? "+" : "", share->node->name,
+                                   ranges_at(share->gpus, j));
+    }
+    return g_string_free(text, !text->len);
+}

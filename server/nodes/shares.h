@@ -1,0 +1,20 @@
+/* Giving parts of nodes to jobs, and taking them back. */
+#pragma once
+
+#include "server/nodes/nodes.h"
+
+/* Books the amounts, on the node's lowest free CPUs and GPUs. */
+struct share *share_book(struct nodes *nodes, struct node *node, uint64_t job,
+                         const struct amounts *amounts);
+void share_release(struct nodes *nodes, struct share *share);
+/* Frees a share without telling its node, when the server ends. */
+void share_free(struct share *share);
+
+/* A share as a part of its job's record, and back. */
+void share_write(const struct share *share, struct attrs *part);
+struct share *share_load(struct nodes *nodes, uint64_t job, const struct attrs *part,
+                         GError **error);
+
+/* A job's exec_host, and its exec_gpus or NULL. */
+char *shares_exec_host(const GPtrArray *shares);
+char *shares_exec_gpus(const GPtrArray *shares);

@@ -1,0 +1,153 @@
+/* The one way in: every request is looked up, authorised and decoded here before its handler. */
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "lib/wire/details.h"
+#include "server/requests/call.h"
+#include "server/requests/tokens.h"
+
+static const struct route {
+    enum message_type type;
+    enum peer_kind from;
+    enum role least_role;
+    bool (*handle)(struct call *call, GError **error);
+    const char *options; /* those that its job_args may have; NULL where this is not checked here */
+} routes[] = {
+    {MSG_STATUS, PEER_CLIENT, ROLE_USER, request_status},
+    {MSG_MANAGE, PEER_CLIENT, ROLE_OPERATOR, request_manage},
+    {MSG_SUBMIT, PEER_CLIENT, ROLE_USER, request_submit},
+    {MSG_DELETE, PEER_CLIENT, ROLE_USER, request_delete,
+     OPTION_DELAY "," OPTION_MESSAGE "," OPTION_PURGE},
+    {MSG_HOLD, PEER_CLIENT, ROLE_USER, request_hold_or_release, OPTION_HOLDS},
+    {MSG_RELEASE, PEER_CLIENT, ROLE_USER, request_hold_or_release, OPTION_HOLDS},
+    {MSG_ALTER, PEER_CLIENT, ROLE_USER, request_alter},
+    {MSG_RUN, PEER_CLIENT, ROLE_OPERATOR, request_run, OPTION_HOSTS},
+    {MSG_SIGNAL, PEER_CLIENT, ROLE_USER, request_signal, OPTION_SIGNAL},
+    {MSG_WAIT, PEER_CLIENT, ROLE_USER, request_wait, ""},
+    {MSG_NODE_REGISTER, PEER_NODE, ROLE_USER, request_node_register},
+    {MSG_NODE_REPORT, PEER_NODE, ROLE_USER, request_node_report},
+    {MSG_RUN_PROGRESS, PEER_NODE, ROLE_USER, request_run_report},
+    {MSG_RUN_END, PEER_NODE, ROLE_USER, request_run_report},
+};
+
+void call_answer(struct call *call, const void *result)
+{
+    call->reply = reply_encode(call->type, call->asker.warnings, result);
+}
+
+void call_answer_later(struct call *call, const struct composer *composer, void *draft)
+{
+    call->answered_later = true;
+    batch_send_later(call->server->world.batch, call->asker.caller->peer, MSG_REPLY, call->id,
+                     composer, draft);
+}
+
+bool call_may_see(const struct call *call, const char *user)
+{
+    return call->asker.role >= ROLE_OPERATOR || text_equal(user, call->asker.caller->user)
+        || attrs_is_true(&call->server->config.settings, "query_other_jobs");
+}
+
+static const struct route *find_route(const struct frame *frame, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(routes); i++)
+        if (routes[i].type == frame->type && frame->stream == 0)
+            return &routes[i];
+    refuse(error, PBSE_UNKREQ,
+           "This server, of version " PACKAGE_VERSION ", knows no request of type %u", frame->type);
+    return NULL;
+}
+
+static bool authorise(struct call *call, const struct route *route, GError **error)
+{
+    const struct caller *caller = call->asker.caller;
+
+    if (caller->kind != route->from)
+        return refuse(error, PBSE_PERM, "A %s is not taken from this kind of peer",
+                      message_form(route->type)->name);
+    if (caller->kind == PEER_NODE)
+        return caller->privileged
+            || refuse(error, PBSE_PERM,
+                      "pbs_mom must run as root or as the server's own user, not as %s",
+                      caller->user);
+    call->asker.role = caller_role(&call->server->config, caller);
+    return access_server(&call->server->config, caller, error)
+        && (call->asker.role >= route->least_role
+            || refuse(error, PBSE_PERM,
+                      "That is for operators and managers, and %s@%s is neither. A manager can "
+                      "change that with: "
+                      "qmgr -c 'set server operators += %s@%s'",
+                      caller->user, caller->host, caller->user, caller->host));
+}
+
+static bool check_options(const struct route *route, const struct job_args *arguments,
+                          GError **error)
+{
+    ATTRS_FOREACH (each, &arguments->options)
+        if (!*each.name || !list_contains(route->options, each.name))
+            return refuse(error, PBSE_IVALREQ, "This server knows no option '%s' of a %s request",
+                          each.name, message_form(route->type)->name);
+    return true;
+}
+
+static bool refuse_malformed(const struct message_form *form, GError **error)
+{
+    return refuse(error, PBSE_PROTOCOL,
+                  "The %s request is malformed, or a part of it is past its size limit",
+                  form->name);
+}
+
+static bool decode_and_handle(struct call *call, const struct route *route, struct reader payload,
+                              GError **error)
+{
+    const struct message_form *form = message_form(route->type);
+    g_autofree void *arguments = g_malloc(form->arguments.size);
+
+    if (!codec_read_last(&payload, &form->arguments, arguments))
+        return refuse_malformed(form, error);
+    call->arguments = arguments;
+
+    bool handled =
+        (!route->options || check_options(route, arguments, error)) && route->handle(call, error);
+
+    codec_clear(&form->arguments, arguments);
+    if (handled && !call->reply && !call->answered_later)
+        call_answer(call, NULL);
+    return handled;
+}
+
+static bool handle_once(struct call *call, const struct route *route, struct reader payload,
+                        GError **error)
+{
+    const struct message_form *form = message_form(route->type);
+    g_autofree char *token = NULL;
+
+    if (form->has_token && !codec_read(&payload, CODEC(retry_token), &token))
+        return refuse_malformed(form, error);
+    if (!token || !*token)
+        return decode_and_handle(call, route, payload, error);
+
+    g_autofree char *key = g_strdup_printf("%u %u %s", call->asker.caller->uid, route->type, token);
+
+    if ((call->reply = tokens_recall(call->server->tokens, key)))
+        return true;
+    if (!decode_and_handle(call, route, payload, error))
+        return false;
+    tokens_remember(call->server->tokens, key, call->reply);
+    return true;
+}
+
+void server_handle(struct server *server, const struct caller *caller, const struct frame *frame)
+{
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) error = NULL;
+    struct call call = {server, {caller, ROLE_USER, warnings}, frame->type, frame->id};
+    const struct route *route = find_route(frame, &error);
+
+    if (!route || !authorise(&call, route, &error)
+        || !handle_once(&call, route, frame->payload, &error))
+        call.reply = reply_encode_error(error);
+    if (call.reply && frame->id)
+        batch_send(server->world.batch, caller->peer, MSG_REPLY, frame->id,
+                   g_steal_pointer(&call.reply));
+    g_bytes_unref(call.reply);
+}

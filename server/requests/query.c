@@ -1,0 +1,179 @@
+#include "server/requests/query.h"
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "lib/model/value.h"
+
+struct test {
+    struct field field;
+    enum comparison comparison;
+    char *value;
+};
+
+static void clear_field(void *field)
+{
+    field_clear(field);
+}
+
+static void clear_test(void *data)
+{
+    struct test *test = data;
+
+    field_clear(&test->field);
+    g_free(test->value);
+}
+
+static bool add_test(struct query *query, const struct condition *condition, GError **error)
+{
+    g_array_set_size(query->tests, query->tests->len + 1);
+
+    struct test *test = &g_array_index(query->tests, struct test, query->tests->len - 1);
+
+    if (!field_find(query->table, condition->name, &test->field, error))
+        return false;
+    if ((unsigned)condition->test > COMPARE_IN
+        || test->field.attribute->flags & ATTRIBUTE_FOR_OWNER)
+        return refuse(error, PBSE_IVALREQ, "%s cannot be compared in that way", test->field.name);
+    test->comparison = condition->test;
+    test->value = condition->test == COMPARE_IN
+                    ? g_strdup(condition->value)
+                    : field_parse(&test->field, condition->value, error);
+    return test->value != NULL;
+}
+
+static void want(struct query *query, struct field field, enum role role)
+{
+    if (role >= ROLE_OPERATOR || !(field.attribute->flags & ATTRIBUTE_FOR_OPERATORS))
+        g_array_append_val(query->fields, field);
+    else
+        field_clear(&field);
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+    const struct attribute *x = ((const struct field *)a)->attribute;
+    const struct attribute *y = ((const struct field *)b)->attribute;
+
+    return (x > y) - (x < y);
+}
+
+struct query *query_new(const struct attribute_table *table, const struct status_args *arguments,
+                        enum role role, GError **error)
+{
+    g_autoptr(Query) query = g_new(struct query, 1);
+
+    /* A default of the server or of a queue is shown only when asked for by name, so that qmgr
+     * prints what was set and no more. */
+    *query = (struct query){table, g_array_new(FALSE, TRUE, sizeof(struct field)),
+                            g_array_new(FALSE, TRUE, sizeof(struct test)),
+                            arguments->wanted.wanted_len || table == &job_attributes
+                                || table == &node_attributes};
+    g_array_set_clear_func(query->fields, clear_field);
+    g_array_set_clear_func(query->tests, clear_test);
+    for (size_t i = 0; !arguments->wanted.wanted_len && i < table->count; i++)
+        want(query, (struct field){&table->rows[i], &table->rows[i], g_strdup(table->rows[i].name)},
+             role);
+    for (u_int i = 0; i < arguments->wanted.wanted_len; i++) {
+        struct field field;
+
+        if (!field_find(table, arguments->wanted.wanted_val[i], &field, error))
+            return NULL;
+        if (query_wants(query, field.name))
+            field_clear(&field);
+        else
+            want(query, field, role);
+    }
+    g_array_sort(query->fields, compare_rows);
+    for (u_int i = 0; i < arguments->conditions.conditions_len; i++)
+        if (!add_test(query, &arguments->conditions.conditions_val[i], error))
+            return NULL;
+    return g_steal_pointer(&query);
+}
+
+void query_free(struct query *query)
+{
+    g_array_unref(query->fields);
+    g_array_unref(query->tests);
+    g_free(query);
+}
+
+bool query_wants(const struct query *query, const char *name)
+{
+    for (guint i = 0; i < query->fields->len; i++)
+        if (text_equal(g_array_index(query->fields, struct field, i).name, name))
+            return true;
+    return false;
+}
+
+static const char *value_of(struct facts facts, const char *name)
+{
+    return attrs_get(facts.derived, name) ?: attrs_get(facts.stored, name);
+}
+
+static bool has_any_of(const char *value, const char *list)
+{
+    g_auto(GStrv) items = g_strsplit(value, ",", -1);
+
+    for (char **item = items; *item; item++)
+        if (list_contains(list, *item))
+            return true;
+    return false;
+}
+
+static bool passes(const struct test *test, const char *value)
+{
+    if (!value)
+        return test->comparison == COMPARE_NE;
+
+    if (test->comparison == COMPARE_IN)
+        return has_any_of(value, test->value);
+
+    int order = value_compare(test->field.typed, value, test->value);
+    const bool outcomes[] = {
+        [COMPARE_EQ] = order == 0, [COMPARE_NE] = order != 0, [COMPARE_GE] = order >= 0,
+        [COMPARE_GT] = order > 0,  [COMPARE_LE] = order <= 0, [COMPARE_LT] = order < 0,
+    };
+
+    return outcomes[test->comparison];
+}
+
+bool query_matches(const struct query *query, struct facts facts)
+{
+    for (guint i = 0; i < query->tests->len; i++) {
+        const struct test *test = &g_array_index(query->tests, struct test, i);
+
+        if (!passes(test, value_of(facts, test->field.name) ?: test->field.typed->fallback))
+            return false;
+    }
+    return true;
+}
+
+static void show_members(const char *name, struct facts facts, struct attrs *shown)
+{
+    ATTRS_FOREACH (each, facts.stored)
+        if (attrs_member_of(each.name, name) && !attrs_get(facts.derived, each.name))
+            attrs_append(shown, each.name, each.value);
+    ATTRS_FOREACH (each, facts.derived)
+        if (attrs_member_of(each.name, name))
+            attrs_append(shown, each.name, each.value);
+}
+
+struct attrs query_show(const struct query *query, struct facts facts, bool to_owner)
+{
+    struct attrs shown = {0};
+
+    for (guint i = 0; i < query->fields->len; i++) {
+        const struct field *field = &g_array_index(query->fields, struct field, i);
+        const char *value = value_of(facts, field->name)
+                              ?: query->with_defaults ? field->typed->fallback
+                                                      : NULL;
+
+        if (field->attribute->flags & ATTRIBUTE_FOR_OWNER && !to_owner)
+            continue;
+        if (field->typed->type == TYPE_RESOURCES || field->typed->type == TYPE_VARIABLES)
+            show_members(field->name, facts, &shown);
+        else if (value)
+            attrs_append(&shown, field->name, value);
+    }
+    return shown;
+}

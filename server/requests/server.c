@@ -1,0 +1,72 @@
+#include "server/requests/server.h"
+
+#include "lib/base/error.h"
+#include "server/jobs/schedule.h"
+#include "server/jobs/states.h"
+#include "server/nodes/agents.h"
+#include "server/requests/tokens.h"
+#include "server/requests/wait.h"
+
+struct server *server_new(uint64_t incarnation, int64_t now_ms)
+{
+    struct server *server = g_new0(struct server, 1);
+
+    world_init(&server->world, incarnation, now_ms);
+    config_init(&server->config, &server->world);
+    nodes_init(&server->nodes, &server->world);
+    jobs_init(&server->jobs, &server->world, &server->config, &server->nodes);
+    server->tokens = tokens_new(&server->world);
+    server->watchers = watchers_new();
+    server->jobs.on_complete = watchers_notify;
+    server->jobs.context = server;
+    return server;
+}
+
+void server_free(struct server *server)
+{
+    watchers_free(server->watchers);
+    tokens_free(server->tokens);
+    world_clear(&server->world);
+    jobs_clear(&server->jobs);
+    nodes_clear(&server->nodes);
+    config_clear(&server->config);
+    g_free(server);
+}
+
+bool server_load(void *context, enum table table, GBytes *key, GBytes *value, GError **error)
+{
+    struct server *server = context;
+    g_autofree char *name = g_strndup(g_bytes_get_data(key, NULL), g_bytes_get_size(key));
+    g_auto(record) stored = {0};
+
+    if (!codec_decode(value, CODEC(record), &stored))
+        return fail(error, PBSE_SYSTEM, "a record cannot be decoded");
+    if (table == TABLE_JOBS)
+        return jobs_load(&server->jobs, key_number(key), &stored, error);
+    if (table == TABLE_SETTINGS)
+        config_load_settings(&server->config, name, &stored);
+    else if (table == TABLE_QUEUES)
+        config_load_queue(&server->config, name, &stored);
+    else if (table == TABLE_NODES)
+        nodes_load(&server->nodes, name, &stored);
+    else
+        tokens_load(server->tokens, name, &stored);
+    return true;
+}
+
+void server_peer_gone(struct server *server, peer_id peer)
+{
+    agent_gone(&server->nodes, peer);
+    watchers_forget(server->watchers, peer);
+}
+
+void server_settle(struct server *server)
+{
+    jobs_ring_alarms(&server->jobs);
+    jobs_schedule(&server->jobs);
+}
+
+int64_t server_node_patience_ms(const struct server *server)
+{
+    return config_number(&server->config, "node_check_rate", 0) * 1000;
+}

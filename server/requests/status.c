@@ -1,0 +1,158 @@
+/* Listings of the server, the queues and the nodes. */
+#include "lib/base/cli.h"
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "server/requests/page.h"
+#include "server/requests/query.h"
+
+static void clear_object(void *object)
+{
+    object_status_clear(object);
+}
+
+GArray *page_new(void)
+{
+    GArray *page = g_array_new(FALSE, FALSE, sizeof(struct object_status));
+
+    g_array_set_clear_func(page, clear_object);
+    return page;
+}
+
+void page_add(GArray *page, const char *name, struct attrs attributes)
+{
+    struct object_status object = {g_strdup(name), attributes};
+
+    g_array_append_val(page, object);
+}
+
+GBytes *page_encode(const GArray *page, const char *cursor)
+{
+    return reply_encode(
+        MSG_STATUS, NULL,
+        &(struct status_page){{page->len, (void *)page->data}, (char *)(cursor ?: "")});
+}
+
+struct listing {
+    struct server *server;
+    const struct query *query;
+    const char *label; /* that nodes must have, or NULL */
+    GArray *page;
+    size_t bytes;
+};
+
+static void consider(struct listing *listing, const char *name, struct facts facts)
+{
+    if (!query_matches(listing->query, facts))
+        return;
+
+    struct attrs shown = query_show(listing->query, facts, true);
+
+    listing->bytes += shown.size;
+    page_add(listing->page, name, shown);
+}
+
+static void list_server(struct listing *listing)
+{
+    const struct config *config = &listing->server->config;
+    g_auto(Attrs) derived = {0};
+
+    attrs_set(&derived, "server_state",
+              attrs_is_true(&config->settings, "scheduling") ? "Active" : "Idle");
+    attrs_set(&derived, "pbs_version", PBS_VERSION);
+    attrs_set_number(&derived, "next_job_number", (int64_t)config->next_job_number);
+    tally_describe(census_tally(&listing->server->jobs.census, NULL), &derived);
+    consider(listing, config->server_name, (struct facts){&config->settings, &derived});
+}
+
+static void list_queue(struct listing *listing, const void *object)
+{
+    const struct queue *queue = object;
+    g_auto(Attrs) derived = {0};
+
+    tally_describe(census_tally(&listing->server->jobs.census, queue->name), &derived);
+    consider(listing, queue->name, (struct facts){&queue->attributes, &derived});
+}
+
+static void list_node(struct listing *listing, const void *object)
+{
+    const struct node *node = object;
+    g_auto(Attrs) derived = {0};
+
+    if (listing->label
+        && !g_strv_contains((const char *const *)node->hosts[VIEW_ALL]->labels, listing->label))
+        return;
+    node_describe(node, listing->server->config.server_name, &derived);
+    consider(listing, node->name, (struct facts){&node->attributes, &derived});
+}
+
+/* Returns the cursor for the next page, or NULL after the last. */
+static const char *list_tree(struct listing *listing, GTree *tree, const char *cursor,
+                             void (*list)(struct listing *listing, const void *object))
+{
+    GTreeNode *at = *cursor ? g_tree_upper_bound(tree, cursor) : g_tree_node_first(tree);
+
+    for (int visits = 1; at; at = g_tree_node_next(at), visits++) {
+        list(listing, g_tree_node_value(at));
+        if (listing->page->len >= PAGE_OBJECTS || listing->bytes >= PAGE_BYTES
+            || visits >= PAGE_VISITS)
+            return g_tree_node_key(at);
+    }
+    return NULL;
+}
+
+static bool check_label(const struct nodes *nodes, const char *label, GError **error)
+{
+    g_autoptr(GPtrArray) hosts = pool_find(nodes->views[VIEW_ALL], (char *[]){(char *)label, NULL},
+                                           &(struct amounts){0}, FULLEST_FIRST, 1);
+
+    return hosts->len || refuse(error, PBSE_UNKNODE, "No node has the property '%s'", label);
+}
+
+static bool fill(struct listing *listing, const struct status_args *arguments, const char **cursor,
+                 GError **error)
+{
+    struct server *server = listing->server;
+    const char *name = arguments->name;
+    bool of_nodes = arguments->kind == OBJECT_NODE;
+
+    if (arguments->kind == OBJECT_SERVER) {
+        list_server(listing);
+        return true;
+    }
+    if (of_nodes && *name == ':' && !check_label(&server->nodes, listing->label = name + 1, error))
+        return false;
+    if (!*name || listing->label) {
+        *cursor = list_tree(listing, of_nodes ? server->nodes.by_name : server->config.queues,
+                            arguments->cursor, of_nodes ? list_node : list_queue);
+        return true;
+    }
+
+    const void *object = of_nodes ? (void *)nodes_find(&server->nodes, name, error)
+                                  : config_find_queue(&server->config, name, error);
+
+    if (object)
+        (of_nodes ? list_node : list_queue)(listing, object);
+    return object != NULL;
+}
+
+bool request_status(struct call *call, GError **error)
+{
+    const struct status_args *arguments = call->arguments;
+    const struct attribute_table *table = attributes_of(arguments->kind);
+
+    if (!table || arguments->options.size)
+        return refuse(error, PBSE_IVALREQ,
+                      "This server does not know that kind of object, or those options");
+    if (arguments->kind == OBJECT_JOB)
+        return status_of_jobs(call, error);
+
+    g_autoptr(Query) query = query_new(table, arguments, call->asker.role, error);
+    g_autoptr(GArray) page = page_new();
+    const char *cursor = NULL;
+
+    if (!query
+        || !fill(&(struct listing){call->server, query, .page = page}, arguments, &cursor, error))
+        return false;
+    call->reply = page_encode(page, cursor);
+    return true;
+}

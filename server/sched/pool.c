@@ -1,0 +1,177 @@
+#include "server/sched/pool.h"
+
+#include <string.h>
+
+struct pool {
+    GSequence *all;
+    GHashTable *by_label; /* a GSequence for each */
+    struct amounts room;
+};
+
+static int64_t cpus_of(const struct host *host)
+{
+    return host->room.of[METRIC_CPUS];
+}
+
+static int compare_hosts(const void *a, const void *b, void *unused)
+{
+    const struct host *x = a;
+    const struct host *y = b;
+
+    if (cpus_of(x) != cpus_of(y))
+        return cpus_of(x) < cpus_of(y) ? -1 : 1;
+    return strverscmp(x->name, y->name);
+}
+
+static void free_host(void *data, void *unused)
+{
+    struct host *host = data;
+
+    g_strfreev(host->labels);
+    g_free(host->entries);
+    g_free(host);
+}
+
+struct pool *pool_new(void)
+{
+    struct pool *pool = g_new0(struct pool, 1);
+
+    pool->all = g_sequence_new(NULL);
+    pool->by_label =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_sequence_free);
+    return pool;
+}
+
+void pool_free(struct pool *pool)
+{
+    g_sequence_foreach(pool->all, free_host, NULL);
+    g_sequence_free(pool->all);
+    g_hash_table_unref(pool->by_label);
+    g_free(pool);
+}
+
+static GSequence *index_for(struct pool *pool, const char *label)
+{
+    GSequence *index = g_hash_table_lookup(pool->by_label, label);
+
+    if (!index)
+        g_hash_table_insert(pool->by_label, g_strdup(label), index = g_sequence_new(NULL));
+    return index;
+}
+
+struct host *pool_add(struct pool *pool, void *owner, const char *const *labels,
+                      const struct amounts *room)
+{
+    struct host *host = g_new(struct host, 1);
+    GStrv own = g_strdupv((char **)labels);
+
+    *host =
+        (struct host){own[0], owner, *room, own, g_new0(GSequenceIter *, g_strv_length(own) + 2)};
+    host->entries[0] = g_sequence_insert_sorted(pool->all, host, compare_hosts, NULL);
+    for (size_t i = 0; own[i]; i++)
+        host->entries[i + 1] =
+            g_sequence_insert_sorted(index_for(pool, own[i]), host, compare_hosts, NULL);
+    amounts_add(&pool->room, room, 1);
+    return host;
+}
+
+void pool_remove(struct pool *pool, struct host *host)
+{
+    for (GSequenceIter **entry = host->entries; *entry; entry++)
+        g_sequence_remove(*entry);
+    for (char **label = host->labels; *label; label++)
+        if (g_sequence_is_empty(index_for(pool, *label)))
+            g_hash_table_remove(pool->by_label, *label);
+    amounts_add(&pool->room, &host->room, -1);
+    free_host(host, NULL);
+}
+
+void pool_set_room(struct pool *pool, struct host *host, const struct amounts *room)
+{
+    amounts_add(&pool->room, &host->room, -1);
+    amounts_add(&pool->room, room, 1);
+    host->room = *room;
+    for (GSequenceIter **entry = host->entries; *entry; entry++)
+        g_sequence_sort_changed(*entry, compare_hosts, NULL);
+}
+
+const struct amounts *pool_room(const struct pool *pool)
+{
+    return &pool->room;
+}
+
+/* The shortest index that holds every host with these labels, or NULL if there is no such host. */
+static GSequence *shortest_index(const struct pool *pool, char *const *labels)
+{
+    GSequence *shortest = pool->all;
+
+    for (; *labels; labels++) {
+        GSequence *index = g_hash_table_lookup(pool->by_label, *labels);
+
+        if (!index)
+            return NULL;
+        if (g_sequence_get_length(index) < g_sequence_get_length(shortest))
+            shortest = index;
+    }
+    return shortest;
+}
+
+static int compare_to_probe(const void *a, const void *b, void *probe)
+{
+    if (cpus_of(a) != cpus_of(b))
+        return cpus_of(a) < cpus_of(b) ? -1 : 1;
+    return a == probe ? -1 : 1;
+}
+
+static GSequenceIter *first_with_cpus(GSequence *index, int64_t cpus)
+{
+    struct host probe = {.room.of[METRIC_CPUS] = cpus};
+
+    return g_sequence_search(index, &probe, compare_to_probe, &probe);
+}
+
+struct search {
+    char *const *labels;
+    const struct amounts *need;
+    int64_t limit;
+    GPtrArray *found;
+};
+
+static bool suits(const struct host *host, const struct search *search)
+{
+    for (char *const *label = search->labels; *label; label++)
+        if (!g_strv_contains((const char *const *)host->labels, *label))
+            return false;
+    return amounts_fit(&host->room, search->need) > 0;
+}
+
+static void collect(struct search *search, GSequenceIter *at, const GSequenceIter *end)
+{
+    for (; at != end && search->found->len < search->limit; at = g_sequence_iter_next(at))
+        if (suits(g_sequence_get(at), search))
+            g_ptr_array_add(search->found, g_sequence_get(at));
+}
+
+GPtrArray *pool_find(const struct pool *pool, char *const *labels, const struct amounts *need,
+                     enum pool_order order, int64_t limit)
+{
+    struct search search = {labels, need, limit, g_ptr_array_new()};
+    GSequence *index = shortest_index(pool, labels);
+
+    if (!index)
+        return search.found;
+
+    GSequenceIter *first = first_with_cpus(index, need->of[METRIC_CPUS]);
+
+    for (GSequenceIter *end = g_sequence_get_end_iter(index);
+         end != first && search.found->len < limit;) {
+        GSequenceIter *start =
+            order == FULLEST_FIRST
+                ? first
+                : first_with_cpus(index, cpus_of(g_sequence_get(g_sequence_iter_prev(end))));
+
+        collect(&search, start, end);
+        end = start;
+    }
+    return search.found;
+}

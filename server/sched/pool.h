@@ -1,0 +1,42 @@
+/* A set of hosts with room on them, indexed so that a search visits only likely hosts: by label,
+ * and under each label by free CPUs and then by name. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "lib/model/amounts.h"
+
+struct pool;
+
+struct host {
+    const char *name;
+    void *owner;
+    struct amounts room;
+    GStrv labels;
+    GSequenceIter **entries; /* its place among all hosts, then under each label */
+};
+
+enum pool_order {
+    FULLEST_FIRST,
+    EMPTIEST_FIRST
+};
+
+struct pool *pool_new(void);
+void pool_free(struct pool *pool);
+
+/* The first label is the host's name. */
+struct host *pool_add(struct pool *pool, void *owner, const char *const *labels,
+                      const struct amounts *room);
+void pool_remove(struct pool *pool, struct host *host);
+void pool_set_room(struct pool *pool, struct host *host, const struct amounts *room);
+
+/* The room on all hosts together. */
+const struct amounts *pool_room(const struct pool *pool);
+/* Up to `limit` hosts that have all the labels and room for `need`. Equally full hosts come in the
+ * order of their names. */
+GPtrArray *pool_find(const struct pool *pool, char *const *labels, const struct amounts *need,
+                     enum pool_order order, int64_t limit);
+
+typedef struct pool Pool;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)

@@ -1,0 +1,137 @@
+/* A request of N pieces uses at most N hosts, so a chunk that has N candidates can always be given
+ * hosts that no other wants. The resolver therefore looks at no more than N hosts for each chunk,
+ * and its cost follows the size of the job, not of the cluster. */
+#include "server/sched/resolver.h"
+
+#include <string.h>
+
+#include "server/sched/puzzle.h"
+
+struct puzzle {
+    struct group *groups;
+    guint group_count;
+    GHashTable *candidates; /* by host */
+};
+
+static void puzzle_clear(struct puzzle *puzzle)
+{
+    for (guint i = 0; i < puzzle->group_count; i++)
+        g_free(puzzle->groups[i].options);
+    g_free(puzzle->groups);
+    g_clear_pointer(&puzzle->candidates, g_hash_table_unref);
+}
+
+typedef struct puzzle Puzzle;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Puzzle, puzzle_clear)
+
+static int64_t count_pieces(const struct request *request)
+{
+    int64_t pieces = 0;
+
+    for (guint i = 0; i < request->chunks->len; i++)
+        pieces += request_chunk(request, i)->count;
+    return pieces;
+}
+
+static struct candidate *candidate_for(struct puzzle *puzzle, struct host *host)
+{
+    struct candidate *candidate = g_hash_table_lookup(puzzle->candidates, host);
+
+    if (!candidate) {
+        candidate = g_memdup2(&(struct candidate){host, host->room}, sizeof *candidate);
+        g_hash_table_insert(puzzle->candidates, host, candidate);
+    }
+    return candidate;
+}
+
+/* A piece that has a host to itself goes to the fullest, which keeps whole nodes free. Pieces that
+ * double up go to the emptiest, which takes the fewest nodes. */
+static bool set_up(struct puzzle *puzzle, const struct pool *pool, const struct request *request,
+                   bool spread)
+{
+    int64_t pieces = count_pieces(request);
+
+    puzzle->groups = g_new0(struct group, request->chunks->len);
+    puzzle->candidates = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint i = 0; i < request->chunks->len; i++) {
+        const struct chunk *chunk = request_chunk(request, i);
+        bool alone = chunk->loose || !spread ? pieces == 1 : true;
+        g_autoptr(GPtrArray) hosts = pool_find(pool, chunk->labels, &chunk->each,
+                                               alone ? FULLEST_FIRST : EMPTIEST_FIRST, pieces);
+        struct group *group = &puzzle->groups[puzzle->group_count++];
+
+        if (!hosts->len)
+            return false;
+        *group = (struct group){chunk, g_new0(struct option, hosts->len), hosts->len, chunk->count};
+        for (guint j = 0; j < hosts->len; j++) {
+            group->options[j] = (struct option){group, candidate_for(puzzle, hosts->pdata[j])};
+            group->options[j].candidate->suitors |= UINT64_C(1) << MIN(i, 63);
+        }
+    }
+    return true;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strverscmp(((const struct option *)a)->candidate->host->name,
+                      ((const struct option *)b)->candidate->host->name);
+}
+
+static GArray *read_placement(struct puzzle *puzzle)
+{
+    GArray *placement = g_array_new(FALSE, FALSE, sizeof(struct piece));
+
+    for (struct group *group = puzzle->groups; group < puzzle->groups + puzzle->group_count;
+         group++) {
+        qsort(group->options, group->option_count, sizeof *group->options, compare_names);
+        for (guint i = 0; i < group->option_count; i++) {
+            struct candidate *candidate = group->options[i].candidate;
+            struct piece piece = {candidate->host, candidate->host->room};
+
+            /* A host is listed once, with all that was taken of it. */
+            if (!group->options[i].taken || !candidate->suitors)
+                continue;
+            candidate->suitors = 0;
+            amounts_add(&piece.amounts, &candidate->room, -1);
+            g_array_append_val(placement, piece);
+        }
+    }
+    return placement;
+}
+
+static enum verdict attempt(const struct pool *pool, const struct request *request, bool spread,
+                            GArray **placement)
+{
+    g_auto(Puzzle) puzzle = {0};
+    g_autoptr(GPtrArray) apart = g_ptr_array_new();
+    g_autoptr(GPtrArray) together = g_ptr_array_new();
+
+    if (!set_up(&puzzle, pool, request, spread))
+        return DOES_NOT_FIT;
+    for (guint i = 0; i < puzzle.group_count; i++)
+        g_ptr_array_add(spread && !puzzle.groups[i].chunk->loose ? apart : together,
+                        &puzzle.groups[i]);
+
+    enum verdict verdict = spread_groups(apart) ? pack_groups(together) : DOES_NOT_FIT;
+
+    if (verdict == FITS && placement)
+        *placement = read_placement(&puzzle);
+    return verdict;
+}
+
+enum verdict resolve(const struct pool *pool, const struct request *request,
+                     enum match_policy policy, GArray **placement)
+{
+    if (amounts_fit(pool_room(pool), &request->total) < 1)
+        return DOES_NOT_FIT;
+
+    enum verdict verdict = attempt(pool, request, policy != MATCH_PACK, placement);
+
+    /* Packing allows all that spreading does, but may give up where spreading cannot. */
+    if (policy == MATCH_PACK && verdict == TOO_INTRICATE
+        && attempt(pool, request, true, placement) == FITS)
+        return FITS;
+    if (policy == MATCH_FLEXIBLE && verdict != FITS && request->node_count > 1)
+        return attempt(pool, request, false, placement);
+    return verdict;
+}

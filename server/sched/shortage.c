@@ -1,0 +1,114 @@
+#include "server/sched/shortage.h"
+
+#include <inttypes.h>
+
+#include "lib/base/text.h"
+
+static const struct amounts nothing;
+
+static char *describe_labels(const struct pool *pool, const struct chunk *chunk)
+{
+    g_autofree char *all = g_strjoinv(" and ", chunk->labels);
+
+    for (char **label = chunk->labels; *label; label++) {
+        g_autoptr(GPtrArray) hosts =
+            pool_find(pool, (char *[]){*label, NULL}, &nothing, FULLEST_FIRST, 1);
+
+        if (!hosts->len)
+            return g_strdup_printf("no node has the name or property '%s'", *label);
+    }
+    return *all ? g_strdup_printf("no one node is %s", all) : g_strdup("there are no nodes");
+}
+
+/* "node", or "fast:big node". */
+static char *kind_of_node(const struct chunk *chunk)
+{
+    g_autofree char *labels = g_strjoinv(":", chunk->labels);
+
+    return g_strconcat(labels, *labels ? " " : "", "node", NULL);
+}
+
+static char *describe_piece(const GPtrArray *hosts, const struct chunk *chunk, bool now)
+{
+    static const char *const asked_by[METRIC_COUNT] = {"ppn or ncpus", "mem or pmem", "gpus"};
+    g_autofree char *kind = kind_of_node(chunk);
+
+    for (int metric = 0; metric < METRIC_COUNT; metric++) {
+        int64_t most = 0;
+
+        for (guint i = 0; i < hosts->len; i++)
+            most = MAX(most, ((const struct host *)hosts->pdata[i])->room.of[metric]);
+        if (most >= chunk->each.of[metric])
+            continue;
+
+        g_autofree char *need = amount_describe(metric, chunk->each.of[metric]);
+        g_autofree char *have = amount_describe(metric, most);
+
+        return g_strdup_printf("it needs %s on one node (%s), and the most that any %s has%s is %s",
+                               need, asked_by[metric], kind, now ? " free" : "", have);
+    }
+    return NULL;
+}
+
+static char *describe_count(const GPtrArray *hosts, const struct chunk *chunk,
+                            enum match_policy policy, bool now)
+{
+    bool apart = policy == MATCH_EXACTNODE && !chunk->loose;
+    g_autofree char *kind = kind_of_node(chunk);
+    g_autoptr(GString) piece = g_string_new(NULL);
+    int64_t fit = 0;
+
+    for (guint i = 0; i < hosts->len; i++)
+        fit += MIN(amounts_fit(&((const struct host *)hosts->pdata[i])->room, &chunk->each),
+                   apart ? 1 : INT32_MAX);
+    if (fit >= chunk->count)
+        return NULL;
+    for (int metric = 0; metric < METRIC_COUNT; metric++) {
+        g_autofree char *amount = amount_describe(metric, chunk->each.of[metric]);
+
+        if (chunk->each.of[metric])
+            g_string_append_printf(piece, "%s%s", piece->len ? " and " : "", amount);
+    }
+    return g_strdup_printf("it needs %" PRId64 " x %s, and the %ss have room for %" PRId64 "%s%s",
+                           chunk->count, piece->str, kind, fit, now ? " now" : "",
+                           apart ? " under node_match_policy = exactnode" : "");
+}
+
+static char *describe_chunk(const struct pool *pool, const struct chunk *chunk,
+                            enum match_policy policy, bool now)
+{
+    g_autoptr(GPtrArray) hosts = pool_find(pool, chunk->labels, &nothing, FULLEST_FIRST, INT64_MAX);
+
+    if (!hosts->len)
+        return describe_labels(pool, chunk);
+    return describe_piece(hosts, chunk, now) ?: describe_count(hosts, chunk, policy, now);
+}
+
+static char *describe_total(const struct pool *pool, const struct request *request, bool now)
+{
+    for (int metric = 0; metric < METRIC_COUNT; metric++) {
+        g_autofree char *need = amount_describe(metric, request->total.of[metric]);
+        g_autofree char *have = amount_describe(metric, pool_room(pool)->of[metric]);
+
+        if (request->total.of[metric] > pool_room(pool)->of[metric])
+            return g_strdup_printf("it needs %s, and the nodes have %s%s", need, have,
+                                   now ? " free" : " in all");
+    }
+    return NULL;
+}
+
+char *shortage_describe(const struct pool *pool, const struct request *request,
+                        enum match_policy policy, bool now)
+{
+    /* On a busy cluster the totals are the usual cause, and cost nothing to check. */
+    char *cause = now ? describe_total(pool, request, now) : NULL;
+
+    for (guint i = 0; !cause && i < request->chunks->len; i++)
+        cause = describe_chunk(pool, request_chunk(request, i), policy, now);
+    if (cause || (cause = describe_total(pool, request, now)))
+        return cause;
+    if (resolve(pool, request, policy, NULL) == TOO_INTRICATE)
+        return g_strdup("no way to fit its unlike chunks together was found in the time allowed");
+    return g_strdup_printf("each of its chunks fits%s, but not all of them together",
+                           now ? " now" : "");
+}

@@ -1,0 +1,120 @@
+#include "server/startup.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "lib/base/error.h"
+#include "lib/base/hostname.h"
+#include "lib/base/paths.h"
+#include "lib/base/say.h"
+#include "lib/base/text.h"
+#include "lib/base/units.h"
+#include "server/driver.h"
+#include "server/nodes/nodes_file.h"
+
+static bool confirmed(const char *folder)
+{
+    g_autofree char *answer = NULL;
+    bool yes;
+
+    if (!isatty(STDIN_FILENO))
+        return false;
+    fprintf(stderr, "There is a store in %s. Start over without its jobs, queues and nodes? (y/n) ",
+            folder);
+    return getline(&answer, &(size_t){0}, stdin) > 0 && parse_boolean(g_strstrip(answer), &yes)
+        && yes;
+}
+
+bool startup_may_create(const char *home, bool force, GError **error)
+{
+    g_autofree char *folder = g_build_filename(home, SERVER_STORE, NULL);
+
+    if (force || !store_exists(folder) || confirmed(folder))
+        return true;
+    fail(error, PBSE_SYSTEM, "there is already a store in %s", folder);
+    return explain(
+        error,
+        "Leave out -t create to use it. To start over without its jobs, queues and nodes, add -f");
+}
+
+/* Job numbers go on from the old store's, where that can still be read. */
+static uint64_t next_job_number_in(const char *folder)
+{
+    g_autoptr(Store) store = store_open(folder, NULL);
+    g_autoptr(Server) old = server_new(0, 0);
+
+    if (store)
+        store_load(store, TABLE_SETTINGS, server_load, old, NULL);
+    return old->config.next_job_number;
+}
+
+static bool set_aside(const char *folder, GError **error)
+{
+    g_autofree char *aside =
+        g_strdup_printf("%s.replaced-%" G_GINT64_FORMAT, folder, driver_clock_ms());
+
+    if (rename(folder, aside) < 0)
+        return fail_errno(error, "cannot move %s aside", folder);
+    say_warning("the old store is kept as %s", aside);
+    return true;
+}
+
+bool startup_create_store(const char *home, const char *server_name, GError **error)
+{
+    g_autofree char *folder = g_build_filename(home, SERVER_STORE, NULL);
+
+    if (!hostname_is_valid(server_name)) {
+        fail(error, PBSE_BADHOST, "'%s' cannot be a server's name", server_name);
+        return explain(error, "Give a host name with -H");
+    }
+
+    struct batch *first = batch_new();
+
+    config_write_first(first, server_name, next_job_number_in(folder));
+
+    bool created =
+        (!store_exists(folder) || set_aside(folder, error)) && store_create(folder, first, error);
+
+    batch_free(first);
+    return created;
+}
+
+static bool apply_nodes_file(struct server *server, struct store *store, const char *home,
+                             GError **error)
+{
+    g_autofree char *path = g_build_filename(home, "server_priv", "nodes", NULL);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+
+    if (access(path, F_OK) < 0)
+        return true;
+
+    g_auto(GStrv) lines = text_read_lines(path, error);
+
+    if (!lines || !nodes_file_apply(&server->nodes, lines, path, warnings, error))
+        return false;
+    for (guint i = 0, first; i < warnings->len; i++)
+        if (g_ptr_array_find_with_equal_func(warnings, warnings->pdata[i], g_str_equal, &first)
+            && first == i)
+            say_warning("%s", (char *)warnings->pdata[i]);
+
+    struct batch *batch = world_take_batch(&server->world);
+    bool committed = store_commit(store, batch, error);
+
+    batch_free(batch);
+    return committed;
+}
+
+struct server *startup_load(struct store *store, const char *home, GError **error)
+{
+    g_autoptr(Server) server = server_new(store_incarnation(store), driver_clock_ms());
+    bool loaded = true;
+
+    for (enum table table = FIRST_LOADED_TABLE; loaded && table <= LAST_LOADED_TABLE; table++)
+        loaded = store_load(store, table, server_load, server, error);
+    if (!loaded
+        || !(server->config.server_name || fail(error, PBSE_SYSTEM, "the store has no settings"))) {
+        explain(error, "It is damaged, and has been left as it was. Restore it from a copy");
+        return NULL;
+    }
+    return apply_nodes_file(server, store, home, error) ? g_steal_pointer(&server) : NULL;
+}

@@ -1,0 +1,16 @@
+/* From a PBS home on disk to a server's core in memory. */
+#pragma once
+
+#include "server/requests/server.h"
+#include "server/store/store.h"
+
+/* A store that exists is replaced only with `force`, or after a yes at a terminal. It may ask, so
+ * call it before leaving the terminal. */
+bool startup_may_create(const char *home, bool force, GError **error);
+/* Makes a new store, and sets aside one that exists. */
+bool startup_create_store(const char *home, const char *server_name, GError **error);
+/* Loads the store, and applies and commits server_priv/nodes. */
+struct server *startup_load(struct store *store, const char *home, GError **error);
+
+typedef struct server Server;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)

@@ -1,0 +1,122 @@
+#include "server/store/writes.h"
+
+#include <string.h>
+
+/* Pruning rides along with archiving. Deleting more than is added lets it catch up. */
+#define PRUNED_AT_ONCE 16
+
+static MDB_val value_of(GBytes *bytes)
+{
+    return (MDB_val){g_bytes_get_size(bytes), (void *)(g_bytes_get_data(bytes, NULL) ?: "")};
+}
+
+static int put(const struct transaction *transaction, enum table table, GBytes *key, GBytes *value)
+{
+    MDB_val raw_key = value_of(key);
+    MDB_val raw_value = value_of(value);
+
+    return mdb_put(transaction->txn, transaction->tables[table], &raw_key, &raw_value, 0);
+}
+
+static int erase(const struct transaction *transaction, enum table table, GBytes *key)
+{
+    MDB_val raw_key = value_of(key);
+    int code = mdb_del(transaction->txn, transaction->tables[table], &raw_key, NULL);
+
+    return code == MDB_NOTFOUND ? 0 : code;
+}
+
+/* Copies, since a later write in the transaction may move the value. */
+static int get(const struct transaction *transaction, enum table table, GBytes *key, GBytes **value)
+{
+    MDB_val raw_key = value_of(key);
+    MDB_val raw_value;
+    int code = mdb_get(transaction->txn, transaction->tables[table], &raw_key, &raw_value);
+
+    *value = code ? NULL : g_bytes_new(raw_value.mv_data, raw_value.mv_size);
+    return code == MDB_NOTFOUND ? 0 : code;
+}
+
+static int count_use(const struct transaction *transaction, const struct write *write)
+{
+    g_autoptr(GBytes) stored = NULL;
+    int code = get(transaction, TABLE_BLOB_USES, write->key, &stored);
+    uint64_t before = stored ? key_number(stored) : 0;
+    bool gained = write->kind == WRITE_USE_BLOB;
+    g_autoptr(GBytes) after = key_from_number(gained ? before + 1 : before - 1);
+
+    if (code)
+        return code;
+    if (!gained && before <= 1)
+        return erase(transaction, TABLE_BLOB_USES, write->key)
+                 ?: erase(transaction, TABLE_BLOBS, write->key);
+    if (!before)
+        code = put(transaction, TABLE_BLOBS, write->key, write->value);
+    return code ?: put(transaction, TABLE_BLOB_USES, write->key, after);
+}
+
+/* The index by time has the time and the job's key as its key, and the job's key as its value. */
+static int archive(const struct transaction *transaction, const struct write *write)
+{
+    g_autoptr(GBytes) stored = NULL;
+    int code = get(transaction, TABLE_JOBS, write->key, &stored);
+
+    if (!stored)
+        return code;
+
+    GByteArray *both = g_bytes_unref_to_array(key_from_number((uint64_t)write->time));
+    g_autoptr(GBytes) timed_key = g_byte_array_free_to_bytes(g_byte_array_append(
+        both, g_bytes_get_data(write->key, NULL), (guint)g_bytes_get_size(write->key)));
+
+    return put(transaction, TABLE_HISTORY, write->key, stored)
+        ?: put(transaction, TABLE_HISTORY_BY_TIME, timed_key, write->key)
+        ?: erase(transaction, TABLE_JOBS, write->key);
+}
+
+static int prune_history(const struct transaction *transaction, int64_t before)
+{
+    MDB_cursor *cursor = NULL;
+    int code =
+        mdb_cursor_open(transaction->txn, transaction->tables[TABLE_HISTORY_BY_TIME], &cursor);
+
+    for (int pruned = 0; !code && pruned < PRUNED_AT_ONCE; pruned++) {
+        MDB_val key;
+        MDB_val value;
+
+        if ((code = mdb_cursor_get(cursor, &key, &value, MDB_FIRST)))
+            break;
+
+        g_autoptr(GBytes) timed_key = g_bytes_new(key.mv_data, key.mv_size);
+        g_autoptr(GBytes) job_key = g_bytes_new(value.mv_data, value.mv_size);
+
+        if ((int64_t)key_number(timed_key) >= before)
+            break;
+        code = erase(transaction, TABLE_HISTORY, job_key) ?: mdb_cursor_del(cursor, 0);
+    }
+    if (cursor)
+        mdb_cursor_close(cursor);
+    return code == MDB_NOTFOUND ? 0 : code;
+}
+
+int transaction_write(const struct transaction *transaction, const struct write *write)
+{
+    switch (write->kind) {
+    case WRITE_PUT:
+        return put(transaction, write->table, write->key, write->value);
+    case WRITE_DELETE:
+        return erase(transaction, write->table, write->key);
+    case WRITE_USE_BLOB:
+    case WRITE_RELEASE_BLOB:
+        return count_use(transaction, write);
+    case WRITE_ARCHIVE:
+        return archive(transaction, write);
+    case WRITE_PRUNE_HISTORY:
+        return prune_history(transaction, write->time);
+    }
+    g_assert_not_reached();
+}
+
+int transaction_read(const struct transaction *transaction, struct read *read)
+{
+    return get(transaction, read->table, read->key, &read->value);
+}

@@ -1,0 +1,135 @@
+#include "server/world/batch.h"
+
+#include <sodium.h>
+#include <string.h>
+
+static void clear_write(void *data)
+{
+    struct write *write = data;
+
+    g_bytes_unref(write->key);
+    g_bytes_unref(write->value);
+}
+
+static void free_read(void *data)
+{
+    struct read *read = data;
+
+    g_bytes_unref(read->key);
+    g_bytes_unref(read->value);
+    g_free(read);
+}
+
+static void clear_message(void *data)
+{
+    struct outgoing *message = data;
+
+    if (message->composer)
+        message->composer->free(message->draft);
+}
+
+struct batch *batch_new(void)
+{
+    struct batch batch = {
+        .writes = g_array_new(FALSE, FALSE, sizeof(struct write)),
+        .reads = g_ptr_array_new_with_free_func(free_read),
+        .messages = g_array_new(FALSE, FALSE, sizeof(struct outgoing)),
+    };
+
+    g_array_set_clear_func(batch.writes, clear_write);
+    g_array_set_clear_func(batch.messages, clear_message);
+    return g_memdup2(&batch, sizeof batch);
+}
+
+void batch_free(struct batch *batch)
+{
+    g_array_unref(batch->messages);
+    g_array_unref(batch->writes);
+    g_ptr_array_unref(batch->reads);
+    g_free(batch);
+}
+
+GBytes *key_from_text(const char *text)
+{
+    return g_bytes_new(text, strlen(text));
+}
+
+GBytes *key_from_number(uint64_t number)
+{
+    uint64_t big_endian = GUINT64_TO_BE(number);
+
+    return g_bytes_new(&big_endian, sizeof big_endian);
+}
+
+uint64_t key_number(GBytes *key)
+{
+    uint64_t big_endian = 0;
+
+    if (g_bytes_get_size(key) >= sizeof big_endian)
+        memcpy(&big_endian, g_bytes_get_data(key, NULL), sizeof big_endian);
+    return GUINT64_FROM_BE(big_endian);
+}
+
+void batch_write(struct batch *batch, struct write write)
+{
+    batch->bytes += write.value ? g_bytes_get_size(write.value) : 0;
+    g_array_append_val(batch->writes, write);
+}
+
+void batch_put_record(struct batch *batch, enum table table, GBytes *key,
+                      const struct record *stored)
+{
+    batch_write(batch, (struct write){WRITE_PUT, table, key, codec_encode(CODEC(record), stored)});
+}
+
+void batch_delete(struct batch *batch, enum table table, GBytes *key)
+{
+    batch_write(batch, (struct write){WRITE_DELETE, table, key});
+}
+
+const struct read *batch_read(struct batch *batch, enum table table, GBytes *key)
+{
+    struct read *read = g_memdup2(&(struct read){table, key}, sizeof *read);
+
+    g_ptr_array_add(batch->reads, read);
+    return read;
+}
+
+static GBytes *as_it_is(void *payload)
+{
+    return g_bytes_ref(payload);
+}
+
+void batch_send(struct batch *batch, peer_id peer, enum message_type type, uint32_t id,
+                GBytes *payload)
+{
+    static const struct composer ready = {as_it_is, (GDestroyNotify)g_bytes_unref};
+
+    batch_send_later(batch, peer, type, id, &ready, payload);
+}
+
+void batch_send_later(struct batch *batch, peer_id peer, enum message_type type, uint32_t id,
+                      const struct composer *composer, void *draft)
+{
+    struct outgoing message = {peer, type, id, composer, draft};
+
+    g_array_append_val(batch->messages, message);
+}
+
+void batch_hang_up(struct batch *batch, peer_id peer)
+{
+    batch_send_later(batch, peer, 0, 0, NULL, NULL);
+}
+
+char *batch_use_blob(struct batch *batch, GBytes *blob)
+{
+    unsigned char hash[crypto_generichash_BYTES];
+
+    crypto_generichash(hash, sizeof hash, g_bytes_get_data(blob, NULL), g_bytes_get_size(blob),
+                       NULL, 0);
+
+    char *key = g_base64_encode(hash, sizeof hash);
+
+    batch_write(batch, (struct write){WRITE_USE_BLOB, TABLE_BLOBS, key_from_text(key), blob});
+    return key;
+}

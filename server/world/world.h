@@ -1,0 +1,37 @@
+/* All that the server's core knows of what is outside it. The core reads no clock and does no I/O:
+ * its driver sets the time and the room on disk before each event, and takes the batch afterwards.
+ * The daemon is one driver, and tests are others. */
+#pragma once
+
+#include "server/world/batch.h"
+
+struct world {
+    int64_t now_ms;       /* since the epoch */
+    int64_t room_bytes;   /* what new jobs may still take of the disk */
+    uint64_t incarnation; /* of the store */
+    struct batch *batch;  /* the open one */
+    GSequence *alarms;
+};
+
+/* A time at which something is due. It is part of the object that it is for; zeroed, it is off. */
+struct alarm {
+    int64_t when_ms;
+    GSequenceIter *place;
+};
+
+void world_init(struct world *world, uint64_t incarnation, int64_t now_ms);
+void world_clear(struct world *world);
+/* Closes the open batch, returns it, and opens another. */
+struct batch *world_take_batch(struct world *world);
+
+static inline int64_t world_seconds(const struct world *world)
+{
+    return world->now_ms / 1000;
+}
+
+void alarm_set(struct world *world, struct alarm *alarm, int64_t when_ms);
+void alarm_cancel(struct alarm *alarm);
+/* An alarm whose time has come, now off; or NULL. */
+struct alarm *world_take_due_alarm(struct world *world);
+/* When the next alarm is due, or INT64_MAX. */
+int64_t world_next_alarm_ms(const struct world *world);
