@@ -1,0 +1,12 @@
+/* Delivering a job's spooled output. It is done by a process that has become the user, so it can
+ * write only where the user can. What cannot be delivered is kept. */
+#pragma once
+
+#include "mom/keeper/streams.h"
+
+/* Blocks until each stream is delivered or kept. Adds to `news` what was kept, where, and why. */
+void deliver_streams(const struct job *job, const struct stream *streams, GString *news);
+/* Keeps what has been written, without trying to deliver it. */
+void keep_streams(const struct job *job, const struct stream *streams, GString *news);
+/* Whether there is anything to deliver. */
+bool streams_await_delivery(const struct job *job, const struct stream *streams);

@@ -1,0 +1,124 @@
+#include <signal.h>
+#include <unistd.h>
+
+#include "lib/base/cli.h"
+#include "lib/base/daemon.h"
+#include "lib/base/error.h"
+#include "lib/base/events.h"
+#include "lib/base/hostname.h"
+#include "lib/base/log.h"
+#include "lib/base/paths.h"
+#include "lib/base/say.h"
+#include "mom/hardware.h"
+#include "mom/uplink.h"
+
+static const struct program program = {
+    "pbs_mom",
+    "[-D] [-d HOME] [-c FILE] [-H NAME]",
+    "Offer this host to the server as a node, and run the jobs that are sent to it.",
+    (const struct flag[]){
+        {'c', "FILE", "the configuration file (default: " MOM_CONFIG " in the PBS home)"},
+        {'D', NULL, "stay in the foreground, and log to standard error"},
+        {'d', "HOME", "the PBS home (default: $PBS_HOME, else " DEFAULT_PBS_HOME ")"},
+        {'H', "NAME", "the node's name (default: this host's)"},
+        {'p', NULL, "take up the jobs that are running, as it always does"},
+        {0},
+    },
+};
+
+struct mom {
+    const char *home;
+    const char *node;
+    struct mom_config *config;
+    struct address *server;
+    struct attrs *hardware;
+    struct daemon daemon;
+};
+
+static bool read_config(const struct mom *mom, const char *given, GError **error)
+{
+    g_autofree char *usual = g_build_filename(mom->home, MOM_CONFIG, NULL);
+
+    return (!given && access(usual, F_OK) < 0)
+        || mom_config_read(given ?: usual, mom->config, error);
+}
+
+static bool find_server(const struct mom *mom, GError **error)
+{
+    if (address_find(mom->config->server, mom->home, mom->server, error))
+        return true;
+    return (*error)->code == PBSE_NOSERVER
+        && explain(error, "Put the server's host name in %s/server_name", mom->home);
+}
+
+static void prepare_for_keepers(const struct mom *mom, struct runs *runs)
+{
+    runs->settings = attrs_copy(&mom->config->for_keepers);
+    attrs_set(&runs->settings, SETTING_NODE, mom->node);
+    attrs_take(&runs->settings, SETTING_UNDELIVERED,
+               g_build_filename(mom->home, "undelivered", NULL));
+    attrs_set(&runs->site_environment, "PBS_DEFAULT", mom->server->text);
+    attrs_set(&runs->site_environment, "PBS_MUNGE_SOCKET", g_getenv("PBS_MUNGE_SOCKET"));
+    if (mom->server->has_uid || geteuid() != 0)
+        attrs_set_number(&runs->site_environment, "PBS_SERVER_USER",
+                         mom->server->has_uid ? mom->server->uid : geteuid());
+}
+
+static void on_stop_signal(evutil_socket_t signal, short what, void *loop)
+{
+    event_base_loopbreak(loop);
+}
+
+static bool serve(struct mom *mom, GError **error)
+{
+    g_autoptr(EventLoop) loop = event_base_new();
+    G_GNUC_UNUSED g_autoptr(Event) terminate = signal_watch(loop, SIGTERM, on_stop_signal, loop);
+    G_GNUC_UNUSED g_autoptr(Event) interrupt = signal_watch(loop, SIGINT, on_stop_signal, loop);
+    g_autoptr(Runs) runs = runs_open(loop, mom->home, error);
+
+    if (!runs)
+        return false;
+    /* Keepers are watched through their sockets, which also works for those of an earlier mom. */
+    signal(SIGCHLD, SIG_IGN);
+    prepare_for_keepers(mom, runs);
+
+    g_autoptr(Uplink) uplink = uplink_new(runs, mom->server, mom->node, mom->hardware);
+
+    daemon_ready(&mom->daemon);
+    runs_adopt(runs);
+    log_event("version " PACKAGE_VERSION " is node %s, with %u runs in its spool", mom->node,
+              g_hash_table_size(runs->by_name));
+    event_base_dispatch(loop);
+    log_event("stopped; running jobs go on");
+    if (uplink_is_dialling(uplink))
+        _exit(EXIT_SUCCESS);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    g_auto(Arguments) arguments = cli_start(&program, argv);
+    g_autofree char *home =
+        g_canonicalize_filename(arguments_value(&arguments, 'd') ?: site_home(), NULL);
+    g_auto(MomConfig) config = {0};
+    g_auto(Address) server = {0};
+    g_auto(Attrs) hardware = {0};
+    g_autoptr(GError) error = NULL;
+    struct mom mom = {home, arguments_value(&arguments, 'H') ?: g_get_host_name(), &config, &server,
+                      &hardware};
+
+    if (arguments.operand_count)
+        cli_misuse(&program, "unexpected argument '%s'", arguments.operands[0]);
+    if (!hostname_is_valid(mom.node))
+        cli_misuse(&program, "'%s' cannot be a node's name", mom.node);
+
+    bool served = read_config(&mom, arguments_value(&arguments, 'c'), &error)
+               && find_server(&mom, &error)
+               && daemon_start(&mom.daemon, home, MOM_LOCK, MOM_LOG,
+                               arguments_have(&arguments, 'D'), &error)
+               && hardware_survey(&config, &hardware, &error) && serve(&mom, &error);
+
+    if (!served)
+        say_error(error);
+    return served ? EXIT_SUCCESS : EXIT_FAILURE;
+}

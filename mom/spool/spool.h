@@ -1,0 +1,40 @@
+/* The spool: a folder for each run, shared by the mom and the run's keeper.
+ *
+ * Which files a folder has says how far its run has come:
+ *
+ *   order     by the mom. A folder without one is debris.
+ *   started   by the keeper, before it launches the script. With it there, no keeper launches.
+ *   result    by the keeper, when the script and all that it left behind have ended.
+ *   end       by the keeper, when the output is delivered. The mom reports it until the server
+ *             acknowledges it, and then removes the order before the rest.
+ *
+ * Nothing is synced until the run has ended. Until then the files have only to outlast a crash of a
+ * process: after one of the machine the boot id differs, and nothing is launched. */
+#pragma once
+
+#include "lib/wire/message.h"
+#include "mom/spool/records.h"
+
+#define SPOOL_ORDER "order"
+#define SPOOL_STARTED "started"
+#define SPOOL_RESULT "result"
+#define SPOOL_END "end"
+#define SPOOL_SOCKET "keeper.socket"
+
+/* The mom makes the keeper's listening socket and hands it over as this descriptor. A connection is
+ * therefore refused exactly when there is no keeper, even one that has only just been forked. */
+#define KEEPER_LISTENER 3
+
+#define SETTING_NODE "node"
+#define SETTING_UNDELIVERED "undelivered"
+/* Once for each $usecp line, as "HOST:/FROM /TO". */
+#define SETTING_USECP "usecp"
+
+CODEC_DEFINE_CLEANUP(spooled_run)
+
+bool spool_write(int folder, const char *name, const struct codec *codec, const void *value,
+                 GError **error);
+/* The error is PBSE_NOSUP if a newer version wrote the file. */
+bool spool_read(int folder, const char *name, const struct codec *codec, void *value,
+                GError **error);
+bool spool_has(int folder, const char *name);

@@ -1,0 +1,259 @@
+#include "mom/uplink.h"
+
+#include "lib/base/error.h"
+#include "lib/base/events.h"
+#include "lib/base/files.h"
+#include "lib/base/log.h"
+#include "lib/base/text.h"
+#include "lib/base/workers.h"
+#include "lib/client/session.h"
+#include "mom/hardware.h"
+
+#define FIRST_BACKOFF_MS 20
+#define LONGEST_BACKOFF_MS 3000
+/* How long the server may take over a reply before the link counts as dead. */
+#define REPLY_PATIENCE_MS 60000
+
+/* Ids for the requests of which there is one at a time. Later ones are for the ends of runs. */
+enum {
+    ID_REGISTER = 1,
+    ID_REPORT,
+    FIRST_END_ID
+};
+
+struct uplink {
+    struct runs *runs;
+    const struct address *server;
+    const char *node;
+    const struct attrs *hardware;
+    struct workers *dialler;
+    struct event *redial;
+    struct event *report;
+    struct link *link;
+    bool dialling;
+    bool registered;
+    int backoff_ms;
+    char *last_trouble;
+    GHashTable *unacknowledged; /* the name of a run, by the id of the report of its end */
+    uint32_t last_id;
+    /* The dialler's, while it works. */
+    struct session *session;
+    GError *dial_error;
+};
+
+static void hang_up(struct uplink *uplink, const char *trouble)
+{
+    if (!text_equal(trouble, uplink->last_trouble))
+        log_event("no link to server %s, and trying again: %s", uplink->server->text, trouble);
+    g_free(uplink->last_trouble);
+    uplink->last_trouble = g_strdup(trouble);
+    uplink->registered = false;
+    g_clear_pointer(&uplink->link, link_free);
+    g_hash_table_remove_all(uplink->unacknowledged);
+    evtimer_del(uplink->report);
+    timer_start(uplink->redial, g_random_int_range(uplink->backoff_ms / 2, uplink->backoff_ms));
+    uplink->backoff_ms = MIN(uplink->backoff_ms * 3 / 2, LONGEST_BACKOFF_MS);
+}
+
+static void hang_up_for(struct uplink *uplink, const GError *error)
+{
+    g_autofree char *trouble = error_describe(error);
+
+    hang_up(uplink, trouble);
+}
+
+static void on_news(void *context, const struct run *run)
+{
+    struct uplink *uplink = context;
+
+    if (!uplink->registered)
+        return;
+    if (run->ended) {
+        uplink->last_id = MAX(uplink->last_id + 1, FIRST_END_ID);
+        g_hash_table_insert(uplink->unacknowledged, GUINT_TO_POINTER(uplink->last_id),
+                            g_strdup(run->name));
+    }
+    link_send_message(uplink->link, run->ended ? MSG_RUN_END : MSG_RUN_PROGRESS,
+                      run->ended ? uplink->last_id : 0, &run->note);
+}
+
+static void send_report(struct uplink *uplink, enum message_type type)
+{
+    g_autoptr(GArray) notes = g_array_new(FALSE, FALSE, sizeof(struct run_note));
+    g_auto(Attrs) status = hardware_status(uplink->hardware);
+    GHashTableIter each;
+    void *run;
+
+    g_hash_table_iter_init(&each, uplink->runs->by_name);
+    while (g_hash_table_iter_next(&each, NULL, &run))
+        g_array_append_val(notes, ((struct run *)run)->note);
+
+    struct registration whole = {
+        (char *)uplink->node, uplink->runs->boot_id, {status, {notes->len, (void *)notes->data}}};
+
+    if (type == MSG_NODE_REGISTER)
+        link_send_message(uplink->link, type, ID_REGISTER, &whole);
+    else
+        link_send_message(uplink->link, type, ID_REPORT, &whole.report);
+}
+
+static void on_report_due(evutil_socket_t unused, short what, void *uplink)
+{
+    send_report(uplink, MSG_NODE_REPORT);
+}
+
+static void catch_up(void *name, void *run, void *uplink)
+{
+    on_news(uplink, run);
+}
+
+static bool take_terms(struct uplink *uplink, const struct frame *frame, GError **error)
+{
+    g_auto(node_terms) terms = {0};
+
+    if (!reply_decode(MSG_NODE_REPORT, frame->payload, NULL, &terms, error))
+        return false;
+    timer_start(uplink->report, terms.report_interval_ms);
+    link_set_patience(uplink->link, (int64_t)terms.report_interval_ms + REPLY_PATIENCE_MS);
+    if (frame->id == ID_REGISTER) {
+        log_event("registered as %s with server %s", uplink->node, uplink->server->text);
+        g_clear_pointer(&uplink->last_trouble, g_free);
+        uplink->registered = true;
+        uplink->backoff_ms = FIRST_BACKOFF_MS;
+        g_hash_table_foreach(uplink->runs->by_name, catch_up, uplink);
+    }
+    return true;
+}
+
+static bool take_acknowledgement(struct uplink *uplink, const struct frame *frame, GError **error)
+{
+    const char *name = g_hash_table_lookup(uplink->unacknowledged, GUINT_TO_POINTER(frame->id));
+
+    if (!reply_decode(MSG_RUN_END, frame->payload, NULL, NULL, error))
+        return false;
+    if (name)
+        runs_forget(uplink->runs, name);
+    g_hash_table_remove(uplink->unacknowledged, GUINT_TO_POINTER(frame->id));
+    return true;
+}
+
+static bool take_order(struct uplink *uplink, const struct frame *frame, GError **error)
+{
+    struct reader payload = frame->payload;
+    g_auto(start_order) start = {0};
+    g_auto(run_note) note = {0};
+
+    if (frame->type == MSG_ORDER_START && codec_read_last(&payload, CODEC(start_order), &start))
+        runs_start(uplink->runs, &start);
+    else if (frame->type != MSG_ORDER_START && codec_read_last(&payload, CODEC(run_note), &note))
+        runs_relay(uplink->runs, frame->type, &note);
+    else
+        return refuse(error, PBSE_PROTOCOL, "The server's %s cannot be decoded",
+                      message_form(frame->type)->name);
+    return true;
+}
+
+static void decline(struct uplink *uplink, const struct frame *frame)
+{
+    g_autoptr(GError) error = NULL;
+
+    refuse(&error, PBSE_UNKREQ,
+           "This mom, of version " PACKAGE_VERSION ", knows no message of type %u", frame->type);
+    log_failure(error, "a message from the server is declined");
+
+    g_autoptr(GBytes) reply = reply_encode_error(error);
+
+    if (frame->id)
+        link_send(uplink->link, MSG_REPLY, frame->id, reply);
+}
+
+static void on_frame(void *context, const struct frame *frame)
+{
+    struct uplink *uplink = context;
+    g_autoptr(GError) error = NULL;
+
+    if (frame->type == MSG_REPLY)
+        (frame->id < FIRST_END_ID ? take_terms : take_acknowledgement)(uplink, frame, &error);
+    else if (frame->type >= MSG_ORDER_START && message_form(frame->type))
+        take_order(uplink, frame, &error);
+    else if (frame->type != MSG_PING)
+        decline(uplink, frame);
+    if (error)
+        hang_up_for(uplink, error);
+}
+
+static void on_close(void *uplink, const char *why)
+{
+    hang_up(uplink, why);
+}
+
+static void dial(void *task)
+{
+    struct uplink *uplink = task;
+
+    uplink->session = session_open(uplink->server, PEER_NODE, &uplink->dial_error);
+}
+
+static void after_dial(void *task)
+{
+    static const struct link_handlers handlers = {on_frame, on_close};
+    struct uplink *uplink = task;
+    g_autoptr(Session) session = g_steal_pointer(&uplink->session);
+    g_autoptr(GError) error = g_steal_pointer(&uplink->dial_error);
+
+    uplink->dialling = false;
+    if (!session) {
+        hang_up_for(uplink, error);
+        return;
+    }
+    uplink->link = link_new(uplink->runs->loop, fd_steal(&session->socket), &handlers, uplink);
+    link_set_channel(uplink->link, &session->channel);
+    link_set_patience(uplink->link, REPLY_PATIENCE_MS);
+    send_report(uplink, MSG_NODE_REGISTER);
+}
+
+static void on_redial_due(evutil_socket_t unused, short what, void *context)
+{
+    struct uplink *uplink = context;
+
+    uplink->dialling = true;
+    workers_run(uplink->dialler, dial, after_dial, uplink);
+}
+
+struct uplink *uplink_new(struct runs *runs, const struct address *server, const char *node,
+                          const struct attrs *hardware)
+{
+    struct uplink *uplink = g_new(struct uplink, 1);
+
+    *uplink = (struct uplink){
+        runs,
+        server,
+        node,
+        hardware,
+        .dialler = workers_new(runs->loop, 1),
+        .redial = evtimer_new(runs->loop, on_redial_due, uplink),
+        .report = evtimer_new(runs->loop, on_report_due, uplink),
+        .backoff_ms = FIRST_BACKOFF_MS,
+        .unacknowledged = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+    };
+    runs->on_news = on_news;
+    runs->context = uplink;
+    timer_start(uplink->redial, 0);
+    return uplink;
+}
+
+bool uplink_is_dialling(const struct uplink *uplink)
+{
+    return uplink->dialling;
+}
+
+void uplink_free(struct uplink *uplink)
+{
+    workers_free(uplink->dialler);
+    g_clear_pointer(&uplink->link, link_free);
+    event_free(uplink->redial);
+    event_free(uplink->report);
+    g_hash_table_unref(uplink->unacknowledged);
+    g_free(uplink->last_trouble);
+    g_free(uplink);
+}
