@@ -1,0 +1,180 @@
+#include "clients/admin/qmgr/statement.h"
+
+#include <string.h>
+
+#include "clients/admin/qmgr/lexer.h"
+#include "lib/base/error.h"
+
+struct keyword {
+    const char *word;
+    int meaning;
+};
+
+static const struct keyword verbs[] = {
+    {"active", VERB_ACTIVE}, {"create", VERB_CREATE}, {"delete", VERB_DELETE},
+    {"exit", VERB_QUIT},     {"help", VERB_HELP},     {"?", VERB_HELP},
+    {"list", VERB_LIST},     {"print", VERB_PRINT},   {"quit", VERB_QUIT},
+    {"set", VERB_SET},       {"unset", VERB_UNSET},   {NULL},
+};
+
+static const struct keyword objects[] = {
+    {"server", OBJECT_SERVER}, {"queues", OBJECT_QUEUE}, {"nodes", OBJECT_NODE}, {NULL}};
+
+/* Any keyword may be cut short. */
+static const struct keyword *find_keyword(const struct keyword *keywords, const char *word)
+{
+    for (; word && keywords->word; keywords++)
+        if (g_ascii_strncasecmp(keywords->word, word, strlen(word)) == 0)
+            return keywords;
+    return NULL;
+}
+
+static bool takes_values(const struct statement *statement)
+{
+    return statement->verb == VERB_SET || statement->verb == VERB_CREATE;
+}
+
+/* Names may be left out, so the next word may already be an attribute. */
+static bool at_names(struct lexer lexer, const struct statement *statement)
+{
+    g_autofree char *word = lexer_name(&lexer);
+
+    if (!word || lexer_at_operator(&lexer))
+        return false;
+
+    bool more_words = !lexer_at_end(&lexer) && !lexer_take(&lexer, ",");
+    bool changes = statement->verb == VERB_SET || statement->verb == VERB_UNSET;
+
+    if (more_words || statement->verb == VERB_CREATE || statement->verb == VERB_DELETE
+        || statement->verb == VERB_ACTIVE)
+        return true;
+    if (statement->kind == OBJECT_SERVER)
+        return !changes && !attribute_find(&server_attributes, word);
+    return !changes || !attribute_find(attributes_of(statement->kind), word);
+}
+
+static bool parse_names(struct lexer *lexer, struct statement *statement, GError **error)
+{
+    if (!at_names(*lexer, statement))
+        return true;
+    do {
+        char *name = lexer_name(lexer);
+
+        if (!name)
+            return fail(error, PBSE_IVALREQ, "Syntax error: a name is missing after a comma");
+        g_ptr_array_add(statement->names, name);
+    } while (lexer_take(lexer, ","));
+    return true;
+}
+
+/* A comma that is not followed by ATTRIBUTE = goes on with a list. */
+static bool list_goes_on(struct lexer lexer)
+{
+    if (!lexer_take(&lexer, ","))
+        return false;
+
+    g_autofree char *word = lexer_name(&lexer);
+
+    return word && !lexer_at_operator(&lexer);
+}
+
+static char *parse_value(struct lexer *lexer, GError **error)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    do {
+        g_autofree char *item = lexer_value(lexer, error);
+
+        if (!item)
+            return NULL;
+        g_string_append_printf(list, "%s%s", list->len ? "," : "", item);
+    } while (list_goes_on(*lexer) && lexer_take(lexer, ","));
+    return g_strdup(list->str);
+}
+
+static bool parse_change(struct lexer *lexer, struct statement *statement, GError **error)
+{
+    g_array_append_vals(statement->changes, &(struct change){lexer_name(lexer), CHANGE_UNSET}, 1);
+
+    struct change *change =
+        &g_array_index(statement->changes, struct change, statement->changes->len - 1);
+
+    if (!change->name)
+        return fail(error, PBSE_IVALREQ, "Syntax error: an attribute's name is missing");
+    if (!takes_values(statement))
+        return (change->value = g_strdup("")) != NULL;
+    change->kind = lexer_take(lexer, "+=") ? CHANGE_ADD
+                 : lexer_take(lexer, "-=") ? CHANGE_REMOVE
+                                           : CHANGE_SET;
+    if (change->kind == CHANGE_SET && !lexer_take(lexer, "=")) {
+        fail(error, PBSE_IVALREQ, "Syntax error: %s has no value", change->name);
+        return explain(error, "Write: %s = VALUE", change->name);
+    }
+    return (change->value = parse_value(lexer, error)) != NULL;
+}
+
+/* Whether NAME OPERATOR is next. */
+static bool at_change(struct lexer lexer)
+{
+    g_autofree char *word = lexer_name(&lexer);
+
+    return word && lexer_at_operator(&lexer);
+}
+
+static bool parse_changes(struct lexer *lexer, struct statement *statement, GError **error)
+{
+    bool allowed = statement->verb != VERB_DELETE && statement->verb != VERB_ACTIVE;
+
+    for (bool more = allowed && !lexer_at_end(lexer); more;
+         more = lexer_take(lexer, ",") || at_change(*lexer))
+        if (!parse_change(lexer, statement, error))
+            return false;
+    if (!lexer_at_end(lexer)) {
+        fail(error, PBSE_IVALREQ, "Syntax error at: %s", lexer->at);
+        return explain(error,
+                       "Put a value that has blanks in quotes, and commas between attributes");
+    }
+    if (!statement->changes->len && (statement->verb == VERB_SET || statement->verb == VERB_UNSET))
+        return fail(error, PBSE_IVALREQ, "Syntax error: no attribute is named");
+    return true;
+}
+
+static void clear_change(void *data)
+{
+    codec_clear(CODEC(change), data);
+}
+
+bool statement_parse(const char *text, struct statement *statement, GError **error)
+{
+    struct lexer lexer = {text};
+    g_autofree char *first = lexer_name(&lexer);
+    g_autofree char *second = lexer_name(&lexer);
+    const struct keyword *verb = find_keyword(verbs, first);
+    const struct keyword *object = find_keyword(objects, second);
+
+    statement->names = g_ptr_array_new_with_free_func(g_free);
+    statement->changes = g_array_new(FALSE, FALSE, sizeof(struct change));
+    g_array_set_clear_func(statement->changes, clear_change);
+    if (!verb) {
+        fail(error, PBSE_IVALREQ, "Illegal operation: %s", first ?: text);
+        return explain(
+            error,
+            "The operations are create, delete, set, unset, list, print, active, help and quit");
+    }
+    statement->verb = verb->meaning;
+    if (statement->verb == VERB_QUIT || statement->verb == VERB_HELP)
+        return true;
+    if (!object) {
+        fail(error, PBSE_IVALREQ, second ? "Illegal object type: %s." : "No object type given%s",
+             second ?: "");
+        return explain(error, "The objects are server, queue and node");
+    }
+    statement->kind = object->meaning;
+    return parse_names(&lexer, statement, error) && parse_changes(&lexer, statement, error);
+}
+
+void statement_clear(struct statement *statement)
+{
+    g_clear_pointer(&statement->names, g_ptr_array_unref);
+    g_clear_pointer(&statement->changes, g_array_unref);
+}

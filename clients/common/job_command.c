@@ -1,0 +1,84 @@
+#include "clients/common/job_command.h"
+
+#include <string.h>
+
+#include "lib/base/error.h"
+#include "lib/base/say.h"
+#include "lib/base/text.h"
+#include "lib/model/job_id.h"
+#include "lib/wire/details.h"
+
+void require_jobs(const struct program *program, const struct arguments *arguments)
+{
+    if (!arguments->operand_count)
+        cli_misuse(program, "no job is named");
+}
+
+/* The forms of these lines are TORQUE's. */
+static void complain(struct client *client, const char *id, enum message_type type,
+                     const GError *error)
+{
+    const char *server =
+        client && error->code != PBSE_NOSERVER ? client_server_name(client, NULL) : NULL;
+    g_autofree char *full_id =
+        server && !strchr(id, '.') ? g_strconcat(id, ".", server, NULL) : g_strdup(id);
+
+    if (!server)
+        say_problem("%s", error->message);
+    else if (type == MSG_DELETE && error->code == PBSE_UNKJOBID)
+        say_problem("nonexistent job id: %s", id);
+    else if (error->code == PBSE_BADATVAL)
+        say_problem("Illegal attribute or resource value for %s", full_id);
+    else
+        say_problem("%s %s", error->message, full_id);
+    say_hint(error);
+}
+
+int request_for_job(struct servers *servers, const char *id, enum message_type type,
+                    const struct attrs *options, void *result)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *own_id = NULL;
+
+    if (!job_id_is_valid(id)) {
+        fail(&error, PBSE_IVALREQ, "illegally formed job identifier: %s", id);
+        explain(&error, "A job is named by its number, or by the whole id that qsub printed");
+        say_error(error);
+        return EXIT_FAILURE;
+    }
+
+    struct client *client = servers_split(servers, id, &own_id, &error);
+
+    if (client && call_server(client, type, &(struct job_args){own_id, *options}, result, &error))
+        return EXIT_SUCCESS;
+    complain(client, own_id, type, error);
+    return exit_status_for(error);
+}
+
+bool is_outage(int status)
+{
+    return status == PBSE_NOSERVER % 256;
+}
+
+int request_for_jobs(char *const *ids, enum message_type type, const struct attrs *options)
+{
+    g_auto(Servers) servers = {0};
+    int status = EXIT_SUCCESS;
+
+    for (; *ids && !is_outage(status); ids++)
+        status = request_for_job(&servers, *ids, type, options, NULL) ?: status;
+    return status;
+}
+
+int hold_command(const struct program *program, char **argv, enum message_type type)
+{
+    g_auto(Arguments) arguments = cli_start(program, argv);
+    const char *holds = arguments_value(&arguments, 'h') ?: "u";
+    g_auto(Attrs) options = {0};
+
+    if (!text_equal(holds, "n") && (!*holds || holds[strspn(holds, "uos")]))
+        cli_misuse(program, "illegal -h value");
+    require_jobs(program, &arguments);
+    attrs_set(&options, OPTION_HOLDS, holds);
+    return request_for_jobs(arguments.operands, type, &options);
+}

@@ -1,0 +1,18 @@
+/* What the commands that act on a list of jobs share. Each job is tried, whatever became of those
+ * before it, and the exit status is that of the last failure. */
+#pragma once
+
+#include "clients/common/servers.h"
+#include "lib/base/cli.h"
+
+/* Exits with the usage message if no job is named. */
+void require_jobs(const struct program *program, const struct arguments *arguments);
+/* Makes one request about a job, reports any failure, and returns the exit status for it. */
+int request_for_job(struct servers *servers, const char *id, enum message_type type,
+                    const struct attrs *options, void *result);
+int request_for_jobs(char *const *ids, enum message_type type, const struct attrs *options);
+/* Whether an exit status means that the server could not be reached. */
+bool is_outage(int status);
+
+/* All of qhold, and of qrls. */
+int hold_command(const struct program *program, char **argv, enum message_type type);

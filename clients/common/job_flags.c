@@ -1,0 +1,213 @@
+#include "clients/common/job_flags.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "lib/base/error.h"
+#include "lib/base/hostname.h"
+#include "lib/base/say.h"
+#include "lib/base/text.h"
+#include "lib/base/units.h"
+#include "lib/model/attribute.h"
+
+typedef bool flag_reader(struct attrs *attributes, const char *name, const char *value,
+                         GError **error);
+
+static bool read_by_table(struct attrs *attributes, const char *name, const char *value,
+                          GError **error)
+{
+    g_auto(Field) field = {0};
+    char *canonical =
+        field_find(&job_attributes, name, &field, error) ? field_parse(&field, value, error) : NULL;
+
+    if (canonical)
+        attrs_take(attributes, name, canonical);
+    return canonical != NULL;
+}
+
+static bool read_date(struct attrs *attributes, const char *name, const char *value, GError **error)
+{
+    int64_t when;
+
+    if (!parse_date(value, time(NULL), &when))
+        return refuse(error, PBSE_BADATVAL,
+                      "A date is [[[[CC]YY]MM]DD]hhmm[.SS], as in 1830 or 203001311830, not '%s'",
+                      value);
+    attrs_set_number(attributes, name, when);
+    return true;
+}
+
+static bool read_checkpoint(struct attrs *attributes, const char *name, const char *value,
+                            GError **error)
+{
+    static const char known[] = "n,s,c,u,none,enabled,periodic,shutdown,interval,depth,dir";
+    g_auto(GStrv) options = g_strsplit(value, ",", -1);
+
+    for (char **option = options; *option; option++)
+        if (!list_contains(known, g_strdelimit(*option, "=", '\0')))
+            return refuse(error, PBSE_BADATVAL, "'%s' is not one of %s", *option, known);
+    return read_by_table(attributes, name, value, error);
+}
+
+static bool read_path(struct attrs *attributes, const char *name, const char *value, GError **error)
+{
+    attrs_set(attributes, name, value);
+    return *value || refuse(error, PBSE_BADATVAL, "The path is empty");
+}
+
+static bool read_arguments(struct attrs *attributes, const char *name, const char *value,
+                           GError **error)
+{
+    g_auto(GStrv) words = NULL;
+
+    attrs_set(attributes, name, value);
+    return !*value || g_shell_parse_argv(value, NULL, &words, NULL)
+        || refuse(error, PBSE_BADATVAL, "A quote in '%s' is not closed", value);
+}
+
+static bool read_resources(struct attrs *attributes, const char *name, const char *value,
+                           GError **error)
+{
+    g_auto(GStrv) items = g_strsplit(value, ",", -1);
+
+    for (char **item = items; *item; item++) {
+        g_auto(GStrv) pair = g_strsplit(g_strstrip(*item), "=", 2);
+
+        if (!pair[0])
+            continue;
+        if (!*pair[0] || !pair[1])
+            return refuse(error, PBSE_BADATVAL, "'%s' is not RESOURCE=VALUE", *item);
+
+        g_autofree char *resource = g_ascii_strdown(g_strstrip(pair[0]), -1);
+
+        attrs_set_member(attributes, name, resource, g_strstrip(pair[1]));
+    }
+    return true;
+}
+
+static bool read_named(struct attrs *attributes, const char *name, const char *value,
+                       GError **error)
+{
+    static const struct attr missing[] = {
+        {"depend", "job dependencies"}, {"stagein", "file staging"}, {"stageout", "file staging"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(missing); i++)
+        if (text_equal(name, missing[i].name))
+            return fail(error, PBSE_NOSUP,
+                        "-W %s is not supported: this version of Capstan has no %s", name,
+                        missing[i].value);
+    if (text_equal(name, "umask") && strlen(value) > 4)
+        return fail(error, PBSE_IVALREQ, "Invalid umask value, too many digits: %s", value);
+    attrs_set(attributes, name, value);
+    return true;
+}
+
+/* In NAME=VALUE,NAME=VALUE a value may be a list itself, so only a comma before NAME= parts them.
+ */
+static bool read_attributes(struct attrs *attributes, const char *unused, const char *value,
+                            GError **error)
+{
+    g_auto(GStrv) items = g_regex_split_simple(",(?=[\\w.]+=)", value, G_REGEX_RAW, 0);
+
+    for (char **item = items; *item; item++) {
+        g_auto(GStrv) pair = g_strsplit(*item, "=", 2);
+
+        if (!pair[0] || !*pair[0] || !pair[1])
+            return refuse(error, PBSE_BADATVAL, "'%s' is not ATTRIBUTE=VALUE", *item);
+        if (!read_named(attributes, pair[0], pair[1], error))
+            return false;
+    }
+    return true;
+}
+
+static const struct {
+    int key;
+    const char *attribute;
+    flag_reader *read;
+} readers[] = {
+    {'a', "Execution_Time", read_date},     {'A', "Account_Name", read_by_table},
+    {'c', "Checkpoint", read_checkpoint},   {'e', "Error_Path", read_path},
+    {'F', "job_arguments", read_arguments}, {'h', "Hold_Types", read_by_table},
+    {'j', "Join_Path", read_by_table},      {'k', "Keep_Files", read_by_table},
+    {'l', "Resource_List", read_resources}, {'m', "Mail_Points", read_by_table},
+    {'M', "Mail_Users", read_by_table},     {'N', "Job_Name", read_by_table},
+    {'o', "Output_Path", read_path},        {'p', "Priority", read_by_table},
+    {'r', "Rerunable", read_by_table},      {'S', "Shell_Path_List", read_by_table},
+    {'u', "User_List", read_by_table},      {'W', NULL, read_attributes},
+};
+
+bool job_flag_apply(struct attrs *attributes, const struct given_flag *flag, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    size_t i = 0;
+
+    while (i < G_N_ELEMENTS(readers) && readers[i].key != flag->key)
+        i++;
+    g_assert(i < G_N_ELEMENTS(readers));
+    if (readers[i].read(attributes, readers[i].attribute, flag->value, &cause))
+        return true;
+    if (cause->code != PBSE_BADATVAL) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    fail(error, PBSE_IVALREQ, "illegal -%c value", flag->key);
+    return explain(error, "%s", error_hint(cause));
+}
+
+/* No shell reads a directive, so the usual ways to name a folder are expanded here. */
+static char *make_absolute(const char *path, const char *work_folder)
+{
+    const struct attr folders[] = {
+        {"~/", g_get_home_dir()},           {"$HOME/", g_get_home_dir()},
+        {"${HOME}/", g_get_home_dir()},     {"$PBS_O_WORKDIR/", work_folder},
+        {"${PBS_O_WORKDIR}/", work_folder},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        if (g_str_has_prefix(path, folders[i].name))
+            return g_build_filename(folders[i].value, "/", path + strlen(folders[i].name), NULL);
+    while (g_str_has_prefix(path, "./"))
+        path += 2;
+    return *path == '/'
+             ? g_strdup(path)
+             : g_build_filename(work_folder, "/", text_equal(path, ".") ? "" : path, NULL);
+}
+
+/* A colon may also be part of a file's name, as in run-12:00.log. */
+static char *host_of(const char *given)
+{
+    size_t length = strcspn(given, ":/");
+    g_autofree char *host = g_strndup(given, length);
+
+    return given[length] == ':' && (given[length + 1] == '/' || hostname_is_local(host))
+             ? g_steal_pointer(&host)
+             : NULL;
+}
+
+static void resolve_path(struct attrs *attributes, const char *name, const char *work_folder)
+{
+    const char *given = attrs_get(attributes, name);
+
+    if (!given)
+        return;
+
+    g_autofree char *host = host_of(given);
+    g_autofree char *path = make_absolute(host ? given + strlen(host) + 1 : given, work_folder);
+    g_autofree char *folder = g_path_get_dirname(path);
+    bool here = !host || hostname_is_local(host);
+    bool names_folder =
+        here && !g_str_has_suffix(path, "/") && g_file_test(path, G_FILE_TEST_IS_DIR);
+
+    if (here && !strchr(folder, '$') && !g_file_test(folder, G_FILE_TEST_IS_DIR))
+        say_warning("there is no folder %s; unless it is made in time, the job's output will be "
+                    "kept on its node",
+                    folder);
+    attrs_setf(attributes, name, "%s:%s%s", host ?: g_get_host_name(), path,
+               names_folder ? "/" : "");
+}
+
+void job_flags_resolve_paths(struct attrs *attributes, const char *work_folder)
+{
+    resolve_path(attributes, "Output_Path", work_folder);
+    resolve_path(attributes, "Error_Path", work_folder);
+}

@@ -1,0 +1,31 @@
+/* The flags of qsub and qalter that set a job's attributes. */
+#pragma once
+
+#include "lib/base/cli.h"
+#include "lib/model/attrs.h"
+
+/* clang-format off */
+#define JOB_FLAGS \
+    {'a', "DATE", "start no sooner than [[[[CC]YY]MM]DD]hhmm[.SS]"}, \
+    {'A', "ACCOUNT", "the account to charge"}, \
+    {'c', "OPTIONS", "checkpoint options; recorded only"}, \
+    {'e', "PATH", "where standard error goes"}, \
+    {'j', "oe|eo|n", "join standard error to the output file, or the reverse"}, \
+    {'k', "o|e|oe|d", "write streams in the home directory, or with d straight to their paths"}, \
+    {'l', "RESOURCES", "such as nodes=2:ppn=4,walltime=1:00:00,mem=8gb"}, \
+    {'m', "EVENTS", "when to send mail; recorded only"}, \
+    {'M', "ADDRESSES", "whom to send mail; recorded only"}, \
+    {'N', "NAME", "the job's name"}, \
+    {'o', "PATH", "where standard output goes"}, \
+    {'p', "PRIORITY", "from -1024 to 1023"}, \
+    {'r', "y|n", "whether the job may start again after its node is restarted"}, \
+    {'S', "SHELL", "the login shell to use"}, \
+    {'W', "NAME=VALUE", "another attribute, such as umask or group_list"}, \
+    {'t', "RANGE", .lacks = "job arrays"}
+/* clang-format on */
+
+/* Takes one flag; its key must be of those above, or F, h or u. A mistake gives TORQUE's "illegal
+ * -x value". Resources are left for the server to judge. */
+bool job_flag_apply(struct attrs *attributes, const struct given_flag *flag, GError **error);
+/* Makes the paths of -o and -e absolute, and warns of a folder that is not there. */
+void job_flags_resolve_paths(struct attrs *attributes, const char *work_folder);

@@ -1,0 +1,56 @@
+noinst_LIBRARIES += clients/libcommon.a
+clients_libcommon_a_SOURCES = \
+	clients/common/display.c clients/common/display.h clients/common/job_command.c \
+	clients/common/job_command.h clients/common/job_flags.c clients/common/job_flags.h \
+	clients/common/servers.c clients/common/servers.h
+
+bin_PROGRAMS += bin/qalter
+bin_qalter_SOURCES = clients/user/qalter.c
+
+bin_PROGRAMS += bin/qdel
+bin_qdel_SOURCES = clients/user/qdel.c
+
+bin_PROGRAMS += bin/qhold
+bin_qhold_SOURCES = clients/user/qhold.c
+
+bin_PROGRAMS += bin/qrls
+bin_qrls_SOURCES = clients/user/qrls.c
+
+bin_PROGRAMS += bin/qselect
+bin_qselect_SOURCES = clients/user/qselect.c
+
+bin_PROGRAMS += bin/qsig
+bin_qsig_SOURCES = clients/user/qsig.c
+
+bin_PROGRAMS += bin/qstat
+bin_qstat_SOURCES = \
+	clients/user/qstat/full.c clients/user/qstat/job_tables.c clients/user/qstat/layout.h \
+	clients/user/qstat/main.c clients/user/qstat/queue_tables.c
+
+bin_PROGRAMS += bin/qsub
+bin_qsub_SOURCES = \
+	clients/user/qsub/main.c clients/user/qsub/script.c clients/user/qsub/script.h \
+	clients/user/qsub/variables.c clients/user/qsub/variables.h
+
+bin_PROGRAMS += bin/qwait
+bin_qwait_SOURCES = clients/user/qwait.c
+
+bin_PROGRAMS += bin/pbsnodes
+bin_pbsnodes_SOURCES = clients/admin/pbsnodes.c
+
+bin_PROGRAMS += bin/qmgr
+bin_qmgr_SOURCES = \
+	clients/admin/qmgr/execute.c clients/admin/qmgr/execute.h clients/admin/qmgr/lexer.c \
+	clients/admin/qmgr/lexer.h clients/admin/qmgr/main.c clients/admin/qmgr/show.c \
+	clients/admin/qmgr/show.h clients/admin/qmgr/statement.c clients/admin/qmgr/statement.h
+bin_qmgr_CPPFLAGS = $(AM_CPPFLAGS) $(EDIT_CFLAGS)
+bin_qmgr_LDADD = $(LDADD) $(EDIT_LIBS)
+
+bin_PROGRAMS += bin/qrun
+bin_qrun_SOURCES = clients/admin/qrun.c
+
+bin_PROGRAMS += bin/pbs_local
+bin_pbs_local_SOURCES = \
+	clients/local/bring_up.c clients/local/bring_up.h clients/local/cluster.c \
+	clients/local/cluster.h clients/local/daemons.c clients/local/daemons.h \
+	clients/local/main.c clients/local/throwaway.c clients/local/throwaway.h

@@ -1,0 +1,35 @@
+#include "clients/common/job_command.h"
+#include "clients/common/job_flags.h"
+#include "lib/base/say.h"
+
+static const struct program program = {
+    "qalter",
+    "[OPTION]... JOB...",
+    "Change the attributes of jobs.",
+    (const struct flag[]){
+        JOB_FLAGS,
+        {'F', "ARGUMENTS", "arguments for the script"},
+        {'h', "HOLDS", "replace the holds: any of u, o and s, or n for none"},
+        {'v', "VARIABLES", .lacks = "way to change a job's environment"},
+        {0},
+    },
+};
+
+int main(int argc, char **argv)
+{
+    g_auto(Arguments) arguments = cli_start(&program, argv);
+    g_autofree char *here = g_get_current_dir();
+    g_auto(Attrs) attributes = {0};
+    g_autoptr(GError) error = NULL;
+
+    for (guint i = 0; i < arguments.flags->len; i++)
+        if (!job_flag_apply(&attributes, arguments_flag(&arguments, i), &error)) {
+            say_error(error);
+            return EXIT_USAGE;
+        }
+    require_jobs(&program, &arguments);
+    if (!attributes.size)
+        cli_misuse(&program, "no change is given");
+    job_flags_resolve_paths(&attributes, here);
+    return request_for_jobs(arguments.operands, MSG_ALTER, &attributes);
+}

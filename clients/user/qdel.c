@@ -1,0 +1,82 @@
+#include "clients/common/job_command.h"
+#include "lib/base/error.h"
+#include "lib/base/say.h"
+#include "lib/base/text.h"
+#include "lib/wire/details.h"
+
+static const struct program program = {
+    "qdel",
+    "[-p] [-m MESSAGE] [-W SECONDS] JOB...\n[-p] [-m MESSAGE] [-W SECONDS] all",
+    "Delete jobs. A running job gets SIGTERM, and then SIGKILL.",
+    (const struct flag[]){
+        {'a', NULL, "do not wait for the jobs to end; qdel never does"},
+        {'b', "SECONDS", "how long to keep trying a server that is down"},
+        {'m', "MESSAGE", "the reason, for the job's comment and its error file"},
+        {'p', NULL, "purge: forget the job at once, even if its node is down"},
+        {'W', "SECONDS", "the time between SIGTERM and SIGKILL"},
+        {'t', "RANGE", .lacks = "job arrays"},
+        {0},
+    },
+};
+
+/* "all" is all that the caller may delete. Other users' jobs may be visible, and are passed over,
+ * as are jobs that end meanwhile. */
+static bool delete_in_states(struct client *client, const char *states, const struct attrs *options,
+                             GError **error)
+{
+    struct condition condition = {"job_state", COMPARE_IN, (char *)states};
+    g_autoptr(GPtrArray) ids =
+        list_names(client, (struct status_args){OBJECT_JOB, .conditions = {1, &condition}}, error);
+    bool purge = attrs_is_true(options, OPTION_PURGE);
+
+    if (!ids)
+        return false;
+    for (guint i = 0; i < ids->len; i++) {
+        g_autoptr(GError) cause = NULL;
+
+        if (call_server(client, MSG_DELETE, &(struct job_args){ids->pdata[i], *options}, NULL,
+                        &cause)
+            || cause->code == PBSE_UNKJOBID || cause->code == PBSE_BADSTATE
+            || (cause->code == PBSE_PERM && !purge))
+            continue;
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    return true;
+}
+
+/* Waiting jobs go first, or they would start on the CPUs that the running ones free. */
+static int delete_all(struct servers *servers, const struct attrs *options)
+{
+    g_autoptr(GError) error = NULL;
+    struct client *client = servers_get(servers, NULL, &error);
+
+    if (client && delete_in_states(client, "Q,H,W", options, &error)
+        && delete_in_states(client, attrs_is_true(options, OPTION_PURGE) ? "R,E,C" : "R,E", options,
+                            &error))
+        return EXIT_SUCCESS;
+    say_error(error);
+    return exit_status_for(error);
+}
+
+int main(int argc, char **argv)
+{
+    g_auto(Arguments) arguments = cli_start(&program, argv);
+    gint64 delay_s = cli_number(&program, &arguments, 'W', 0, G_MAXINT32, -1);
+    g_auto(Servers) servers = {.patience_s =
+                                   (int)cli_number(&program, &arguments, 'b', 0, G_MAXINT32, 0)};
+    g_auto(Attrs) options = {0};
+    int status = EXIT_SUCCESS;
+
+    require_jobs(&program, &arguments);
+    if (delay_s >= 0)
+        attrs_set_number(&options, OPTION_DELAY, delay_s);
+    attrs_set(&options, OPTION_MESSAGE, arguments_value(&arguments, 'm'));
+    attrs_set(&options, OPTION_PURGE, arguments_have(&arguments, 'p') ? "True" : NULL);
+    for (char **id = arguments.operands; *id && !is_outage(status); id++)
+        status = (list_contains("all,ALL", *id)
+                      ? delete_all(&servers, &options)
+                      : request_for_job(&servers, *id, MSG_DELETE, &options, NULL))
+                   ?: status;
+    return status;
+}

@@ -1,0 +1,17 @@
+#include "clients/common/job_command.h"
+
+static const struct program program = {
+    "qrls",
+    "[-h HOLDS] JOB...",
+    "Release the holds on jobs.",
+    (const struct flag[]){
+        {'h', "HOLDS", "u for user (the default), o for other, s for system"},
+        {'t', "RANGE", .lacks = "job arrays"},
+        {0},
+    },
+};
+
+int main(int argc, char **argv)
+{
+    return hold_command(&program, argv, MSG_RELEASE);
+}

@@ -1,0 +1,83 @@
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "clients/user/qstat/layout.h"
+#include "lib/base/text.h"
+#include "lib/model/request.h"
+
+#define NONE "-- "
+#define NAME_WIDTH 16
+
+/* The name as a cell: whole characters, padded to its width. A long one keeps its start, or with
+ * `keep_end` its end, which is where the names of a series differ. */
+static char *name_cell(const struct object_status *job, bool keep_end)
+{
+    g_autofree char *name = text_printable(cell(job, "Job_Name", ""));
+    glong length = g_utf8_strlen(name, -1);
+
+    if (length <= NAME_WIDTH)
+        return g_strdup_printf("%s%*s", name, (int)(NAME_WIDTH - length), "");
+    return keep_end
+             ? g_strconcat("...", g_utf8_offset_to_pointer(name, length - NAME_WIDTH + 3), NULL)
+             : g_utf8_substring(name, 0, NAME_WIDTH);
+}
+
+static void open_brief(struct sheet *sheet)
+{
+    puts("Job ID                    Name             User            Time Use S Queue");
+    puts("------------------------- ---------------- --------------- -------- - -----");
+}
+
+/* TORQUE's rows sit one column to the right of their heading. */
+static void brief_row(struct sheet *sheet, const struct object_status *job)
+{
+    g_autofree char *name = name_cell(job, true);
+
+    printf("%-26.26s %s %-15.15s %8s %s %-15s\n", job->name, name, cell(job, "euser", ""),
+           cell(job, "resources_used.cput", "0"), cell(job, "job_state", "?"),
+           cell(job, "queue", ""));
+}
+
+const struct layout layout_jobs = {OBJECT_JOB, "Job_Name,euser,resources_used.cput,job_state,queue",
+                                   open_brief, brief_row};
+
+static void open_wide(struct sheet *sheet)
+{
+    printf("\n%s: \n%82s%s\n", sheet->server, "", "Req'd       Req'd       Elap");
+    puts("Job ID                  Username    Queue    Jobname          SessID  NDS   TSK   Memory "
+         "     Time    S   Time");
+    puts("----------------------- ----------- -------- ---------------- ------ ----- ------ "
+         "--------- --------- - ---------");
+}
+
+static char *tasks_cell(const struct object_status *job)
+{
+    bool sized = cell(job, "Resource_List.nodes", NULL) || cell(job, "Resource_List.ncpus", NULL)
+              || cell(job, "Resource_List.procs", NULL);
+    g_autoptr(Request) request = sized ? request_from_job(&job->attributes, NULL) : NULL;
+
+    return request ? g_strdup_printf("%" PRId64, request_cpus(request)) : g_strdup(NONE);
+}
+
+static void wide_row(struct sheet *sheet, const struct object_status *job)
+{
+    g_autofree char *name = name_cell(job, false);
+    g_autofree char *tasks = tasks_cell(job);
+    g_autofree char *comment = text_printable(cell(job, "comment", " " NONE));
+    const char *separator = sheet->unfolded ? "   " : "\n   ";
+
+    printf("%-23.23s %-11.11s %-8.8s %s %6s %5s %6s %9s %9s %s %9s", job->name,
+           cell(job, "euser", ""), cell(job, "queue", ""), name, cell(job, "session_id", NONE),
+           cell(job, "Resource_List.nodect", NONE), tasks, cell(job, "Resource_List.mem", NONE),
+           cell(job, "Resource_List.walltime", cell(job, "Resource_List.cput", NONE)),
+           cell(job, "job_state", "?"), cell(job, "resources_used.walltime", NONE));
+    if (sheet->with_nodes)
+        printf("%s%s", separator, cell(job, "exec_host", " " NONE));
+    if (sheet->with_comment)
+        printf("%s%s", separator, comment);
+    putchar('\n');
+}
+
+const struct layout layout_jobs_wide = {
+    OBJECT_JOB, "Job_Name,euser,queue,session_id,Resource_List,job_state,resources_used.walltime",
+    open_wide, wide_row};

@@ -1,0 +1,39 @@
+/* qstat's layouts. Tools parse them, so each is TORQUE's to the column. */
+#pragma once
+
+#include "lib/wire/message.h"
+
+/* The state of one run of qstat's output. */
+struct sheet {
+    const char *server; /* whose objects are being listed */
+    bool unfolded;      /* -1 */
+    bool with_nodes;    /* -n */
+    bool with_comment;  /* -s */
+    int64_t running;    /* the totals of -q */
+    int64_t queued;
+};
+
+struct layout {
+    enum object_kind kind;
+    const char *wanted;                /* its attributes, or NULL for all */
+    void (*open)(struct sheet *sheet); /* before the first row; may be NULL */
+    void (*row)(struct sheet *sheet, const struct object_status *object);
+    void (*close)(struct sheet *sheet); /* after the last; may be NULL */
+    bool even_if_empty;
+};
+
+static inline const char *cell(const struct object_status *object, const char *name,
+                               const char *fallback)
+{
+    return attrs_get(&object->attributes, name) ?: fallback;
+}
+
+extern const struct layout layout_jobs;
+extern const struct layout layout_jobs_wide;
+extern const struct layout layout_jobs_full;
+extern const struct layout layout_jobs_xml;
+extern const struct layout layout_queues;
+extern const struct layout layout_queue_limits;
+extern const struct layout layout_queues_full;
+extern const struct layout layout_server;
+extern const struct layout layout_server_full;

@@ -1,0 +1,46 @@
+AC_INIT([capstan], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_SRCDIR([server/main.c])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SYS_LARGEFILE
+
+AC_PATH_PROG([RPCGEN], [rpcgen])
+AS_IF([test -z "$RPCGEN"], [AC_MSG_ERROR([rpcgen is missing; contrib/install-deps installs it])])
+
+m4_pattern_forbid([^PKG_CHECK_MODULES$], [pkg-config is missing; contrib/install-deps installs it])
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
+PKG_CHECK_MODULES([TIRPC], [libtirpc])
+PKG_CHECK_MODULES([SODIUM], [libsodium])
+PKG_CHECK_MODULES([MUNGE], [munge])
+PKG_CHECK_MODULES([EVENT], [libevent_core >= 2.1])
+PKG_CHECK_MODULES([LMDB], [lmdb])
+PKG_CHECK_MODULES([HWLOC], [hwloc >= 2])
+PKG_CHECK_MODULES([EDIT], [libedit])
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+# The shared libtirpc loads seven more libraries, which doubles the time that a command takes to
+# start. Only its XDR routines are used, so take them from the archive where there is one.
+AC_MSG_CHECKING([whether XDR can be linked statically])
+saved_LIBS=$LIBS
+LIBS="$($PKG_CONFIG --libs-only-L libtirpc) -l:libtirpc.a"
+AC_LINK_IFELSE([AC_LANG_CALL([], [xdrmem_create])],
+               [TIRPC_LIBS=$LIBS; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+LIBS=$saved_LIBS
+
+AC_ARG_WITH([pbs-home],
+            [AS_HELP_STRING([--with-pbs-home=DIR],
+                            [where daemons keep their state @<:@LOCALSTATEDIR/spool/capstan@:>@])],
+            [pbs_home=$withval], [pbs_home='${localstatedir}/spool/capstan'])
+AC_SUBST([pbs_home])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
