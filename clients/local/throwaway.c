@@ -17,6 +17,7 @@
 #include "lib/base/say.h"
 
 #define SIGNAL_PARENT_GONE SIGUSR1
+#define GRACE_US G_USEC_PER_SEC
 
 /* How the caller had things, for the command to have them so too. */
 struct origin {
@@ -75,11 +76,24 @@ static int run_command(char **command, const struct origin *origin)
     return status;
 }
 
+/* Jobs that are still running get a moment to remove their own lock files and the like. */
+static void let_descendants_end(void)
+{
+    gint64 deadline = g_get_monotonic_time() + GRACE_US;
+    pid_t reaped;
+
+    process_signal_descendants(SIGTERM, 0);
+    while ((reaped = waitpid(-1, NULL, WNOHANG)) >= 0 && g_get_monotonic_time() < deadline)
+        if (!reaped)
+            g_usleep(2000);
+}
+
 static void tear_down(const struct cluster *cluster)
 {
     g_autoptr(GArray) members = cluster_members(cluster);
 
     members_stop(members, NULL);
+    let_descendants_end();
     do
         process_signal_descendants(SIGKILL, 0);
     while (waitpid(-1, NULL, 0) > 0);

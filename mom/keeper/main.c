@@ -14,7 +14,8 @@
 #include "mom/keeper/keeper.h"
 
 #define SPOOL_RETRY_MS 1000
-#define SYNC_DELAY_US 20000
+#define FIRST_PAUSE_US 5000
+#define LAST_PAUSE_US 100000
 
 void keeper_set_result(struct keeper *keeper, int exit_status, bool rerun, const char *reason)
 {
@@ -100,7 +101,11 @@ static void see_through(struct keeper *keeper, const char *boot_id)
  */
 static void sync_end_record(int folder)
 {
-    g_usleep(SYNC_DELAY_US);
+    for (gulong pause_us = FIRST_PAUSE_US; pause_us < LAST_PAUSE_US; pause_us *= 2) {
+        g_usleep(pause_us);
+        if (!spool_has(folder, SPOOL_ORDER))
+            return;
+    }
 
     g_auto(Fd) record = openat(folder, SPOOL_END, O_RDONLY | O_CLOEXEC);
     g_auto(Fd) order = openat(folder, SPOOL_ORDER, O_RDONLY | O_CLOEXEC);
