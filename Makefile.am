@@ -34,3 +34,4 @@ include lib/local.mk
 include server/local.mk
 include mom/local.mk
 include clients/local.mk
+include tests/local.mk

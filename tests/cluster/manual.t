@@ -1,0 +1,21 @@
+Each program has --help, --version and a man page that names all its options.
+
+  $ prefix=$(dirname "$(command -v qsub)")/..
+  $ for path in "$prefix"/bin/[pq]* "$prefix"/sbin/*; do
+  >   name=$(basename $path); page=$(ls "$prefix"/share/man/man[18]/$name.[18])
+  >   $name --version | grep -q '^Version: 6\.1\.3-capstan-' || echo "$name: no version"
+  >   $name --help | grep -q "^usage: $name " || echo "$name: no help"
+  >   for flag in $($name --help | sed -n 's/^  -\([^ ]*\) .*/\1/p' | grep -vxe -help -e -version); do
+  >     grep -qE "^\.It Fl $flag( |\$)" $page || echo "$name: -$flag is not in its man page"
+  >   done
+  >   echo $name
+  > done | paste -s -d ' '
+  pbs_local pbsnodes qalter qdel qhold qmgr qrls qrun qselect qsig qstat qsub qwait pbs_mom pbs_server
+  $ mandoc -T lint -W warning "$prefix"/share/man/man*/*
+
+The pages of attributes are made from the tables.
+
+  $ grep -A 2 '^\.It Cm node_match_policy' "$prefix"/share/man/man7/pbs_server_attributes.7
+  .It Cm node_match_policy
+  \&How a job's chunks share nodes: * (glob)
+  \&Takes one of flexible,pack,exactnode.

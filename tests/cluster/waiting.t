@@ -1,0 +1,36 @@
+Every waiting job says why, and starts on the event that ends its wait.
+
+  $ . "$TESTDIR/../helpers.sh"
+
+  $ qmgr -c 'set server scheduling = false'; sub A ok.sh; why $A
+  Not Running: scheduling is off (qmgr -c 'set server scheduling = true' turns it on)
+  $ qmgr -c 'set queue batch started = false; set server scheduling = true'; why $A
+  Not Running: queue batch is stopped (qmgr -c 'set queue batch started = true' starts it)
+  $ qhold $A; why $A
+  Not Running: held by USER@HOST (qrls -h u releases it)
+  $ qrls $A; qalter -a 203601021530 $A; why $A
+  Not Running: waiting until Wed Jan  2 15:30:00 2036
+  $ qalter -a 202001010000 $A; qmgr -c 'set queue batch started = true'; qwait $A; why $A
+  Job started on * (glob)
+
+  $ sub B -l nodes=3:ppn=2 block.sh; sub C -l nodes=2:ppn=2 ok.sh; why $C
+  Not Running: waiting for other jobs to end: it needs 4 CPUs, and the nodes have 2 CPUs free
+  $ pbsnodes -o n2 n3 n4; why $C
+  Not Running: too many nodes are down or offline; among the others: it needs 2 x 2 CPUs, and the nodes have room for 1
+  $ qmgr -c 'set node @default np = 1'; why $C
+  Not Running: the nodes as they now are cannot hold it: it needs 2 CPUs on one node (ppn or ncpus), and the most that any node has is 1 CPU
+  $ qmgr -c 'unset node @default np'; pbsnodes -c n2 n3 n4
+
+  $ qmgr -c 'set queue batch max_user_run = 1'; sub D ok.sh; why $D
+  Not Running: the queue's max_user_run of 1 is reached
+  $ qmgr -c 'unset queue batch max_user_run; set server max_running = 1'; why $D
+  Not Running: the server's max_running of 1 is reached
+  $ finish $B; qwait $C $D
+
+Jobs start by their queue's priority, then their own, then in the order of submission.
+
+  $ qmgr -c 'set server scheduling = false'; mkqueue urgent priority=10
+  $ echo 'echo $PBS_JOBNAME >> $PBS_O_WORKDIR/order' > mark.sh
+  $ { qsub -N third mark.sh; qsub -N fourth -l nodes=2 mark.sh; qsub -N second -p 5 mark.sh; qsub -N first -q urgent mark.sh; } > ids
+  $ qmgr -c 'set server scheduling = true'; xargs qwait < ids; paste -s -d ' ' order
+  first second third fourth

@@ -1,0 +1,47 @@
+A keeper that dies, a node that restarts, and a mom that hangs.
+
+  $ . "$TESTDIR/../helpers.sh"
+  $ { echo 'echo $PPID $$ > "$PBS_O_WORKDIR/pids.$PBS_JOBID"; echo written'; cat block.sh; } > tell.sh
+
+If its keeper is killed, a job's processes are killed too, its output is
+delivered, and it is not run again.
+
+  $ sub A -o out -e err tell.sh; wait_started $A; read keeper script < pids.$A
+  $ kill -KILL $keeper; wait_done $A; is_dead $script; attr $A exit_status start_count
+  exit_status = -4
+  start_count = 1
+  $ cat out; anynode < err
+  written
+  =>> PBS: job killed: its keeper on node nX died
+
+A restart of a node ends all its processes and changes its boot id. A job that
+is rerunnable runs again, with its first output set aside; another fails.
+
+  $ sub B -l nodes=n1 -o b.out tell.sh; sub C -l nodes=n1 -r n -o c.out tell.sh; wait_started $B $C
+  $ crash n1; kill -KILL $(cat pids.$B pids.$C); echo other > $PBS_HOME/nodes/n1/mom_priv/jobs/.id
+  $ revive; wait_done $C; attr $C exit_status; why $C; cat c.out
+  exit_status = -4
+  Node n1 was restarted while the job ran
+  written
+  $ wait_for is $B start_count 2; test -e b.out
+  [1]
+  $ cat $PBS_HOME/nodes/n1/undelivered/$B.OU
+  written
+  $ finish $B; attr $B exit_status; cat b.out
+  exit_status = 0
+  written
+
+A mom that hangs with its socket open delays no command, and is marked down.
+
+  $ qmgr -c 'set server node_check_rate = 3'; crash n2; revive
+  $ kill -STOP $(pid_of n2); job D -l nodes=n1 ok.sh; wait_for node_is n2 down
+  $ sub E -l nodes=n2 ok.sh; state $E
+  Q
+  $ kill -CONT $(pid_of n2); qwait $E
+
+A node has one mom. A second that takes its name is refused.
+
+  $ pbs_mom -d "$WORK/twin" -H n3
+  $ wait_for grep -q 'Another pbs_mom is connected as n3' twin/mom_logs/pbs_mom.log
+  $ kill $(cat twin/mom_priv/mom.lock); job F -l nodes=n3 ok.sh; attr $F exit_status
+  exit_status = 0

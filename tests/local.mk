@@ -1,0 +1,19 @@
+if HAVE_CHECK
+check_PROGRAMS = tests/unit/unit-tests tests/tools/wire-probe
+tests_unit_unit_tests_SOURCES = \
+	tests/unit/core_test.c tests/unit/main.c tests/unit/model_test.c tests/unit/resolver_test.c \
+	tests/unit/rig.c tests/unit/rig.h tests/unit/suites.h tests/unit/units_test.c \
+	tests/unit/waitlist_test.c tests/unit/wire_test.c
+tests_unit_unit_tests_LDADD = server/libserver.a $(LDADD) $(LMDB_LIBS) $(CHECK_LIBS)
+tests_tools_wire_probe_SOURCES = tests/tools/wire_probe.c
+
+# make check ONLY='unit cluster/qwait.t' runs some of them.
+check-local: $(check_PROGRAMS)
+	$(top_srcdir)/tests/run $(top_builddir) $(ONLY)
+else
+check-local:
+	@echo 'The tests need Check. Run contrib/install-deps --tests, and configure again.' >&2; false
+endif
+
+EXTRA_DIST += tests/run tests/helpers.sh tests/tools/type_at_prompt.py \
+	tests/cluster tests/conformance tests/faults tests/root

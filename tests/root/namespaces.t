@@ -1,0 +1,109 @@
+A server, two moms and a client, each on a host of its own, over TCP with MUNGE.
+
+A host is a network, host-name and mount namespace. They share a bridge that is
+in the server's, and have no way out.
+
+  $ . "$TESTDIR/../helpers.sh"
+  $ unshare --net --uts true || exit 80
+  $ shared_folder; D=$PWD
+  $ printf '127.0.0.1 localhost\n' > hosts; n=0
+  $ on() { h=$1; shift; nsenter -t $(cat $D/$h.pid) -n -u -m --wd=$D "$@"; }
+  $ for host in head node1 node2 login; do
+  >   n=$((n + 1)); echo "10.0.0.$n $host" >> hosts; mkdir $host.home; echo head > $host.home/server_name
+  >   unshare -n -u -m sh -c "hostname $host; mount --bind hosts /etc/hosts; echo \$\$ > $host.pid; exec sleep 600" > /dev/null 2>&1 &
+  >   wait_for test -s $host.pid; on $host ip link set lo up
+  >   if [ $host = head ]; then on head ip link add eth0 type bridge; else
+  >     on head ip link add $host type veth peer name eth0 netns $(cat $host.pid); on head ip link set $host master eth0 up
+  >   fi
+  >   on $host ip address add 10.0.0.$n/24 dev eth0; on $host ip link set eth0 up
+  > done
+
+Each has a munged of its own, with the same key.
+
+  $ munge_on() { munged -f -S $D/$1.munge --key-file $2 --pid-file $D/$1.munge.pid --log-file $D/$1.munge.log \
+  >     --seed-file $D/$1.seed --origin 127.0.0.1 2> /dev/null; }
+  $ (umask 077; head -c 128 /dev/urandom > key; head -c 128 /dev/urandom > other.key)
+  $ for host in head node1 node2 login; do munge_on $host $D/key; done
+  $ unset PBS_DEFAULT PBS_SERVER_USER
+  $ at() { h=$1; u=$2; shift 2; on $h setpriv --reuid $u --regid $u --init-groups \
+  >     env PBS_HOME=$D/$h.home PBS_MUNGE_SOCKET=$D/$h.munge "$@"; }
+
+The moms need only the server's name. They register by themselves.
+
+  $ at head root pbs_server -t create
+  $ at head root qmgr -c 'create queue batch queue_type=e, enabled=y, started=y' -c 'set server default_queue=batch, scheduling=y'
+  $ for node in node1 node2; do
+  >   mkdir $node.home/mom_priv; printf '$ncpus 2\n$usecp *:%s %s\n' $D $D > $node.home/mom_priv/config
+  >   at $node root pbs_mom
+  > done
+  $ wait_for eval 'test $(at login alice pbsnodes -l free | wc -l) = 2'
+  $ at login alice pbsnodes -l all
+  node1                free
+  node2                free
+  $ on node1 ss -Hltu; on head ss -Hlt | grep -q :15001
+
+A job runs as its user, and can itself reach the server.
+
+  $ cat > job.sh <<'END'
+  > echo $(id -un) on $(hostname) from $PBS_O_HOST: $(cat $PBS_NODEFILE)
+  > qselect -s R
+  > END
+  $ at login alice qsub -l nodes=2:ppn=2 -o out -j oe job.sh
+  0.head
+  $ at login alice qwait 0; cat out; stat -c %U out
+  alice on node1 from login: node1 node1 node2 node2
+  0.head
+  alice
+
+Neither user can delete, or see, the other's job.
+
+  $ echo 'exec sleep 300' > long.sh
+  $ at login alice qsub long.sh; at login bob qsub long.sh
+  1.head
+  2.head
+  $ at login bob qdel 1
+  qdel: Unauthorized Request  1.head
+  hint: That is another user's job. Only its owner, an operator or a manager may act on it
+  [159]
+  $ at login alice env USER=bob LOGNAME=bob qdel 2 2> /dev/null
+  [159]
+  $ at login bob qselect
+  2.head
+  $ at head root qstat | awk 'NR > 3 { print $1, $3, $5 }'
+  1.head alice R
+  2.head bob R
+
+Root is a manager only on the server's host. Others are named with their host.
+
+  $ at login root qdel 1 2> /dev/null
+  [159]
+  $ at head root qmgr -c 'set server managers = bob@login'
+  $ at node1 bob qdel 1 2> /dev/null
+  [159]
+  $ at login bob qdel 1 2; at login alice qwait 1
+  qwait: 1.head: Job killed: deleted by bob@login
+  [143]
+
+A mom that is neither root nor the server's user is refused.
+
+  $ install -d -o alice own.home; echo head > own.home/server_name
+  $ at login alice pbs_mom -d own.home
+  $ wait_for grep -q 'must run as root or as the server.s own user, not as alice' own.home/mom_logs/pbs_mom.log
+
+So is a server that is not the expected user, and a host with another key or no munged.
+
+  $ at login alice env PBS_SERVER_USER=bob qstat
+  qstat: the server at head runs as uid 0, which is not the one expected
+  hint: If that is right, put 0 in PBS_SERVER_USER, or in the file server_user in the PBS home
+  [173]
+  $ munge_on stranger $D/other.key
+  $ at login alice env PBS_MUNGE_SOCKET=$D/stranger.munge qstat
+  qstat: MUNGE on login: Invalid credential
+  hint: Both hosts need the same /etc/munge/munge.key
+  [173]
+  $ at login alice env PBS_MUNGE_SOCKET=$D/none qstat
+  qstat: MUNGE on login: * (glob)
+  hint: Start munged on login, as with: systemctl start munge
+  [173]
+
+  $ kill $(cat *.home/*_priv/*.lock ./*.pid)

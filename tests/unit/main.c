@@ -1,0 +1,26 @@
+#include <stdlib.h>
+
+#include "tests/unit/suites.h"
+
+#define TIMEOUT_S 200
+
+int main(void)
+{
+    TCase *cases[] = {units_tests(),    model_tests(),    wire_tests(),
+                      resolver_tests(), waitlist_tests(), core_tests()};
+    Suite *suite = suite_create("capstan");
+
+    for (size_t i = 0; i < sizeof cases / sizeof(TCase *); i++) {
+        tcase_set_timeout(cases[i], TIMEOUT_S);
+        suite_add_tcase(suite, cases[i]);
+    }
+
+    SRunner *runner = srunner_create(suite);
+
+    srunner_run_all(runner, CK_ENV);
+
+    int failed = srunner_ntests_failed(runner);
+
+    srunner_free(runner);
+    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,102 @@
+#include "lib/model/job_id.h"
+#include "lib/model/request.h"
+#include "lib/model/value.h"
+#include "tests/unit/suites.h"
+
+START_TEST(a_list_may_be_set_from_its_own_strings)
+{
+    g_auto(Attrs) list = {0};
+
+    attrs_set(&list, "a", "1");
+    attrs_set(&list, "ab", "");
+    attrs_set(&list, "c", attrs_get(&list, "a"));
+    attrs_set(&list, "a", NULL);
+    attrs_set(&list, "ab", attrs_get(&list, "c"));
+    ck_assert_ptr_null(attrs_get(&list, "a"));
+    ck_assert_str_eq(attrs_get(&list, "ab"), "1");
+    ck_assert_str_eq(attrs_get(&list, "c"), "1");
+    ck_assert_uint_eq(list.size, sizeof "ab=1 c=1");
+}
+
+/* A key has, for each chunk, its count, then hundredths of CPUs, kilobytes and GPUs, then labels.
+ */
+static const char *const requests[][2] = {
+    {"", "+1 100 0 0"},
+    {"nodes=3", "+3 100 0 0"},
+    {"nodes=3:ppn=1", "+3 100 0 0"},
+    {"ncpus=4", "+1 400 0 0"},
+    {"nodes=1:ppn=4", "+1 400 0 0"},
+    {"procs=5", "~5 100 0 0"},
+    {"nodes=n1:ppn=2+2:fast:gpus=1", "+1 200 0 0 :n1+2 100 0 100 :fast"},
+    {"nodes=1:ppn=3+1 mem=4kb", "+1 300 300 0+1 100 100 0"},
+    {"nodes=2:ppn=2 mem=4kb pmem=2kb", "+2 200 400 0"},
+    {"ncpus=2 gpus=1 host=n3", "+1 200 0 100 :n3"},
+    {"nodes=1 ncpus=1"},
+    {"nodes=2 gpus=1"},
+    {"nodes=0"},
+    {"nodes=1+"},
+    {"nodes=1:ppn=0"},
+    {"nodes=1:mem=1gb"},
+    {"nodes=1::a"},
+    {"nodes=10000000:ppn=65535 pmem=1pb"},
+};
+
+START_TEST(every_way_of_asking_has_one_form)
+{
+    g_auto(GStrv) words = g_strsplit_set(requests[_i][0], " ", -1);
+    g_auto(Attrs) job = {0};
+
+    for (char **word = words; *word; word++) {
+        g_auto(GStrv) pair = g_strsplit(*word, "=", 2);
+
+        attrs_set_member(&job, "Resource_List", pair[0], pair[1]);
+    }
+
+    g_autoptr(Request) request = request_from_job(&job, NULL);
+
+    assert_text(request ? request_key(request) : NULL, requests[_i][1]);
+}
+
+START_TEST(every_row_has_help_a_unique_name_and_a_canonical_default)
+{
+    const struct attribute_table *tables[] = {&server_attributes, &queue_attributes,
+                                              &node_attributes, &job_attributes,
+                                              &resource_attributes};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (const struct attribute *row = tables[i]->rows;
+             row < tables[i]->rows + tables[i]->count; row++) {
+            g_autofree char *fault = NULL;
+
+            ck_assert_ptr_eq(attribute_find(tables[i], row->name), row);
+            ck_assert_ptr_nonnull(row->help);
+            if (row->fallback)
+                assert_text(value_parse(row, row->fallback, &fault), row->fallback);
+        }
+}
+
+START_TEST(a_job_answers_to_each_form_of_its_id)
+{
+    static const char *const names[] = {"12", "12.head", "12.head.example.org", "12.head.exa",
+                                        "12.HEAD"};
+    static const char *const others[] = {"12.other", "12[].head", "12x", "x12",
+                                         "99999999999999999999"};
+    uint64_t number;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        ck_assert_msg(job_id_number(names[i], "head.example.org", &number) && number == 12, "%s",
+                      names[i]);
+        ck_assert_msg(!job_id_number(others[i], "head.example.org", &number), "%s", others[i]);
+    }
+}
+
+TCase *model_tests(void)
+{
+    TCase *tests = tcase_create("model");
+
+    tcase_add_test(tests, a_list_may_be_set_from_its_own_strings);
+    tcase_add_loop_test(tests, every_way_of_asking_has_one_form, 0, G_N_ELEMENTS(requests));
+    tcase_add_test(tests, every_row_has_help_a_unique_name_and_a_canonical_default);
+    tcase_add_test(tests, a_job_answers_to_each_form_of_its_id);
+    return tests;
+}

@@ -1,0 +1,18 @@
+/* Each file of unit tests makes one Check test case. */
+#pragma once
+
+#include <check.h>
+
+TCase *units_tests(void);
+TCase *model_tests(void);
+TCase *wire_tests(void);
+TCase *resolver_tests(void);
+TCase *waitlist_tests(void);
+TCase *core_tests(void);
+
+/* Compares a new string, and frees it. */
+#define assert_text(made, expected)                                                                \
+    do {                                                                                           \
+        g_autofree char *text_ = (made);                                                           \
+        ck_assert_pstr_eq(text_, expected);                                                        \
+    } while (0)
