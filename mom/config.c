@@ -93,8 +93,9 @@ bool mom_config_read(const char *path, struct mom_config *config, GError **error
         const struct key *key = words[0] ? find_key(words[0]) : NULL;
 
         if (words[0] && !key)
-            say_warning("%s, line %zu: %s has no effect in this version of Capstan", path, i + 1,
-                        words[0]);
+            say_warning(
+                "%s, line %zu: %s has no effect: this version does not know it (see man pbs_mom)",
+                path, i + 1, words[0]);
         if (key
             && (g_strv_length(words + 1) != key->values
                 || !key->take(config, key->name, words + 1))) {

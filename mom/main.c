@@ -5,6 +5,7 @@
 #include "lib/base/daemon.h"
 #include "lib/base/error.h"
 #include "lib/base/events.h"
+#include "lib/base/files.h"
 #include "lib/base/hostname.h"
 #include "lib/base/log.h"
 #include "lib/base/paths.h"
@@ -41,6 +42,17 @@ static bool read_config(const struct mom *mom, const char *given, GError **error
 
     return (!given && access(usual, F_OK) < 0)
         || mom_config_read(given ?: usual, mom->config, error);
+}
+
+static void warn_of_hooks(const struct mom *mom)
+{
+    g_autofree char *path = g_build_filename(mom->home, "mom_priv", NULL);
+    g_auto(Fd) folder = open_folder_at(AT_FDCWD, path);
+    g_auto(GStrv) names = list_folder(folder);
+
+    for (char **name = names; name && *name; name++)
+        if (g_str_has_prefix(*name, "prologue") || g_str_has_prefix(*name, "epilogue"))
+            say_warning("%s/%s has no effect: this version of Capstan runs no hooks", path, *name);
 }
 
 static bool find_server(const struct mom *mom, GError **error)
@@ -84,6 +96,7 @@ static bool serve(struct mom *mom, GError **error)
 
     g_autoptr(Uplink) uplink = uplink_new(runs, mom->server, mom->node, mom->hardware);
 
+    warn_of_hooks(mom);
     daemon_ready(&mom->daemon);
     runs_adopt(runs);
     log_event("version " PACKAGE_VERSION " is node %s, with %u runs in its spool", mom->node,

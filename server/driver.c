@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "lib/base/events.h"
+#include "lib/base/log.h"
 #include "lib/base/workers.h"
 
 /* Alarms are in wall-clock time, which may be set while we sleep. */
@@ -36,6 +37,8 @@ static void on_gone(void *context, peer_id peer)
 
 static void deliver(struct driver *driver, struct batch *batch)
 {
+    for (guint i = 0; i < batch->log->len; i++)
+        log_event("%s", (const char *)batch->log->pdata[i]);
     for (guint i = 0; i < batch->messages->len; i++)
         peers_deliver(driver->peers, &g_array_index(batch->messages, struct outgoing, i));
     batch_free(batch);
@@ -65,15 +68,15 @@ static void pass_on_batch(struct driver *driver)
 {
     struct world *world = &driver->server->world;
 
-    if (driver->committing)
-        return;
-    if (batch_needs_store(world->batch)) {
-        driver->committing = world_take_batch(world);
-        driver->committing_bytes = driver->committing->bytes;
-        workers_run(driver->store_thread, commit, after_commit, driver);
-    } else if (world->batch->messages->len) {
+    /* Delivering can close a link, which gives the core something more to say. */
+    while (!driver->committing && !batch_needs_store(world->batch)
+           && (world->batch->messages->len || world->batch->log->len))
         deliver(driver, world_take_batch(world));
-    }
+    if (driver->committing || !batch_needs_store(world->batch))
+        return;
+    driver->committing = world_take_batch(world);
+    driver->committing_bytes = driver->committing->bytes;
+    workers_run(driver->store_thread, commit, after_commit, driver);
 }
 
 static void set_wake_up(struct driver *driver)

@@ -51,6 +51,8 @@ static struct options read_options(const struct arguments *arguments)
         cli_misuse(&program, "unexpected argument '%s'", arguments->operands[0]);
     if (!list_contains("create,hot,warm", type))
         cli_misuse(&program, "-t takes create, hot or warm, not '%s'", type);
+    if (arguments_have(arguments, 'f') && !text_equal(type, "create"))
+        say_warning("-f has no effect without -t create");
     if (arguments_have(arguments, 'p') && arguments_have(arguments, FLAG_NO_TCP))
         cli_misuse(&program, "-p and --no-tcp conflict");
     return (struct options){
@@ -78,7 +80,9 @@ static void restart(const struct options *options, const GError *cause)
     _exit(EXIT_FAILURE);
 }
 
-static bool serve(const struct options *options, struct daemon *daemon, GError **error)
+/* Fails only before it has said anything to anybody. */
+static bool serve(const struct options *options, struct daemon *daemon, const char *old_store,
+                  GError **error)
 {
     g_autofree char *folder = g_build_filename(options->home, SERVER_STORE, NULL);
     g_autoptr(Store) store = store_open(folder, error);
@@ -93,6 +97,8 @@ static bool serve(const struct options *options, struct daemon *daemon, GError *
         say_warning(
             "-H has no effect: the store's server is named %s, and its job ids depend on that",
             server->config.server_name);
+    if (old_store)
+        say_warning("the old store is kept as %s", old_store);
     daemon_raise_file_limit();
     daemon_ready(daemon);
     log_event("version " PACKAGE_VERSION " is serving %s as %s, with %d jobs", options->home,
@@ -101,6 +107,18 @@ static bool serve(const struct options *options, struct daemon *daemon, GError *
         restart(options, failure);
     log_event("stopped");
     return true;
+}
+
+static bool create_and_serve(const struct options *options, struct daemon *daemon, GError **error)
+{
+    g_autofree char *old_store = NULL;
+
+    if (!startup_create_store(options->home, options->name ?: g_get_host_name(), &old_store, error))
+        return false;
+    if (serve(options, daemon, old_store, error))
+        return true;
+    startup_undo_create(options->home, old_store);
+    return false;
 }
 
 int main(int argc, char **argv)
@@ -113,9 +131,8 @@ int main(int argc, char **argv)
     bool served = (sodium_init() >= 0 || fail(&error, PBSE_SYSTEM, "libsodium cannot start"))
                && (!options.create || startup_may_create(home, options.force, &error))
                && daemon_start(&daemon, home, SERVER_LOCK, SERVER_LOG, options.foreground, &error)
-               && (!options.create
-                   || startup_create_store(home, options.name ?: g_get_host_name(), &error))
-               && serve(&options, &daemon, &error);
+               && (options.create ? create_and_serve(&options, &daemon, &error)
+                                  : serve(&options, &daemon, NULL, &error));
 
     if (!served)
         say_error(error);

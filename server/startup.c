@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "lib/base/error.h"
+#include "lib/base/files.h"
 #include "lib/base/hostname.h"
 #include "lib/base/paths.h"
 #include "lib/base/say.h"
@@ -48,18 +49,27 @@ static uint64_t next_job_number_in(const char *folder)
     return old->config.next_job_number;
 }
 
-static bool set_aside(const char *folder, GError **error)
+static bool set_aside(const char *folder, char **aside, GError **error)
 {
-    g_autofree char *aside =
-        g_strdup_printf("%s.replaced-%" G_GINT64_FORMAT, folder, driver_clock_ms());
-
-    if (rename(folder, aside) < 0)
-        return fail_errno(error, "cannot move %s aside", folder);
-    say_warning("the old store is kept as %s", aside);
-    return true;
+    *aside = g_strdup_printf("%s.replaced-%" G_GINT64_FORMAT, folder, driver_clock_ms());
+    return rename(folder, *aside) == 0 || fail_errno(error, "cannot move %s aside", folder);
 }
 
-bool startup_create_store(const char *home, const char *server_name, GError **error)
+static void put_back(const char *folder, const char *aside)
+{
+    if (aside && rename(aside, folder) < 0)
+        say_problem("the old store is now %s", aside);
+}
+
+void startup_undo_create(const char *home, const char *aside)
+{
+    g_autofree char *folder = g_build_filename(home, SERVER_STORE, NULL);
+
+    remove_tree_at(AT_FDCWD, folder);
+    put_back(folder, aside);
+}
+
+bool startup_create_store(const char *home, const char *server_name, char **aside, GError **error)
 {
     g_autofree char *folder = g_build_filename(home, SERVER_STORE, NULL);
 
@@ -72,10 +82,12 @@ bool startup_create_store(const char *home, const char *server_name, GError **er
 
     config_write_first(first, server_name, next_job_number_in(folder));
 
-    bool created =
-        (!store_exists(folder) || set_aside(folder, error)) && store_create(folder, first, error);
+    bool created = (!store_exists(folder) || set_aside(folder, aside, error))
+                && store_create(folder, first, error);
 
     batch_free(first);
+    if (!created && !store_exists(folder))
+        put_back(folder, *aside);
     return created;
 }
 

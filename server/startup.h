@@ -7,8 +7,10 @@
 /* A store that exists is replaced only with `force`, or after a yes at a terminal. It may ask, so
  * call it before leaving the terminal. */
 bool startup_may_create(const char *home, bool force, GError **error);
-/* Makes a new store, and sets aside one that exists. */
-bool startup_create_store(const char *home, const char *server_name, GError **error);
+/* Makes a new store. One that exists is moved, and `aside` then says where to. */
+bool startup_create_store(const char *home, const char *server_name, char **aside, GError **error);
+/* For a server that could not start on its new store. */
+void startup_undo_create(const char *home, const char *aside);
 /* Loads the store, and applies and commits server_priv/nodes. */
 struct server *startup_load(struct store *store, const char *home, GError **error);
 

@@ -24,6 +24,9 @@ static const struct program program = {
         {'r', NULL, "the same as -c"},
         {'s', "SERVER", "the server to ask"},
         {'x', NULL, "show every attribute, as XML"},
+        {'A', "NOTE", .lacks = "way to append to a note; -N replaces it"},
+        {'d', NULL, .lacks = "diagnosis of moms"},
+        {'m', "STATE", .lacks = "power management"},
         {0},
     },
 };

@@ -1,7 +1,9 @@
 #include "clients/common/job_flags.h"
 
+#include <errno.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "lib/base/error.h"
 #include "lib/base/hostname.h"
@@ -58,11 +60,33 @@ static bool read_path(struct attrs *attributes, const char *name, const char *va
 static bool read_arguments(struct attrs *attributes, const char *name, const char *value,
                            GError **error)
 {
-    g_auto(GStrv) words = NULL;
+    g_auto(GStrv) words = text_arguments(value);
 
     attrs_set(attributes, name, value);
-    return !*value || g_shell_parse_argv(value, NULL, &words, NULL)
-        || refuse(error, PBSE_BADATVAL, "A quote in '%s' is not closed", value);
+    return words || refuse(error, PBSE_BADATVAL, "A quote in '%s' is not closed", value);
+}
+
+static bool is_supported(int key, const char *name, GError **error)
+{
+    static const struct {
+        int key;
+        const char *names;
+        const char *lacks;
+    } missing[] = {
+        {'l', "select,place", "PBS Pro requests; use nodes=N:ppn=M"},
+        {'l', "prologue,epilogue", "prologues or epilogues"},
+        {'W', "block", "blocking submission; use qwait"},
+        {'W', "depend", "job dependencies"},
+        {'W', "stagein,stageout", "file staging"},
+        {'W', "x", "Maui or Moab extensions"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(missing); i++)
+        if (missing[i].key == key && list_contains(missing[i].names, name))
+            return fail(error, PBSE_NOSUP,
+                        "-%c %s is not supported: this version of Capstan has no %s", key, name,
+                        missing[i].lacks);
+    return true;
 }
 
 static bool read_resources(struct attrs *attributes, const char *name, const char *value,
@@ -80,6 +104,11 @@ static bool read_resources(struct attrs *attributes, const char *name, const cha
 
         g_autofree char *resource = g_ascii_strdown(g_strstrip(pair[0]), -1);
 
+        if (text_equal(resource, "ppn"))
+            return refuse(error, PBSE_BADATVAL,
+                          "ppn follows a colon, not a comma, as in nodes=1:%s", *item);
+        if (!is_supported('l', resource, error))
+            return false;
         attrs_set_member(attributes, name, resource, g_strstrip(pair[1]));
     }
     return true;
@@ -88,18 +117,10 @@ static bool read_resources(struct attrs *attributes, const char *name, const cha
 static bool read_named(struct attrs *attributes, const char *name, const char *value,
                        GError **error)
 {
-    static const struct attr missing[] = {
-        {"depend", "job dependencies"}, {"stagein", "file staging"}, {"stageout", "file staging"}};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(missing); i++)
-        if (text_equal(name, missing[i].name))
-            return fail(error, PBSE_NOSUP,
-                        "-W %s is not supported: this version of Capstan has no %s", name,
-                        missing[i].value);
     if (text_equal(name, "umask") && strlen(value) > 4)
         return fail(error, PBSE_IVALREQ, "Invalid umask value, too many digits: %s", value);
     attrs_set(attributes, name, value);
-    return true;
+    return is_supported('W', name, error);
 }
 
 /* In NAME=VALUE,NAME=VALUE a value may be a list itself, so only a comma before NAME= parts them.
@@ -154,23 +175,26 @@ bool job_flag_apply(struct attrs *attributes, const struct given_flag *flag, GEr
     return explain(error, "%s", error_hint(cause));
 }
 
-/* No shell reads a directive, so the usual ways to name a folder are expanded here. */
-static char *make_absolute(const char *path, const char *work_folder)
+char *job_flags_absolute_path(const char *given, const char *work_folder)
 {
     const struct attr folders[] = {
-        {"~/", g_get_home_dir()},           {"$HOME/", g_get_home_dir()},
-        {"${HOME}/", g_get_home_dir()},     {"$PBS_O_WORKDIR/", work_folder},
-        {"${PBS_O_WORKDIR}/", work_folder},
+        {"~", g_get_home_dir()},           {"$HOME", g_get_home_dir()},
+        {"${HOME}", g_get_home_dir()},     {"$PBS_O_WORKDIR", work_folder},
+        {"${PBS_O_WORKDIR}", work_folder}, {".", work_folder},
     };
+    g_autoptr(GString) path = g_string_new(given);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        if (g_str_has_prefix(path, folders[i].name))
-            return g_build_filename(folders[i].value, "/", path + strlen(folders[i].name), NULL);
-    while (g_str_has_prefix(path, "./"))
-        path += 2;
-    return *path == '/'
-             ? g_strdup(path)
-             : g_build_filename(work_folder, "/", text_equal(path, ".") ? "" : path, NULL);
+    if (strchr(given, '$')) {
+        g_string_replace(path, "${USER}", g_get_user_name(), 0);
+        g_string_replace(path, "$USER", g_get_user_name(), 0);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        size_t length = strlen(folders[i].name);
+
+        if (g_str_has_prefix(path->str, folders[i].name) && strchr("/", path->str[length]))
+            return g_build_filename(folders[i].value, "/", path->str + length, NULL);
+    }
+    return g_build_filename(*given == '/' ? "/" : work_folder, path->str, NULL);
 }
 
 /* A colon may also be part of a file's name, as in run-12:00.log. */
@@ -184,6 +208,20 @@ static char *host_of(const char *given)
              : NULL;
 }
 
+static void warn_if_unwritable(const char *path, bool names_folder)
+{
+    g_autofree char *folder = names_folder ? g_strdup(path) : g_path_get_dirname(path);
+
+    if (strchr(folder, '$') || access(path, W_OK) == 0 || access(folder, W_OK) == 0)
+        return;
+    if (errno == ENOENT)
+        say_warning("there is no folder %s; unless it is made in time, the job's output will be "
+                    "kept on its node",
+                    folder);
+    else
+        say_warning("you cannot write in %s, so the job's output will be kept on its node", folder);
+}
+
 static void resolve_path(struct attrs *attributes, const char *name, const char *work_folder)
 {
     const char *given = attrs_get(attributes, name);
@@ -192,16 +230,14 @@ static void resolve_path(struct attrs *attributes, const char *name, const char 
         return;
 
     g_autofree char *host = host_of(given);
-    g_autofree char *path = make_absolute(host ? given + strlen(host) + 1 : given, work_folder);
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *path =
+        job_flags_absolute_path(host ? given + strlen(host) + 1 : given, work_folder);
     bool here = !host || hostname_is_local(host);
     bool names_folder =
         here && !g_str_has_suffix(path, "/") && g_file_test(path, G_FILE_TEST_IS_DIR);
 
-    if (here && !strchr(folder, '$') && !g_file_test(folder, G_FILE_TEST_IS_DIR))
-        say_warning("there is no folder %s; unless it is made in time, the job's output will be "
-                    "kept on its node",
-                    folder);
+    if (here)
+        warn_if_unwritable(path, names_folder);
     attrs_setf(attributes, name, "%s:%s%s", host ?: g_get_host_name(), path,
                names_folder ? "/" : "");
 }

@@ -27,5 +27,7 @@
 /* Takes one flag; its key must be of those above, or F, h or u. A mistake gives TORQUE's "illegal
  * -x value". Resources are left for the server to judge. */
 bool job_flag_apply(struct attrs *attributes, const struct given_flag *flag, GError **error);
-/* Makes the paths of -o and -e absolute, and warns of a folder that is not there. */
+/* No shell reads a directive, so this expands ~, $HOME, $PBS_O_WORKDIR and $USER. */
+char *job_flags_absolute_path(const char *given, const char *work_folder);
+/* Makes the paths of -o and -e absolute, and warns of one that cannot be written. */
 void job_flags_resolve_paths(struct attrs *attributes, const char *work_folder);

@@ -13,7 +13,6 @@
 #include "lib/base/ranges.h"
 #include "lib/base/text.h"
 
-#define SHAPE_FILE "cluster.conf"
 #define GROUP "cluster"
 /* Below the ports that Linux gives outgoing connections, one of which could otherwise take the
  * server's while it is down. */
@@ -39,14 +38,14 @@ char *cluster_node_home(const struct cluster *cluster, int node)
 
 bool cluster_exists(const char *home)
 {
-    g_autofree char *path = g_build_filename(home, SHAPE_FILE, NULL);
+    g_autofree char *path = g_build_filename(home, LOCAL_CLUSTER_FILE, NULL);
 
     return access(path, F_OK) == 0;
 }
 
 bool cluster_load(struct cluster *cluster, GError **error)
 {
-    g_autofree char *path = cluster_path(cluster, SHAPE_FILE);
+    g_autofree char *path = cluster_path(cluster, LOCAL_CLUSTER_FILE);
     g_autoptr(GKeyFile) file = g_key_file_new();
 
     if (!cluster_exists(cluster->home)) {
@@ -71,7 +70,7 @@ bool cluster_load(struct cluster *cluster, GError **error)
 
 bool cluster_save(const struct cluster *cluster, GError **error)
 {
-    g_autofree char *path = cluster_path(cluster, SHAPE_FILE);
+    g_autofree char *path = cluster_path(cluster, LOCAL_CLUSTER_FILE);
     g_autoptr(GKeyFile) file = g_key_file_new();
 
     g_key_file_set_integer(file, GROUP, "nodes", cluster->shape.nodes);

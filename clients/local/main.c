@@ -151,6 +151,8 @@ int main(int argc, char **argv)
     }
     if (arguments.operand_count > 2)
         cli_misuse(&program, "unexpected argument '%s'", arguments.operands[2]);
+    if (text_equal(arguments.operands[1], ""))
+        cli_misuse(&program, "the folder's name is empty");
     if (arguments.flags->len && !text_equal(verb, "start"))
         cli_misuse(&program, "%s takes no options", verb);
 

@@ -10,6 +10,9 @@
 #define MOM_LOCK "mom_priv/mom.lock"
 #define MOM_CONFIG "mom_priv/config"
 
+/* In the home of a cluster that pbs_local made. */
+#define LOCAL_CLUSTER_FILE "cluster.conf"
+
 enum program_kind {
     PROGRAM_COMMAND,
     PROGRAM_DAEMON,

@@ -144,6 +144,20 @@ GStrv text_read_lines(const char *path, GError **error)
     return lines;
 }
 
+GStrv text_arguments(const char *line)
+{
+    /* GLib would take # for a comment and a blank line for a mistake. */
+    g_autofree char *hidden = g_strdelimit(g_strdup(line), "#", '\1');
+    GStrv words = NULL;
+
+    if (!line[strspn(line, " \t\n")])
+        return g_new0(char *, 1);
+    g_shell_parse_argv(hidden, NULL, &words, NULL);
+    for (char **word = words; word && *word; word++)
+        g_strdelimit(*word, "\1", '#');
+    return words;
+}
+
 GStrv text_words(const char *line)
 {
     GStrv words = g_strsplit_set(line, " \t", -1);

@@ -35,5 +35,7 @@ const char *text_nearest(const char *word, const GPtrArray *candidates);
 /* The lines of a text file, without a byte-order mark, line ends, `#` comments or outer blanks.
  * Empty lines are kept, so that an index gives the line's number. */
 GStrv text_read_lines(const char *path, GError **error);
+/* Words as a shell would split and unquote them, but with no comments. NULL if a quote is open. */
+GStrv text_arguments(const char *line);
 /* The blank-separated words of a line. */
 GStrv text_words(const char *line);

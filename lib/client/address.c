@@ -41,18 +41,26 @@ static bool find_server_user(const char *home, struct address *address, GError *
     return explain(error, "It is named by PBS_SERVER_USER, or else by %s/server_user", home);
 }
 
-static char *remedy_for(const struct address *address)
+static char *remedy_for(const struct address *address, const char *site)
 {
-    g_autofree char *home = g_path_get_dirname(address->text);
-    g_autofree char *nodes = g_build_filename(home, "nodes", NULL);
+    g_autofree char *home =
+        address_is_socket(address) ? g_path_get_dirname(address->text) : g_strdup(site);
+    g_autofree char *mark = g_build_filename(home, LOCAL_CLUSTER_FILE, NULL);
 
-    if (!address_is_socket(address))
-        return g_strdup("Check that pbs_server is running there, and that PBS_DEFAULT or the "
-                        "server_name file names the right host and port");
-    if (g_file_test(nodes, G_FILE_TEST_IS_DIR))
+    if (access(mark, F_OK) == 0
+        && (address_is_socket(address) || g_str_has_prefix(address->text, "127.0.0.1:")))
         return g_strdup_printf("That cluster is stopped. Start it with: pbs_local start %s", home);
-    return g_strdup(
-        "Check that pbs_server is running, and that PBS_DEFAULT names the right server");
+    return g_strdup("Check that pbs_server is running, and that PBS_DEFAULT or the server_name "
+                    "file names the right server");
+}
+
+/* A PBS home stands for the socket in it. */
+static char *socket_named(const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+
+    return g_build_filename(absolute,
+                            g_file_test(absolute, G_FILE_TEST_IS_DIR) ? SERVER_SOCKET : NULL, NULL);
 }
 
 static char *personal_socket(GError **error)
@@ -78,11 +86,10 @@ bool address_find(const char *name, const char *home, struct address *address, G
         && access(socket, F_OK) == 0)
         address->text = g_canonicalize_filename(socket, NULL);
     else if (chosen)
-        address->text =
-            strchr(chosen, '/') ? g_canonicalize_filename(chosen, NULL) : g_strdup(chosen);
+        address->text = strchr(chosen, '/') ? socket_named(chosen) : g_strdup(chosen);
     else if (!(address->text = personal_socket(error)))
         return false;
-    address->remedy = remedy_for(address);
+    address->remedy = remedy_for(address, home);
     return find_server_user(home, address, error);
 }
 

@@ -107,6 +107,9 @@ static bool parse_chunk(struct request *request, const char *text, char **fault)
     if ((*word)[strspn(*word, "-0123456789")] == '\0'
         && !parse_integer(*word++, 1, MOST_PIECES, &chunk->count))
         return malformed(fault, "the number of nodes must be from 1 to %d", MOST_PIECES);
+    if (strstr(text, "ppn=") != g_strrstr(text, "ppn=")
+        || strstr(text, "gpus=") != g_strrstr(text, "gpus="))
+        return malformed(fault, "'%s' gives a number twice", text);
     for (; *word; word++)
         if (!parse_option(chunk, *word, fault))
             return false;

@@ -23,6 +23,9 @@ static bool refuse_munge(munge_ctx_t context, munge_err_t code, GError **error)
 {
     fail(error, PBSE_BADCRED, "MUNGE on %s: %s", g_get_host_name(),
          munge_ctx_strerror(context) ?: munge_strerror(code));
+    if (code == EMUNGE_SOCKET && g_getenv("PBS_MUNGE_SOCKET"))
+        return explain(error, "Start the munged that PBS_MUNGE_SOCKET names. For a cluster made by "
+                              "pbs_local, run: pbs_local start");
     if (code == EMUNGE_SOCKET || code == EMUNGE_TIMEOUT)
         return explain(error, "Start munged on %s, as with: systemctl start munge",
                        g_get_host_name());

@@ -14,6 +14,7 @@
 #include "lib/base/hostname.h"
 #include "lib/base/paths.h"
 #include "lib/base/process.h"
+#include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "mom/keeper/environment.h"
 
@@ -46,6 +47,12 @@ static char *choose_shell(const struct job *job)
 static void add_string(GString *list, const char *string)
 {
     g_string_append_len(list, string, (gssize)strlen(string) + 1);
+}
+
+static void add_variable(GString *list, struct attr variable)
+{
+    add_string(list, variable.name);
+    add_string(list, variable.value);
 }
 
 /* Reads a #! line as the kernel would, so that the spool may be mounted noexec. */
@@ -81,17 +88,19 @@ static bool write_launch_file(const struct job *job, const char *shell, GError *
     g_autofree char *commands = program_folder(PROGRAM_COMMAND);
     g_autofree char *script = g_build_filename(job->path, "script", NULL);
     g_autoptr(GString) list = g_string_new(NULL);
-    g_auto(GStrv) arguments = NULL;
+    g_auto(GStrv) arguments = text_arguments(job_attribute(job, "job_arguments") ?: "");
 
     add_string(list, commands);
-    ATTRS_FOREACH (each, &job->spooled.site_environment) {
-        add_string(list, each.name);
-        add_string(list, each.value);
-    }
+    ATTRS_FOREACH (each, &job->spooled.site_environment)
+        add_variable(list, each);
+    /* Some shells drop the names that they could not have made, such as bash's functions. */
+    ATTRS_FOREACH (each, &order->environment)
+        if (!text_is_word(each.name, "_"))
+            add_variable(list, each);
     add_string(list, "");
     add_interpreter(list, order, shell);
     add_string(list, script);
-    g_shell_parse_argv(job_attribute(job, "job_arguments") ?: "", NULL, &arguments, NULL);
+
     for (char **argument = arguments; argument && *argument; argument++)
         add_string(list, *argument);
     return write_for_user(job, "script", order->script.script_val, order->script.script_len, error)

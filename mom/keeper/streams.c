@@ -17,7 +17,7 @@ static char *expand(const struct job *job, const char *path)
     const struct attr variables[] = {
         {"PBS_JOBID", job_id(job)},
         {"PBS_JOBNAME", name},
-        {"USER", job->user->name},
+
     };
     GString *text = g_string_new(path);
 

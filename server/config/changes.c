@@ -1,6 +1,7 @@
 #include "server/config/changes.h"
 
 #include "lib/base/error.h"
+#include "lib/base/text.h"
 #include "lib/model/value.h"
 #include "server/config/config.h"
 
@@ -50,6 +51,9 @@ bool edit_apply(struct edit *edit, const struct change *change, GError **error)
         g_autofree char *operand = g_steal_pointer(&value);
         g_autofree char *result = combine(edit, &field, operand, change->kind == CHANGE_ADD, error);
 
+        if (change->kind == CHANGE_REMOVE && value_is_list(field.typed)
+            && text_equal(result, attrs_get(&edit->values, field.name) ?: ""))
+            warn(edit->warnings, "%s does not have %s", field.name, operand);
         /* A list that is emptied becomes unset. */
         if (!result || (*result && !(value = field_parse(&field, result, error))))
             return false;

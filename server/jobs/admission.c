@@ -7,6 +7,7 @@
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "server/jobs/demands.h"
+#include "server/jobs/schedule.h"
 #include "server/jobs/states.h"
 
 /* A commit copies the pages on the way to each record that it changes. */
@@ -100,14 +101,21 @@ static bool queue_has_place(struct jobs *jobs, const struct queue *queue,
 }
 
 static bool resources_are_acceptable(const struct jobs *jobs, const struct queue *queue,
-                                     struct attrs *attributes, GError **error)
+                                     struct attrs *attributes, GPtrArray *warnings, GError **error)
 {
     demands_add_defaults(jobs->config, queue, attributes);
 
     g_autoptr(Request) request = demands_parse(attributes, error);
 
-    return request && demands_within_limits(jobs->config, queue, attributes, request, error)
-        && demands_feasible(jobs, request, error);
+    if (!request || !demands_within_limits(jobs->config, queue, attributes, request, error)
+        || !demands_feasible(jobs, request, error))
+        return false;
+
+    g_autofree char *cap = schedule_cap_exceeded(jobs->config, queue, request);
+
+    if (cap)
+        warn(warnings, "the job will wait until an administrator raises a limit: %s", cap);
+    return true;
 }
 
 static bool environment_is_acceptable(const struct attrs *environment, GError **error)
@@ -198,7 +206,7 @@ struct job *jobs_admit(struct jobs *jobs, const struct asker *asker,
         && queue_is_open(queue, error)
         && access_queue(jobs->config, queue, asker->caller, attrs_get(&attributes, "egroup"), error)
         && queue_has_place(jobs, queue, &attributes, error)
-        && resources_are_acceptable(jobs, queue, &attributes, error)
+        && resources_are_acceptable(jobs, queue, &attributes, asker->warnings, error)
         && disk_has_room(jobs->world, submission, error);
 
     return admitted ? enrol(jobs, queue, submission, &attributes) : NULL;

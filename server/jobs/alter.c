@@ -101,7 +101,9 @@ bool job_change_holds(struct jobs *jobs, struct job *job, const struct asker *as
     if (!add && !strpbrk(before, holds))
         warn(asker->warnings, "job %" G_GUINT64_FORMAT " has no '%s' hold: its Hold_Types is %s",
              job->number, holds, before);
-    if (add && job_is_running(job))
+    if (add && text_equal(holds, "n"))
+        warn(asker->warnings, "-h n sets no hold; qrls releases those that a job has");
+    else if (add && job_is_running(job))
         warn(asker->warnings,
              "job %" G_GUINT64_FORMAT " keeps running; the hold applies if it is requeued",
              job->number);

@@ -106,10 +106,12 @@ static bool within_bound(const struct bound *bound, const struct attrs *job,
         g_autofree char *figure = figure_for(resource, job, request);
 
         if (breaks(bound, attribute_find(&resource_attributes, resource), figure, each.value)) {
-            refuse(error, PBSE_EXCQRESC,
-                   "The job's %s is %s, and the %s's %s is %s. Change the request, or use another "
-                   "queue (see qstat -q)",
-                   resource, figure, bound->whose, each.name, each.value);
+            refuse(
+                error, PBSE_EXCQRESC,
+                "The job's %s is %s%s, and the %s's %s is %s. Change the request, or use another "
+                "queue (see qstat -q)",
+                resource, figure, text_equal(figure, "00:00:00") ? ", which means no limit" : "",
+                bound->whose, each.name, each.value);
             return elaborate(error, " MSG=cannot satisfy %s %s %s requirement", bound->whose,
                              bound->side, resource);
         }

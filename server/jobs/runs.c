@@ -2,7 +2,6 @@
 
 #include <time.h>
 
-#include "lib/base/log.h"
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
@@ -86,7 +85,7 @@ static void requeue(struct jobs *jobs, struct job *job, const char *reason)
         if (list_contains("exec_host,exec_gpus,session_id,start_time,comment", each.name)
             || attrs_member_of(each.name, DETAIL_USED))
             attrs_set(&job->attributes, each.name, NULL);
-    log_event("job %" G_GUINT64_FORMAT " is requeued: %s", job->number, reason);
+    batch_log(jobs->world->batch, "job %" G_GUINT64_FORMAT " is requeued: %s", job->number, reason);
     attrs_setf(&job->notes, NOTE_SETBACK, "%.*s", LONGEST_REASON, reason);
     attrs_set(&job->notes, NOTE_STOP_KIND, NULL);
     attrs_set(&job->notes, NOTE_STOP_REASON, NULL);

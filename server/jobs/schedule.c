@@ -6,6 +6,8 @@
 #include "server/jobs/runs.h"
 #include "server/sched/shortage.h"
 
+#define NODES_NAMED 4
+
 static const struct {
     const char *name;
     enum scope on_server;
@@ -41,10 +43,9 @@ static int64_t capped_figure(const char *resource, const struct amounts *amounts
 }
 
 /* On the server, resources_available.nodect bounds single requests instead. */
-static char *cap_reached(const struct attrs *limits, bool of_queue, const struct party *party,
+static char *cap_reached(const struct attrs *limits, bool of_queue, const struct tally *tally,
                          const struct request *request)
 {
-    const struct tally *tally = party->tallies[of_queue ? SCOPE_QUEUE : SCOPE_SERVER];
 
     ATTRS_FOREACH (each, limits) {
         const char *resource = attrs_member_of(each.name, "resources_available");
@@ -64,6 +65,15 @@ static char *cap_reached(const struct attrs *limits, bool of_queue, const struct
     return NULL;
 }
 
+char *schedule_cap_exceeded(const struct config *config, const struct queue *queue,
+                            const struct request *request)
+{
+    static const struct tally idle;
+
+    return cap_reached(&queue->attributes, true, &idle, request)
+             ?: cap_reached(&config->settings, false, &idle, request);
+}
+
 /* What, apart from the nodes, keeps the job from starting; or NULL. */
 static char *policy_obstacle(const struct jobs *jobs, const struct job *job)
 {
@@ -78,7 +88,7 @@ static char *policy_obstacle(const struct jobs *jobs, const struct job *job)
             "queue %s is stopped (qmgr -c 'set queue %s started = true' starts it)", queue->name,
             queue->name);
     return run_limit_reached(&queue->attributes, true, job->party) ?: run_limit_reached(settings, false, job->party)
-        ?: cap_reached(&queue->attributes, true, job->party, request) ?: cap_reached(settings, false, job->party, request);
+        ?: cap_reached(&queue->attributes, true, job->party->tallies[SCOPE_QUEUE], request) ?: cap_reached(settings, false, job->party->tallies[SCOPE_SERVER], request);
 }
 
 static enum offer_result offer(void *context, struct waiter *waiter)
@@ -114,26 +124,50 @@ void jobs_schedule(struct jobs *jobs)
     waitlist_pass(jobs->waitlist, offer, jobs);
 }
 
+static bool fits(const struct jobs *jobs, enum view view, const struct request *request)
+{
+    return resolve(jobs->nodes->views[view], request, jobs->config->match_policy, NULL) == FITS;
+}
+
+/* Names a few of the nodes that the request could use, were they up and online. */
+static char *name_missing_nodes(const struct jobs *jobs, const struct request *request)
+{
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    GString *text = g_string_new("nodes that it needs are down or offline:");
+
+    for (guint i = 0; i < request->chunks->len && missing->len <= NODES_NAMED; i++) {
+        const struct chunk *chunk = request_chunk(request, i);
+        g_autoptr(GPtrArray) hosts = pool_find(jobs->nodes->views[VIEW_ALL], chunk->labels,
+                                               &chunk->each, FULLEST_FIRST, INT64_MAX);
+
+        for (guint j = 0; j < hosts->len && missing->len <= NODES_NAMED; j++) {
+            struct node *node = ((const struct host *)hosts->pdata[j])->owner;
+
+            if (!node->hosts[VIEW_USABLE] && !g_ptr_array_find(missing, node->name, NULL))
+                g_ptr_array_add(missing, node->name);
+        }
+    }
+    for (guint i = 0; i < missing->len; i++)
+        g_string_append_printf(text, "%s %s", i ? "," : "",
+                               i < NODES_NAMED ? (const char *)missing->pdata[i] : "...");
+    return g_string_free(g_string_append(text, " (see pbsnodes -l -n)"), FALSE);
+}
+
 static char *node_obstacle(const struct jobs *jobs, const struct request *request)
 {
-    static const char *const lead[VIEW_COUNT] = {
-        [VIEW_ALL] = "the nodes as they now are cannot hold it",
-        [VIEW_USABLE] = "too many nodes are down or offline; among the others",
-        [VIEW_FREE] = "waiting for other jobs to end",
-    };
+    bool ever = fits(jobs, VIEW_ALL, request);
 
-    for (int view = 0; view < VIEW_COUNT; view++) {
-        const struct pool *pool = jobs->nodes->views[view];
+    if (ever && !fits(jobs, VIEW_USABLE, request))
+        return name_missing_nodes(jobs, request);
 
-        if (resolve(pool, request, jobs->config->match_policy, NULL) == FITS)
-            continue;
+    g_autofree char *shortage = shortage_describe(jobs->nodes->views[ever ? VIEW_FREE : VIEW_ALL],
+                                                  request, jobs->config->match_policy, ever);
 
-        g_autofree char *shortage =
-            shortage_describe(pool, request, jobs->config->match_policy, view == VIEW_FREE);
-
-        return g_strdup_printf("%s: %s", lead[view], shortage);
-    }
-    return g_strdup("it is about to be considered");
+    if (ever && fits(jobs, VIEW_FREE, request))
+        return g_strdup("it is about to start");
+    return g_strconcat(ever ? "waiting for other jobs to end: "
+                            : "the nodes as they now are cannot hold it: ",
+                       shortage, NULL);
 }
 
 const char *job_waiting_reason(struct jobs *jobs, const struct job *job)

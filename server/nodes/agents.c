@@ -2,7 +2,6 @@
 
 #include "lib/base/error.h"
 #include "lib/base/hostname.h"
-#include "lib/base/log.h"
 #include "lib/base/text.h"
 
 #define LONGEST_STATUS 16384
@@ -81,7 +80,7 @@ struct node *agent_register(struct nodes *nodes, peer_id peer, const struct regi
     attrs_set(&node->notes, NODE_NOTE_BOOT_ID, arrival->boot_id);
     agent_report(nodes, node, &arrival->report.status);
     node_changed(nodes, node, rebooted);
-    log_event("node %s is up", node->name);
+    batch_log(nodes->world->batch, "node %s is up", node->name);
     return node;
 }
 
@@ -113,7 +112,7 @@ void agent_gone(struct nodes *nodes, peer_id peer)
     g_hash_table_remove(nodes->by_peer, &peer);
     node->peer = 0;
     node_changed(nodes, node, false);
-    log_event("node %s is down", node->name);
+    batch_log(nodes->world->batch, "node %s is down", node->name);
 }
 
 void agent_order(struct nodes *nodes, const struct node *node, enum message_type type,

@@ -5,8 +5,11 @@
 #include "lib/base/error.h"
 #include "lib/base/hostname.h"
 #include "lib/base/text.h"
+#include "lib/base/units.h"
 #include "server/config/changes.h"
 #include "server/config/config.h"
+
+#define LONGEST_RANGE 100000
 
 struct entry {
     GStrv words; /* the name, then its settings */
@@ -39,8 +42,11 @@ static bool parse_settings(struct entry *entry, GPtrArray *warnings, GError **er
     g_auto(Edit) edit = {&node_attributes, ROLE_MANAGER, .effective = &(struct attrs){0},
                          .warnings = warnings};
 
-    if (!hostname_is_valid(entry->words[0]))
-        return fail(error, PBSE_IVALREQ, "'%s' is not a host name", entry->words[0]);
+    if (!hostname_is_valid(entry->words[0])) {
+        fail(error, PBSE_IVALREQ, "'%s' is not a host name", entry->words[0]);
+        return explain(error, "A line is NAME [np=N] [gpus=N] [PROPERTY]..., and NAME may have one "
+                              "range, as in n[01-16]");
+    }
     for (char **word = entry->words + 1; *word; word++) {
         g_auto(GStrv) pair = g_strsplit(*word, "=", 2);
         struct change change = pair[0] && pair[1]
@@ -54,22 +60,39 @@ static bool parse_settings(struct entry *entry, GPtrArray *warnings, GError **er
     return true;
 }
 
+static bool add_entry(const char *name, char *const *words, GHashTable *entries,
+                      GPtrArray *warnings, GError **error)
+{
+    if (g_hash_table_contains(entries, name))
+        return fail(error, PBSE_NODEEXIST, "%s is listed twice", name);
+
+    struct entry *entry = g_memdup2(&(struct entry){g_strdupv((char **)words)}, sizeof *entry);
+
+    g_free(entry->words[0]);
+    entry->words[0] = g_strdup(name);
+    g_hash_table_insert(entries, entry->words[0], entry);
+    return parse_settings(entry, warnings, error);
+}
+
 static bool parse_line(const char *line, GHashTable *entries, GPtrArray *warnings, GError **error)
 {
-    GStrv words = split_line(line, error);
+    g_auto(GStrv) words = split_line(line, error);
+    g_auto(GStrv) parts = words ? g_strsplit_set(words[0], "[]", -1) : NULL;
+    g_auto(GStrv) ends = parts && g_strv_length(parts) == 3 ? g_strsplit(parts[1], "-", 2) : NULL;
+    int64_t first;
+    int64_t last;
 
-    if (!words)
-        return false;
-    if (g_hash_table_contains(entries, words[0])) {
-        fail(error, PBSE_NODEEXIST, "%s is listed twice", words[0]);
-        g_strfreev(words);
-        return false;
+    if (!ends || g_strv_length(ends) != 2 || !parse_integer(ends[0], 0, G_MAXINT32, &first)
+        || !parse_integer(ends[1], first, first + LONGEST_RANGE, &last))
+        return words && add_entry(words[0], words, entries, warnings, error);
+    for (int64_t number = first; number <= last; number++) {
+        g_autofree char *name = g_strdup_printf("%s%0*" G_GINT64_FORMAT "%s", parts[0],
+                                                (int)strlen(ends[0]), number, parts[2]);
+
+        if (!add_entry(name, words, entries, warnings, error))
+            return false;
     }
-
-    struct entry *entry = g_memdup2(&(struct entry){words}, sizeof *entry);
-
-    g_hash_table_insert(entries, words[0], entry);
-    return parse_settings(entry, warnings, error);
+    return true;
 }
 
 /* The line speaks for the node's size and properties. Its state and note stay, unless it has them.

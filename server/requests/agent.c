@@ -1,4 +1,5 @@
 /* Requests from moms. A node speaks only of its own runs. */
+#include "lib/base/error.h"
 #include "server/jobs/runs.h"
 #include "server/nodes/agents.h"
 #include "server/requests/call.h"
@@ -19,8 +20,13 @@ bool request_node_register(struct call *call, GError **error)
     struct node *node =
         agent_register(&call->server->nodes, call->asker.caller->peer, arrival, error);
 
-    if (!node)
+    if (!node) {
+        g_autofree char *cause = error_describe(*error);
+
+        batch_log(call->server->world.batch, "refused a mom on %s: %s", call->asker.caller->host,
+                  cause);
         return false;
+    }
     runs_reconcile(&call->server->jobs, node, &arrival->report);
     answer_with_terms(call);
     return true;

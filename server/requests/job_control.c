@@ -1,6 +1,5 @@
 /* Requests that make a job, or act on one. */
 #include "lib/base/error.h"
-#include "lib/base/log.h"
 #include "lib/base/signals.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
@@ -81,7 +80,7 @@ bool request_delete(struct call *call, GError **error)
         warn(call->asker.warnings,
              "node %s is down; job %" G_GUINT64_FORMAT " will be killed when it is back",
              job_first_node(job)->name, job->number);
-    log_event("job %" G_GUINT64_FORMAT " is %s", job->number, reason);
+    batch_log(call->server->world.batch, "job %" G_GUINT64_FORMAT " is %s", job->number, reason);
     if (purge)
         job_purge(&call->server->jobs, job, reason);
     else

@@ -1,6 +1,5 @@
 /* qmgr's create, delete and set. All the changes of one request are made, or none. */
 #include "lib/base/error.h"
-#include "lib/base/log.h"
 #include "server/config/changes.h"
 #include "server/requests/call.h"
 
@@ -99,9 +98,9 @@ static void log_request(const struct call *call, const struct manage_args *argum
         g_string_append_printf(changes, "%s %s%s%.200s", i ? "," : ":", change->name,
                                operators[change->kind], change->value);
     }
-    log_event("%s@%s: %s %s%s%s%s", call->asker.caller->user, call->asker.caller->host,
-              verbs[arguments->verb], object, *arguments->name ? " " : "", arguments->name,
-              changes->str);
+    batch_log(call->server->world.batch, "%s@%s: %s %s%s%s%s", call->asker.caller->user,
+              call->asker.caller->host, verbs[arguments->verb], object, *arguments->name ? " " : "",
+              arguments->name, changes->str);
 }
 
 bool request_manage(struct call *call, GError **error)

@@ -72,6 +72,29 @@ static bool take_one_fewer(struct option *option)
     return possible;
 }
 
+/* When the search is cut short it has tried only lopsided arrangements. On a large cluster the one
+ * that fits is often the opposite: each group dealt evenly over its hosts. */
+static bool deal_evenly(const GPtrArray *groups, const GPtrArray *path)
+{
+    for (guint i = 0; i < path->len; i++)
+        option_take(path->pdata[i], -((struct option *)path->pdata[i])->taken);
+    for (guint i = 0; i < groups->len; i++) {
+        struct group *group = groups->pdata[i];
+
+        for (int64_t before = 0; group->missing && group->missing != before;) {
+            int64_t share = MAX(group->missing / group->option_count, 1);
+
+            before = group->missing;
+            for (guint j = 0; j < group->option_count; j++)
+                option_take(&group->options[j],
+                            MIN(MIN(share, group->missing), pieces_that_fit(&group->options[j])));
+        }
+        if (group->missing)
+            return false;
+    }
+    return true;
+}
+
 enum verdict pack_groups(GPtrArray *groups)
 {
     g_autoptr(GPtrArray) path = g_ptr_array_new();
@@ -91,7 +114,7 @@ enum verdict pack_groups(GPtrArray *groups)
         if (at < 0)
             return DOES_NOT_FIT;
         if (steps-- < 0)
-            return TOO_INTRICATE;
+            return deal_evenly(groups, path) ? FITS : TOO_INTRICATE;
 
         struct option *option = path->pdata[at];
 

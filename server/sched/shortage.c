@@ -20,18 +20,18 @@ static char *describe_labels(const struct pool *pool, const struct chunk *chunk)
     return *all ? g_strdup_printf("no one node is %s", all) : g_strdup("there are no nodes");
 }
 
-/* "node", or "fast:big node". */
-static char *kind_of_node(const struct chunk *chunk)
+/* "", or " with fast:big". */
+static char *qualify(const struct chunk *chunk)
 {
     g_autofree char *labels = g_strjoinv(":", chunk->labels);
 
-    return g_strconcat(labels, *labels ? " " : "", "node", NULL);
+    return g_strconcat(*labels ? " with " : "", labels, NULL);
 }
 
 static char *describe_piece(const GPtrArray *hosts, const struct chunk *chunk, bool now)
 {
     static const char *const asked_by[METRIC_COUNT] = {"ppn or ncpus", "mem or pmem", "gpus"};
-    g_autofree char *kind = kind_of_node(chunk);
+    g_autofree char *kind = qualify(chunk);
 
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
         int64_t most = 0;
@@ -44,8 +44,13 @@ static char *describe_piece(const GPtrArray *hosts, const struct chunk *chunk, b
         g_autofree char *need = amount_describe(metric, chunk->each.of[metric]);
         g_autofree char *have = amount_describe(metric, most);
 
-        return g_strdup_printf("it needs %s on one node (%s), and the most that any %s has%s is %s",
-                               need, asked_by[metric], kind, now ? " free" : "", have);
+        if (hosts->len == 1 && *kind)
+            return g_strdup_printf("it needs %s on %s, which has %s%s", need,
+                                   ((const struct host *)hosts->pdata[0])->name, have,
+                                   now ? " free" : "");
+        return g_strdup_printf(
+            "it needs %s on one node (%s), and the most that any node%s has%s is %s", need,
+            asked_by[metric], kind, now ? " free" : "", have);
     }
     return NULL;
 }
@@ -54,7 +59,7 @@ static char *describe_count(const GPtrArray *hosts, const struct chunk *chunk,
                             enum match_policy policy, bool now)
 {
     bool apart = policy == MATCH_EXACTNODE && !chunk->loose;
-    g_autofree char *kind = kind_of_node(chunk);
+    g_autofree char *kind = qualify(chunk);
     g_autoptr(GString) piece = g_string_new(NULL);
     int64_t fit = 0;
 
@@ -69,8 +74,9 @@ static char *describe_count(const GPtrArray *hosts, const struct chunk *chunk,
         if (chunk->each.of[metric])
             g_string_append_printf(piece, "%s%s", piece->len ? " and " : "", amount);
     }
-    return g_strdup_printf("it needs %" PRId64 " x %s, and the %ss have room for %" PRId64 "%s%s",
-                           chunk->count, piece->str, kind, fit, now ? " now" : "",
+    return g_strdup_printf("it needs %" PRId64 " x %s, and the nodes%s have room for %" PRId64
+                           " x %s%s%s",
+                           chunk->count, piece->str, kind, fit, piece->str, now ? " now" : "",
                            apart ? " under node_match_policy = exactnode" : "");
 }
 

@@ -34,6 +34,7 @@ struct batch *batch_new(void)
         .writes = g_array_new(FALSE, FALSE, sizeof(struct write)),
         .reads = g_ptr_array_new_with_free_func(free_read),
         .messages = g_array_new(FALSE, FALSE, sizeof(struct outgoing)),
+        .log = g_ptr_array_new_with_free_func(g_free),
     };
 
     g_array_set_clear_func(batch.writes, clear_write);
@@ -46,6 +47,7 @@ void batch_free(struct batch *batch)
     g_array_unref(batch->messages);
     g_array_unref(batch->writes);
     g_ptr_array_unref(batch->reads);
+    g_ptr_array_unref(batch->log);
     g_free(batch);
 }
 

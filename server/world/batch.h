@@ -70,7 +70,8 @@ struct batch {
     GArray *writes;
     GPtrArray *reads;
     GArray *messages;
-    size_t bytes; /* of the writes */
+    GPtrArray *log; /* lines for the log */
+    size_t bytes;   /* of the writes */
 };
 
 struct batch *batch_new(void);
@@ -93,6 +94,8 @@ void batch_send(struct batch *batch, peer_id peer, enum message_type type, uint3
 void batch_send_later(struct batch *batch, peer_id peer, enum message_type type, uint32_t id,
                       const struct composer *composer, void *draft);
 void batch_hang_up(struct batch *batch, peer_id peer);
+
+#define batch_log(batch, ...) g_ptr_array_add((batch)->log, g_strdup_printf(__VA_ARGS__))
 
 /* Stores a blob once, by its hash, and returns its key as text. */
 char *batch_use_blob(struct batch *batch, GBytes *blob);

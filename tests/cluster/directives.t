@@ -45,3 +45,31 @@ A mistake names its line.
   2> qsub: a quote in a directive is not closed
   $ try '#PBS -X\n' | head -n 1
   2> qsub: -X is not supported: this version of Capstan has no X11 forwarding
+
+Quotes protect a comma of -v, a continued line may repeat the prefix, and a
+pasted no-break space is a space.
+
+  $ try '#PBS -v A="x,y",B=2 \\\n#PBS -N next\n#PBS\302\240-A pasted\n'
+  $ val $J Variable_List | grep -o 'A=x.*'; attr $J Job_Name Account_Name
+  A=x\,y,B=2
+  Job_Name = next
+  Account_Name = pasted
+  $ try '#!/bin/sh\r#PBS -N mac\rexit 4\r'; attr $J Job_Name; qrls $J; qwait $J
+  Job_Name = mac
+  [4]
+
+A size on the command line replaces the script's, however each is spelt.
+
+  $ try '#PBS -l procs=4\n' -l ncpus=2; res $J procs ncpus
+  Resource_List.procs unset
+  Resource_List.ncpus = 2
+
+The usual names of folders are expanded in what the user wrote, and only there.
+
+  $ mkdir 'w$USER'; cd 'w$USER'
+  $ try '#PBS -d ~/\n#PBS -o $PBS_O_WORKDIR\n#PBS -e /tmp/$USER.err\n'; attr $J init_work_dir Error_Path
+  init_work_dir = HOME
+  Error_Path = HOST:/tmp/USER.err
+  $ job K ../ok.sh; ls ok.sh.* | norm
+  ok.sh.eK
+  ok.sh.oK

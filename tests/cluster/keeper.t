@@ -88,3 +88,10 @@ Values arrive byte for byte, and a name never becomes a path.
   .._a_b.oN
   $ qstat -x $N | python3 -c 'import sys, xml.etree.ElementTree as E; print(E.parse(sys.stdin).findtext("Job/Job_Name"))'
   ../a/b
+
+So do arguments, and bash's exported functions, whatever the login shell is.
+
+  $ printf '#!/bin/bash\ngreet "$@"\n' > call.sh
+  $ label P $(bash -c 'greet() { printf "<%s>" "$@"; echo; }; export -f greet; qsub -V -S /bin/sh -F "\"a b\" #c" -j oe -o out call.sh')
+  $ qwait $P; cat out
+  <a b><#c>

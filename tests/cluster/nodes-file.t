@@ -38,14 +38,23 @@ A malformed file stops the server from starting, and changes nothing.
   2> pbs_server: WORK/home/server_priv/nodes, line 2: Illegal attribute or resource value for np
   2> hint: np takes a whole number from 1 to 65535, not 'many'
   [1]
+  $ pbs_server --no-tcp -t create -f 2> /dev/null; ls home/server_priv
+  nodes
+  server.lock
+  store
   $ rm home/server_priv/nodes; pbs_server --no-tcp; nodes
   a1 down,offline 64 unset unset
   a4 down 2 unset unset
 
-So does a malformed mom_priv/config for a mom.
+A name may have a range.
+
+  $ printf 'a1 np=64\nb[08-10]x np=2\n' > home/server_priv/nodes; restart > /dev/null; nodes | cut -d ' ' -f 1 | paste -s -d ' '
+  a1 b08x b09x b10x
+
+A malformed mom_priv/config stops a mom.
 
   $ printf '$logevent 255\n$ncpus lots\n' > config; run pbs_mom -d m4 -c config
-  2> warning: config, line 1: $logevent has no effect in this version of Capstan
+  2> warning: config, line 1: $logevent has no effect: this version does not know it (see man pbs_mom)
   2> pbs_mom: config, line 2: cannot make sense of '$ncpus lots'
   2> hint: $ncpus takes a number of CPUs
   [1]

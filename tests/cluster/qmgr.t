@@ -26,9 +26,9 @@ A default is shown when asked for. A setting without effect is kept, with a warn
   scheduler_iteration = 600
 
 On a terminal it edits lines: the up arrow recalls the last one, Ctrl-A goes to
-its start, and Ctrl-D deletes there.
+its start, and Ctrl-D deletes there. Ctrl-C abandons a line.
 
-  $ python3 "$TESTDIR/../tools/type_at_prompt.py" 'Qmgr: ' 'c q one\n' 'c q two\n' '\x1b[A\x01\x04d\n' 'quit\n' -- qmgr > screen
+  $ python3 "$TESTDIR/../tools/type_at_prompt.py" 'Qmgr: ' 'c q one\n' 'c q two\n' '\x1b[A\x01\x04d\n' '\x03' 'quit\n' -- qmgr > screen
   $ qstat -Qf | grep ^Queue
   Queue: batch
   Queue: one

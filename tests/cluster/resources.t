@@ -30,7 +30,7 @@ node_match_policy. Under flexible, a job doubles up only if it must.
   $ finish $A; qwait $B; shape nodefile
   1+1+1+1
   $ run qsub -l nodes=6 ok.sh | tail -n 1
-  2> hint: The job could never run: it needs 6 x 1 CPU, and the nodes have room for 4 under node_match_policy = exactnode. pbsnodes shows what the nodes have
+  2> hint: The job could never run: it needs 6 x 1 CPU, and the nodes have room for 4 x 1 CPU under node_match_policy = exactnode. pbsnodes shows what the nodes have
   $ qmgr -c 'unset server node_match_policy'
 
 Memory is counted: mem over the whole job, pmem for each CPU.
@@ -47,7 +47,7 @@ Memory is counted: mem over the whole job, pmem for each CPU.
   $ sub D -l nodes=n1,mem=2gb ok.sh; try nodes=n1,mem=1gb; state $D; why $D
   1
   Q
-  Not Running: waiting for other jobs to end: it needs 2gb of memory on one node (mem or pmem), and the most that any n1 node has free is 1gb of memory
+  Not Running: waiting for other jobs to end: it needs 2gb of memory on n1, which has 1gb of memory free
   $ finish $C; qwait $D
 
 On a queue, resources_available caps what its running jobs use together.
@@ -57,4 +57,6 @@ On a queue, resources_available caps what its running jobs use together.
   1
   R Q
   Not Running: running jobs leave too little of the queue's resources_available.nodect of 3
+  $ run qsub -z -l nodes=4 ok.sh
+  2> warning: the job will wait until an administrator raises a limit: it needs more than the queue's resources_available.nodect of 3
   $ finish $E; qwait $F

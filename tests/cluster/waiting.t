@@ -16,14 +16,14 @@ Every waiting job says why, and starts on the event that ends its wait.
   $ sub B -l nodes=3:ppn=2 block.sh; sub C -l nodes=2:ppn=2 ok.sh; why $C
   Not Running: waiting for other jobs to end: it needs 4 CPUs, and the nodes have 2 CPUs free
   $ pbsnodes -o n2 n3 n4; why $C
-  Not Running: too many nodes are down or offline; among the others: it needs 2 x 2 CPUs, and the nodes have room for 1
+  Not Running: nodes that it needs are down or offline: n2, n3, n4 (see pbsnodes -l -n)
   $ qmgr -c 'set node @default np = 1'; why $C
   Not Running: the nodes as they now are cannot hold it: it needs 2 CPUs on one node (ppn or ncpus), and the most that any node has is 1 CPU
   $ qmgr -c 'unset node @default np'; pbsnodes -c n2 n3 n4
 
   $ qmgr -c 'set queue batch max_user_run = 1'; sub D ok.sh; why $D
   Not Running: the queue's max_user_run of 1 is reached
-  $ qmgr -c 'unset queue batch max_user_run; set server max_running = 1'; why $D
+  $ qmgr -c 'set server max_running = 1; unset queue batch max_user_run'; why $D
   Not Running: the server's max_running of 1 is reached
   $ finish $B; qwait $C $D
 

@@ -103,7 +103,7 @@ So is a server that is not the expected user, and a host with another key or no 
   [173]
   $ at login alice env PBS_MUNGE_SOCKET=$D/none qstat
   qstat: MUNGE on login: * (glob)
-  hint: Start munged on login, as with: systemctl start munge
+  hint: Start the munged that PBS_MUNGE_SOCKET names. * (glob)
   [173]
 
   $ kill $(cat *.home/*_priv/*.lock ./*.pid)

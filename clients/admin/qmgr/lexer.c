@@ -22,14 +22,14 @@ GStrv lexer_split_statements(const char *line)
 
         if (is_quote(*at) && strchr(at + 1, *at))
             at = strchr(at + 1, *at);
-        if (*at && *at != ';' && *at != '\n' && !comment)
+        if (!strchr(";\r\n", *at) && !comment)
             continue;
 
         g_autofree char *statement = g_strstrip(g_strndup(start, (gsize)(at - start)));
 
         if (*statement)
             g_strv_builder_add(statements, statement);
-        if (!*(at = comment ? strchrnul(at, '\n') : at))
+        if (!*(at = comment ? at + strcspn(at, "\r\n") : at))
             return g_strv_builder_end(statements);
         start = at + 1;
     }

@@ -1,5 +1,6 @@
 #include <editline/readline.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -21,13 +22,35 @@ static const struct program program = {
     },
 };
 
+static volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int signal)
+{
+    interrupted = 1;
+}
+
+/* Ctrl-C abandons the line that is being typed. At other times it ends qmgr. */
+static char *prompt_for_line(const char *prompt)
+{
+    interrupted = 0;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+
+    char *line = readline(prompt);
+
+    signal(SIGINT, SIG_DFL);
+    if (line || !interrupted)
+        return line;
+    putchar('\n');
+    return g_strdup("");
+}
+
 static char *read_line(struct manager *manager, bool continued)
 {
     g_autofree char *line = NULL;
 
     fflush(stdout);
     if (manager->interactive)
-        return readline(continued ? "> " : "Qmgr: ");
+        return prompt_for_line(continued ? "> " : "Qmgr: ");
 
     ssize_t length = getline(&line, &(size_t){0}, stdin);
 

@@ -31,6 +31,10 @@ static const struct program program = {
         {'u', "USERS", "only these users' jobs"},
         {'x', NULL, "show every attribute of jobs, as XML"},
         {'F', "FORMAT", .lacks = "JSON output"},
+        {'G', NULL, .lacks = "choice of units"},
+        {'l', NULL, .lacks = "layout for long names"},
+        {'M', NULL, .lacks = "choice of units"},
+        {'R', NULL, .lacks = "disk reservations"},
         {0},
     },
 };

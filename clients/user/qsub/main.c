@@ -1,5 +1,6 @@
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "clients/common/job_flags.h"
 #include "clients/common/servers.h"
@@ -60,17 +61,23 @@ static void submission_clear(struct submission *submission)
 typedef struct submission Submission;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Submission, submission_clear)
 
-static bool check_option(const struct given_flag *flag, GError **error)
+static bool take_option(struct submission *submission, const struct given_flag *flag,
+                        GError **error)
 {
+    g_autofree char *here = strchr("dw", flag->key) ? g_get_current_dir() : NULL;
+    g_autofree char *given = here ? job_flags_absolute_path(flag->value, here) : NULL;
+    g_autofree char *folder = here ? g_canonicalize_filename(given, NULL) : NULL;
     int64_t seconds;
-    bool bad_folder = strchr("dw", flag->key) && !g_file_test(flag->value, G_FILE_TEST_IS_DIR);
+    bool bad_folder =
+        folder && !(g_file_test(folder, G_FILE_TEST_IS_DIR) && access(folder, X_OK) == 0);
     bool bad_number = flag->key == 'b' && !parse_integer(flag->value, 0, G_MAXINT32, &seconds);
 
+    attrs_set(&submission->options, (char[]){(char)flag->key, '\0'}, folder ?: flag->value ?: "");
     if (!bad_folder && !bad_number)
         return true;
     fail(error, PBSE_IVALREQ, "illegal -%c value", flag->key);
     return explain(error, "'%s' is not a %s", flag->value,
-                   bad_folder ? "folder" : "number of seconds");
+                   bad_folder ? "folder that you can enter" : "number of seconds");
 }
 
 static bool take_flag(struct submission *submission, const struct given_flag *flag, GError **error)
@@ -82,10 +89,8 @@ static bool take_flag(struct submission *submission, const struct given_flag *fl
                   flag->key == 'h' ? "u" : "True");
         return true;
     }
-    if (strchr("bCdqVwz", flag->key)) {
-        attrs_set(&submission->options, (char[]){(char)flag->key, '\0'}, flag->value ?: "");
-        return check_option(flag, error);
-    }
+    if (strchr("bCdqVwz", flag->key))
+        return take_option(submission, flag, error);
     return job_flag_apply(&submission->attributes, flag, error)
         || (flag->key == 'r' && elaborate(error, " (y/n)"));
 }
@@ -116,6 +121,27 @@ static bool take_directive(void *submission, char **words, GError **error)
     return take_flags(submission, &arguments, error);
 }
 
+/* The command line wins over the script. Its size replaces the script's, however each is spelt. */
+static bool take_command_line(struct submission *submission, const struct arguments *arguments,
+                              GError **error)
+{
+    static const char *const sizes[] = {"Resource_List.nodes", "Resource_List.ncpus",
+                                        "Resource_List.procs"};
+    g_auto(Attrs) scripted = {0};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        attrs_set(&scripted, sizes[i], attrs_get(&submission->attributes, sizes[i]));
+        attrs_set(&submission->attributes, sizes[i], NULL);
+    }
+    if (!take_flags(submission, arguments, error))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+        if (attrs_get(&submission->attributes, sizes[i]))
+            return true;
+    attrs_merge(&submission->attributes, &scripted);
+    return true;
+}
+
 static char *name_after(const char *path)
 {
     char *name = g_path_get_basename(path ?: "STDIN");
@@ -140,19 +166,13 @@ static void fill_in_defaults(struct attrs *attributes, const char *path, char **
         attrs_setf(attributes, "submit_args", "%.*s", LONGEST_SUBMIT_ARGS, command_line);
 }
 
-static char *folder_option(const struct submission *submission, const char *letter)
-{
-    const char *folder = attrs_get(&submission->options, letter);
-
-    return folder ? g_canonicalize_filename(folder, NULL) : NULL;
-}
-
 static int submit(struct submission *submission, const GString *script, const char *path,
                   char **words)
 {
     const struct attrs *options = &submission->options;
-    g_autofree char *start_folder = folder_option(submission, "d");
-    g_autofree char *work_folder = folder_option(submission, "w") ?: g_strdup(start_folder) ?: g_get_current_dir();
+    const char *start_folder = attrs_get(options, "d");
+    g_autofree char *work_folder =
+        g_strdup(attrs_get(options, "w") ?: start_folder) ?: g_get_current_dir();
     g_auto(Attrs) environment = variables_gather(&submission->variables, attrs_get(options, "V"),
                                                  work_folder, start_folder);
     g_auto(Servers) servers = {.patience_s = (int)attrs_get_number(options, "b", 0)};
@@ -208,9 +228,8 @@ int main(int argc, char **argv)
 
     if (!script)
         return report(error, EXIT_FAILURE);
-    /* The command line comes second, so that it wins. */
     if (!script_scan_directives(script, prefix, take_directive, &submission, &error)
-        || !take_flags(&submission, &arguments, &error))
+        || !take_command_line(&submission, &arguments, &error))
         return report(error, EXIT_USAGE);
     if (!has_one_size(&submission.attributes, &error))
         return report(error, EXIT_MIXED_SIZES);

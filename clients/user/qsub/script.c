@@ -9,6 +9,8 @@
 #include "lib/base/say.h"
 #include "lib/wire/protocol.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 static bool fail_to_load(const char *path, GError **error)
 {
     int cause = errno;
@@ -38,6 +40,20 @@ static void remove_carriage_returns(GString *script)
     g_string_truncate(script, kept);
 }
 
+static void mend_line_ends(GString *script, size_t first_line)
+{
+    const char *first_return = strchr(script->str, '\r');
+
+    if (first_return && first_return < script->str + first_line) {
+        remove_carriage_returns(script);
+        if (first_return < script->str + first_line - 1)
+            g_strdelimit(script->str, "\r", '\n');
+    } else if (first_return && strlen(script->str) == script->len && strstr(first_return, "\r\n")) {
+        say_warning(
+            "some lines of the script end in CR LF, which a shell takes as part of the line");
+    }
+}
+
 GString *script_read(const char *path, GError **error)
 {
     g_auto(Fd) file = path ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
@@ -64,8 +80,7 @@ GString *script_read(const char *path, GError **error)
             "It is a program, or is saved as UTF-16. Submit a UTF-8 script that runs the program");
         return NULL;
     }
-    if (first_line && script->str[first_line - 1] == '\r')
-        remove_carriage_returns(script);
+    mend_line_ends(script, first_line);
     return g_steal_pointer(&script);
 }
 
@@ -87,7 +102,8 @@ static char *next_line(struct scanner *scanner)
 /* The text after the prefix, with the lines that continue it; or NULL if this is no directive. */
 static char *directive_text(struct scanner *scanner, const char *line, const char *prefix)
 {
-    if (!g_str_has_prefix(line, prefix) || !strchr(" \t-", line[strlen(prefix)]))
+    if (!g_str_has_prefix(line, prefix) || g_ascii_isalnum(line[strlen(prefix)])
+        || line[strlen(prefix)] == '_')
         return NULL;
 
     GString *text = g_string_new(line + strlen(prefix));
@@ -95,16 +111,30 @@ static char *directive_text(struct scanner *scanner, const char *line, const cha
     while (g_str_has_suffix(text->str, "\\")) {
         g_autofree char *more = next_line(scanner);
 
-        g_string_append(g_string_truncate(text, text->len - 1), more);
+        g_string_append(g_string_truncate(text, text->len - 1),
+                        more + (g_str_has_prefix(more, prefix) ? strlen(prefix) : 0));
     }
+    g_string_replace(text, NO_BREAK_SPACE, " ", 0);
     return g_strstrip(g_strdelimit(g_string_free(text, FALSE), "\t", ' '));
+}
+
+/* Splitting a directive into words removes its quotes, but -v needs those that protect a comma. */
+static char *keep_quotes_of_values(const char *text)
+{
+    g_autoptr(GRegex) quoted = strstr(text, "-v")
+                                 ? g_regex_new("=([\"'])([^\"']*,[^\"']*)\\1", G_REGEX_RAW, 0, NULL)
+                                 : NULL;
+
+    return quoted ? g_regex_replace(quoted, text, -1, 0, "=\\\\\\1\\1\\2\\1\\\\\\1", 0, NULL)
+                  : g_strdup(text);
 }
 
 static bool take_directive(const char *text,
                            bool (*take)(void *context, char **words, GError **error), void *context,
                            GError **error)
 {
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    g_autofree char *protected = keep_quotes_of_values(text);
+    g_autofree char *line = g_strconcat(protected, "\n", NULL);
     g_auto(GStrv) words = NULL;
 
     if (!g_shell_parse_argv(line, NULL, &words, NULL))
@@ -145,5 +175,9 @@ bool script_scan_directives(const GString *script, const char *prefix,
         else if (!take_directive(text, take, context, error))
             return explain(error, "Line %d of the script: %s", number, error_hint(*error) ?: line);
     }
+    if (*prefix && !g_hash_table_size(seen) && strstr(script->str, "\n#$ -"))
+        say_warning(
+            "the script's #$ lines have no effect: they are Grid Engine's, and qsub reads %s",
+            prefix);
     return true;
 }

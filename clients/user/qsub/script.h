@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Reads a file, or with NULL standard input. A byte-order mark and DOS line ends are removed. */
+/* Reads a file, or with NULL standard input. A byte-order mark and the line ends of other systems
+ * are mended. */
 GString *script_read(const char *path, GError **error);
 
 /* Calls `take` with the words of each directive before the first command. A directive that comes

@@ -13,6 +13,8 @@
     "NP,"                                                                                          \
     "PBS_NUM_NODES,PBS_NUM_PPN,PBS_NODENUM,PBS_VNODENUM,PBS_TASKNUM,PBS_WALLTIME,PBS_ARRAYID"
 
+#define SYSTEM_VARIABLES "HOME,USER,LOGNAME,SHELL,PBS_DEFAULT,PBS_O_HOST,PBS_O_QUEUE,PBS_O_SERVER"
+
 /* A quote counts only at the start of a value, so that it's is a value too. */
 static char *take_value(const char **text, GError **error)
 {
@@ -46,7 +48,9 @@ bool variables_parse(struct attrs *given, const char *list, GError **error)
             fail(error, PBSE_IVALREQ, "illegal -v value");
             return explain(error, "The value '%s' has no name before its =", value);
         }
-        if (value)
+        if (has_value && list_contains(JOB_VARIABLES "," SYSTEM_VARIABLES, name))
+            say_warning("-v %s has no effect: the batch system sets it", name);
+        else if (value)
             attrs_set(given, name, value);
         else if (*name)
             say_warning("-v %s passes nothing, because %s is not set", name, name);
