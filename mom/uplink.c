@@ -176,7 +176,9 @@ static void on_frame(void *context, const struct frame *frame)
         (frame->id < FIRST_END_ID ? take_terms : take_acknowledgement)(uplink, frame, &error);
     else if (frame->type >= MSG_ORDER_START && message_form(frame->type))
         take_order(uplink, frame, &error);
-    else if (frame->type != MSG_PING)
+    else if (frame->type == MSG_PING)
+        send_report(uplink, MSG_NODE_REPORT);
+    else
         decline(uplink, frame);
     if (error)
         hang_up_for(uplink, error);

@@ -20,7 +20,7 @@ static void on_request(void *context, const struct caller *caller, const struct 
     struct world *world = &driver->server->world;
 
     world->now_ms = driver_clock_ms();
-    if (frame->type == MSG_SUBMIT)
+    if (caller->kind == PEER_CLIENT && frame->type != MSG_STATUS)
         world->room_bytes =
             store_room(driver->store) - (int64_t)(world->batch->bytes + driver->committing_bytes);
     server_handle(driver->server, caller, frame);

@@ -44,15 +44,15 @@ enum pbs_error {
 /* These five evaluate to false, so that a function can `return fail(...)`. */
 
 /* Sets an error with a message of its own: fail(error, code, format, ...). */
-#define fail(...) (error_set(__VA_ARGS__), failure())
+#define fail(...) (error_set(__VA_ARGS__), error_false())
 /* Sets PBSE_SYSTEM, with errno's text after the message: fail_errno(error, format, ...). */
-#define fail_errno(...) (error_set_errno(__VA_ARGS__), failure())
+#define fail_errno(...) (error_set_errno(__VA_ARGS__), error_false())
 /* Sets TORQUE's message for a code, and a hint: refuse(error, code, hint_format, ...). */
-#define refuse(...) (error_refuse(__VA_ARGS__), failure())
+#define refuse(...) (error_refuse(__VA_ARGS__), error_false())
 /* Appends to the message of an error that is set: elaborate(error, format, ...). */
-#define elaborate(...) (error_append(__VA_ARGS__), failure())
+#define elaborate(...) (error_append(__VA_ARGS__), error_false())
 /* Gives an error that is set its hint: explain(error, hint_format, ...). */
-#define explain(...) (error_set_hint(__VA_ARGS__), failure())
+#define explain(...) (error_set_hint(__VA_ARGS__), error_false())
 
 /* The error's hint, or NULL. */
 const char *error_hint(const GError *error);
@@ -65,7 +65,7 @@ void error_refuse(GError **error, enum pbs_error code, const char *hint, ...) G_
 void error_append(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void error_set_hint(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-static inline bool failure(void)
+static inline bool error_false(void)
 {
     return false;
 }

@@ -88,7 +88,7 @@ bool field_find(const struct attribute_table *table, const char *name, struct fi
 
 bool field_may_be_set_by(const struct field *field, enum role role, GError **error)
 {
-    enum role setter = field->attribute->setter;
+    enum role setter = MAX(field->attribute->setter, field->typed->setter);
 
     if (role >= setter)
         return true;

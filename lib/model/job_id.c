@@ -7,6 +7,9 @@
 #include "lib/base/hostname.h"
 #include "lib/base/text.h"
 
+/* Where qstat -a cuts an id. */
+#define NARROWEST_COLUMN 23
+
 bool job_id_is_valid(const char *text)
 {
     g_autofree char *id = g_strndup(text, strcspn(text, "@"));
@@ -27,9 +30,10 @@ bool job_id_number(const char *id, const char *server, uint64_t *number)
     *number = g_ascii_strtoull(id, &rest, 10);
     if (!g_ascii_isdigit(*id) || *number > INT64_MAX)
         return false;
-    return !*rest
-        || (*rest == '.'
-            && (g_str_has_prefix(server, rest + 1) || hostname_equal(server, rest + 1)));
+    if (*rest != '.')
+        return !*rest;
+    return hostname_equal(server, rest + 1)
+        || (strlen(id) >= NARROWEST_COLUMN && g_str_has_prefix(server, rest + 1));
 }
 
 char *job_id_format(uint64_t number, const char *server)

@@ -22,7 +22,9 @@ static const struct attribute rows[] = {
      "Users that may submit, as USER[@HOST]; a leading - denies"},
     {"from_route_only", TYPE_BOOLEAN, ROLE_MANAGER,
      "Whether the queue refuses jobs that are submitted straight to it", "False"},
-    {"resources_max", TYPE_RESOURCES, ROLE_OPERATOR, "The most that one job may ask for"},
+    {"resources_max", TYPE_RESOURCES, ROLE_OPERATOR,
+     "The most that one job may ask for. It does not bind a job that asks for none, so set "
+     "resources_default too"},
     {"resources_min", TYPE_RESOURCES, ROLE_OPERATOR, "The least that one job may ask for"},
     {"resources_default", TYPE_RESOURCES, ROLE_OPERATOR, "Resources for jobs that name none"},
     {"acl_group_enable", TYPE_BOOLEAN, ROLE_MANAGER, "Whether only acl_groups may submit", "False"},

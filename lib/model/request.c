@@ -13,6 +13,10 @@
 #define MOST_PIECES 10000000
 #define MOST_MEMORY amount_from(METRIC_MEMORY, INT64_C(1) << 60)
 
+/* Of one chunk, or of feature=. */
+#define MOST_LABELS 32
+#define MOST_CHUNKS 10000
+
 G_GNUC_PRINTF(2, 3) static bool malformed(char **fault, const char *format, ...)
 {
     if (fault)
@@ -107,6 +111,8 @@ static bool parse_chunk(struct request *request, const char *text, char **fault)
     if ((*word)[strspn(*word, "-0123456789")] == '\0'
         && !parse_integer(*word++, 1, MOST_PIECES, &chunk->count))
         return malformed(fault, "the number of nodes must be from 1 to %d", MOST_PIECES);
+    if (g_strv_length(words) > MOST_LABELS)
+        return malformed(fault, "a chunk may have at most %d properties", MOST_LABELS);
     if (strstr(text, "ppn=") != g_strrstr(text, "ppn=")
         || strstr(text, "gpus=") != g_strrstr(text, "gpus="))
         return malformed(fault, "'%s' gives a number twice", text);
@@ -116,14 +122,36 @@ static bool parse_chunk(struct request *request, const char *text, char **fault)
     return true;
 }
 
+/* 1+1+1 is 3, and is far less work for the resolver that way. */
+static void merge_last_chunk(struct request *request)
+{
+    guint last = request->chunks->len - 1;
+    const struct chunk *chunk = request_chunk(request, last);
+    struct chunk *previous = last ? request_chunk(request, last - 1) : NULL;
+
+    if (previous && memcmp(&previous->each, &chunk->each, sizeof chunk->each) == 0
+        && g_strv_equal((const char *const *)previous->labels,
+                        (const char *const *)chunk->labels)) {
+        previous->count += chunk->count;
+        g_array_remove_index(request->chunks, last);
+    }
+}
+
 struct request *request_from_nodes(const char *text, char **fault)
 {
     g_autoptr(Request) request = request_new();
     g_auto(GStrv) parts = g_strsplit(text, "+", -1);
 
-    for (char **part = parts; *part; part++)
+    if (g_strv_length(parts) > MOST_CHUNKS) {
+        malformed(fault, "it may have at most %d chunks", MOST_CHUNKS);
+        return NULL;
+    }
+
+    for (char **part = parts; *part; part++) {
         if (!parse_chunk(request, *part, fault))
             return NULL;
+        merge_last_chunk(request);
+    }
     add_up(request);
     if (request->node_count < 1 || request->node_count > MOST_PIECES) {
         malformed(fault, "the number of nodes must be from 1 to %d", MOST_PIECES);
@@ -207,26 +235,30 @@ static bool ask_for_memory(struct request *request, const struct attrs *job, GEr
     return true;
 }
 
-static void ask_for_labels(struct request *request, const struct attrs *job)
+static bool ask_for_labels(struct request *request, const struct attrs *job, GError **error)
 {
     static const char *const resources[] = {"host", "feature", "neednodes"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(resources); i++) {
         g_auto(GStrv) labels = g_strsplit_set(asked(job, resources[i]) ?: "", ":,", -1);
 
+        if (g_strv_length(labels) > MOST_LABELS)
+            return refuse_resource(error, resources[i],
+                                   "It may name at most " G_STRINGIFY(MOST_LABELS) " properties");
         for (char **label = labels; *label; label++)
             for (guint j = 0; j < request->chunks->len; j++)
                 add_label(request_chunk(request, j), *label);
     }
+    return true;
 }
 
 struct request *request_from_job(const struct attrs *job, GError **error)
 {
     g_autoptr(Request) request = ask_for_cpus(job, error);
 
-    if (!request || !ask_for_gpus(request, job, error) || !ask_for_memory(request, job, error))
+    if (!request || !ask_for_gpus(request, job, error) || !ask_for_memory(request, job, error)
+        || !ask_for_labels(request, job, error))
         return NULL;
-    ask_for_labels(request, job);
     add_up(request);
     return g_steal_pointer(&request);
 }

@@ -37,7 +37,7 @@ static const struct attribute rows[] = {
     {"host", TYPE_WORD, ROLE_USER, "The one node that the job must run on"},
     {"feature", TYPE_WORD, ROLE_USER,
      "Properties, joined by colons, that all of its nodes must have"},
-    {"neednodes", TYPE_WORD, ROLE_USER,
+    {"neednodes", TYPE_WORD, ROLE_OPERATOR,
      "Like feature; as a queue's default, it ties the queue to those nodes"},
     RECORDED("advres"),
     RECORDED("arch"),

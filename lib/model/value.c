@@ -100,8 +100,7 @@ static char *parse_letters(const struct attribute *row, const char *text)
 
 static void list_add(GString *list, const char *item)
 {
-    if (!list_contains(list->str, item))
-        g_string_append_printf(list, "%s%s", list->len ? "," : "", item);
+    g_string_append_printf(list, "%s%s", list->len ? "," : "", item);
 }
 
 static char *parse_list(const struct attribute *row, const char *text)
@@ -110,12 +109,14 @@ static char *parse_list(const struct attribute *row, const char *text)
                                   : row->type == TYPE_SHELLS ? is_shell
                                                              : is_word;
     g_auto(GStrv) items = g_strsplit(text, ",", -1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) list = g_string_new(NULL);
 
     for (char **item = items; *item; item++) {
         if (!is_item(g_strstrip(*item)))
             return NULL;
-        list_add(list, *item);
+        if (g_hash_table_add(seen, *item))
+            list_add(list, *item);
     }
     return list->len ? g_strdup(list->str) : NULL;
 }

@@ -1,6 +1,7 @@
 #include "mom/keeper/delivery.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
@@ -9,8 +10,11 @@
 #include <unistd.h>
 
 #include "lib/base/error.h"
+#include "lib/base/events.h"
 #include "lib/base/files.h"
 #include "lib/base/process.h"
+
+#define GRACE_AFTER_STOP_MS 5000
 
 /* File systems on which a path means the same file on every host. */
 static const uint32_t shared_file_systems[] = {
@@ -121,7 +125,43 @@ G_NORETURN static void deliver_as_user(const struct job *job, const struct strea
     _exit(EXIT_FAILURE);
 }
 
-static bool deliver(const struct job *job, const struct stream *stream, GError **error)
+struct courier {
+    struct event_base *loop;
+    struct event *deadline;
+    bool reported;
+};
+
+static void on_courier_event(evutil_socket_t pipe, short what, void *context)
+{
+    struct courier *courier = context;
+
+    courier->reported = what & EV_READ;
+    event_base_loopbreak(courier->loop);
+}
+
+/* Walltime no longer applies, so only qdel can end a delivery that hangs. */
+static void on_order(void *context, enum message_type type, const struct attrs *details)
+{
+    const struct courier *courier = context;
+
+    if (type == MSG_ORDER_STOP && !evtimer_pending(courier->deadline, NULL))
+        timer_start(courier->deadline, GRACE_AFTER_STOP_MS);
+}
+
+/* Whether the child has closed or written to its pipe, rather than being given up on. */
+static bool await_courier(struct keeper *keeper, int pipe)
+{
+    struct courier courier = {keeper->loop};
+    g_autoptr(Event) report = event_new(keeper->loop, pipe, EV_READ, on_courier_event, &courier);
+    G_GNUC_UNUSED g_autoptr(Event) deadline = courier.deadline =
+        evtimer_new(keeper->loop, on_courier_event, &courier);
+
+    event_add(report, NULL);
+    keeper_run_loop(keeper, on_order, &courier);
+    return courier.reported;
+}
+
+static bool deliver(struct keeper *keeper, const struct stream *stream, GError **error)
 {
     int ends[2];
     int status = 0;
@@ -133,10 +173,14 @@ static bool deliver(const struct job *job, const struct stream *stream, GError *
     pid_t child = fork();
 
     if (child == 0)
-        deliver_as_user(job, stream, ends[1]);
+        deliver_as_user(&keeper->job, stream, ends[1]);
     fd_close(ends[1]);
     if (child < 0)
         return fail_errno(error, "cannot start a process");
+    if (!await_courier(keeper, reading)) {
+        process_signal_descendants(SIGKILL, 0);
+        return fail(error, PBSE_SYSTEM, "the job was deleted while writing %s hung", stream->path);
+    }
 
     g_autoptr(GBytes) said = read_all(reading, 1 << 16);
 
@@ -181,12 +225,15 @@ bool streams_await_delivery(const struct job *job, const struct stream *streams)
 }
 
 /* Standard output goes last, for those who wait for that file alone. */
-void deliver_streams(const struct job *job, const struct stream *streams, GString *news)
+void deliver_streams(struct keeper *keeper, GString *news)
 {
+    const struct job *job = &keeper->job;
+    const struct stream *streams = keeper->streams;
+
     for (int which = STREAM_COUNT; which-- > 0;) {
         g_autoptr(GError) error = NULL;
 
-        if (is_spooled(job, &streams[which], 0) && !deliver(job, &streams[which], &error))
+        if (is_spooled(job, &streams[which], 0) && !deliver(keeper, &streams[which], &error))
             keep(job, &streams[which], error->message, news);
     }
 }

@@ -2,10 +2,10 @@
  * write only where the user can. What cannot be delivered is kept. */
 #pragma once
 
-#include "mom/keeper/streams.h"
+#include "mom/keeper/keeper.h"
 
-/* Blocks until each stream is delivered or kept. Adds to `news` what was kept, where, and why. */
-void deliver_streams(const struct job *job, const struct stream *streams, GString *news);
+/* Returns when each stream is delivered or kept. Adds to `news` what was kept, where, and why. */
+void deliver_streams(struct keeper *keeper, GString *news);
 /* Keeps what has been written, without trying to deliver it. */
 void keep_streams(const struct job *job, const struct stream *streams, GString *news);
 /* Whether there is anything to deliver. */

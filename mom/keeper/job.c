@@ -59,7 +59,7 @@ bool job_find_user(struct job *job, GError **error)
     if (!user)
         return fail(error, PBSE_BADUSER, "there is no user %s", name);
     if (geteuid() != 0 && geteuid() != user->uid)
-        return fail(error, PBSE_BADUSER, "pbs_mom is not root, so it cannot run a job as %s", name);
+        return fail(error, PBSE_PERM, "pbs_mom is not root, so it cannot run a job as %s", name);
     job->user = g_steal_pointer(&user);
     job->groups = account_groups(job->user);
     return find_group(job, job_attribute(job, "egroup"), error);

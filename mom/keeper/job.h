@@ -27,6 +27,7 @@ const char *job_setting(const struct job *job, const char *name);
 /* The job's own umask, or the fallback. */
 mode_t job_umask(const struct job *job, mode_t fallback);
 
+/* The error is PBSE_PERM if this mom could never act as the user. */
 bool job_find_user(struct job *job, GError **error);
 /* Becomes the user for good. */
 bool job_become_user(const struct job *job, GError **error);

@@ -5,6 +5,8 @@
 #include "lib/wire/link.h"
 #include "mom/keeper/streams.h"
 
+typedef void order_handler(void *context, enum message_type type, const struct attrs *details);
+
 struct keeper {
     struct job job;
     struct stream streams[STREAM_COUNT]; /* planned once the user is found */
@@ -12,13 +14,14 @@ struct keeper {
     struct link *mom;      /* NULL while there is none */
     struct attrs progress; /* what a mom is told when it connects */
     struct attrs result;
-    /* While the script is watched over, takes the mom's orders. */
-    void (*on_order)(void *context, enum message_type type, const struct attrs *details);
+    order_handler *on_order; /* while keeper_run_loop() runs */
     void *context;
 };
 
 /* Accepts the connections of this mom and of later ones. Free the event to stop. */
 struct event *keeper_listen(struct keeper *keeper);
+/* Runs the loop until it is broken, and hands the mom's orders to the handler meanwhile. */
+void keeper_run_loop(struct keeper *keeper, order_handler *on_order, void *context);
 /* Sends details of the run to the mom, if there is one. */
 void keeper_tell_mom(struct keeper *keeper, enum message_type type, const struct attrs *details);
 

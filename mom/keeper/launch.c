@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -154,8 +153,7 @@ static bool enter_folder(const struct job *job, GError **error)
 }
 
 G_NORETURN static void become_shell(const struct job *job, const struct stream *streams,
-                                    const char *shell, char **environment,
-                                    const struct launch *launch)
+                                    const char *shell, char **environment, int command, int failure)
 {
     g_autofree char *name = g_path_get_basename(shell);
     char *argv[] = {g_strconcat("-", name, NULL), NULL};
@@ -165,7 +163,7 @@ G_NORETURN static void become_shell(const struct job *job, const struct stream *
     setsid();
     process_reset_signals();
     umask(job_umask(job, 022));
-    dup2(launch->command, STDIN_FILENO);
+    dup2(command, STDIN_FILENO);
     dup2(streams_file(streams, STREAM_OUTPUT), STDOUT_FILENO);
     dup2(streams_file(streams, STREAM_ERROR), STDERR_FILENO);
     if (job_become_user(job, &error) && enter_folder(job, &error) && limit_process(job, &error)) {
@@ -173,7 +171,7 @@ G_NORETURN static void become_shell(const struct job *job, const struct stream *
         fail_errno(&error, "cannot run the shell %s", shell);
         code = CHILD_NO_SHELL;
     }
-    dprintf(launch->failure, "%.2000s", error->message);
+    dprintf(failure, "%.2000s", error->message);
     _exit(code);
 }
 
@@ -203,21 +201,21 @@ bool launch_script(const struct job *job, const struct stream *streams, const ch
     pid_t child = fork();
 
     if (child == 0)
-        become_shell(job, streams, shell, environment, &(struct launch){0, writing, command});
+        become_shell(job, streams, shell, environment, command, writing);
     if (child < 0)
         fail_errno(error, "cannot start a process");
     else
-        *launch = (struct launch){child, fd_steal(&reading), fd_steal(&command)};
+        *launch = (struct launch){child, fd_steal(&reading)};
     sigprocmask(SIG_SETMASK, &before, NULL);
     return child > 0;
 }
 
-int launch_conclude(struct launch *launch, int wait_status, char **reason)
+int launch_conclude(const struct job *job, struct launch *launch, int wait_status, char **reason)
 {
     g_auto(Fd) failure = fd_steal(&launch->failure);
-    g_auto(Fd) command = fd_steal(&launch->command);
+
     g_autoptr(GBytes) said = read_all(failure, 1 << 16);
-    int unread = 0;
+    struct stat launch_file;
 
     if (WIFSIGNALED(wait_status))
         return JOB_EXIT_SIGNALLED + WTERMSIG(wait_status);
@@ -226,9 +224,9 @@ int launch_conclude(struct launch *launch, int wait_status, char **reason)
         return WEXITSTATUS(wait_status) == CHILD_NO_SHELL ? JOB_EXIT_NO_SHELL
                                                           : JOB_EXIT_CANNOT_START;
     }
-    if (ioctl(command, FIONREAD, &unread) == 0 && unread > 0) {
-        *reason = g_strdup(
-            "the login shell ended while it read its profile, before the script could start");
+    if (fstatat(job->folder, "launch", &launch_file, 0) == 0 && launch_file.st_size > 0) {
+        *reason =
+            g_strdup("the login shell ended first: its profile exits, or reads standard input");
         return JOB_EXIT_NO_SHELL;
     }
     return WEXITSTATUS(wait_status);

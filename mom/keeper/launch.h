@@ -11,10 +11,9 @@
 struct launch {
     pid_t pid;   /* also its session and its process group */
     int failure; /* a pipe on which the child says why it could not run the shell */
-    int command; /* the end of the pipe from which the shell reads its command */
 };
 
 bool launch_script(const struct job *job, const struct stream *streams, const char *cookie,
                    struct launch *launch, GError **error);
 /* The job's exit status, once the process has ended. Sets `reason` if the script never ran. */
-int launch_conclude(struct launch *launch, int wait_status, char **reason);
+int launch_conclude(const struct job *job, struct launch *launch, int wait_status, char **reason);

@@ -2,7 +2,8 @@
  * only the C library because it starts once for every job.
  *
  * Its argument is a file of strings, each ended by a NUL: the folder of the batch commands; names
- * and values of variables; an empty string; and the script's command line. */
+ * and values of variables; an empty string; and the script's command line. It empties the file,
+ * which tells the keeper that the script was reached. */
 #include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -85,6 +86,8 @@ int main(int argc, char **argv)
 
     char **command = read_command(file);
 
+    if (truncate(argv[1], 0) < 0)
+        give_up("empty", argv[1]);
     if (!freopen("/dev/null", "r", stdin))
         give_up("open", "/dev/null");
     execvp(command[0] ?: "", command);

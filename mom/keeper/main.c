@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "lib/base/error.h"
 #include "lib/base/events.h"
 #include "lib/base/files.h"
 #include "lib/base/log.h"
@@ -42,7 +43,10 @@ static void reach_result(struct keeper *keeper, bool rebooted)
         g_autofree char *reason = g_strdup_printf("job could not start on %s: %s",
                                                   job_setting(job, SETTING_NODE), error->message);
 
-        keeper_set_result(keeper, JOB_EXIT_CANNOT_START, false, reason);
+        /* A directory service that is down looks the same as a user who is missing. */
+        bool final = error->code == PBSE_PERM;
+
+        keeper_set_result(keeper, final ? JOB_EXIT_CANNOT_START : JOB_EXIT_RETRY, !final, reason);
     }
     if (job->user && attrs_get(&keeper->result, DETAIL_REASON))
         streams_tell(job, keeper->streams, attrs_get(&keeper->result, DETAIL_REASON));
@@ -61,11 +65,11 @@ static void dispose_of_output(struct keeper *keeper)
     spool_write(job->folder, SPOOL_RESULT, CODEC(attrs), &keeper->result, NULL);
     attrs_set(&keeper->progress, DETAIL_EXITING, "True");
     keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
-    event_base_loop(keeper->loop, EVLOOP_NONBLOCK);
+
     if (attrs_is_true(&keeper->result, DETAIL_RERUN) || !job->user)
         keep_streams(job, keeper->streams, reason);
     else
-        deliver_streams(job, keeper->streams, reason);
+        deliver_streams(keeper, reason);
     attrs_set(&keeper->result, DETAIL_REASON, reason->len ? reason->str : NULL);
 }
 

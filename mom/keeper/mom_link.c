@@ -10,6 +10,15 @@ void keeper_tell_mom(struct keeper *keeper, enum message_type type, const struct
                           &(struct run_note){keeper->job.spooled.order.run, *details});
 }
 
+void keeper_run_loop(struct keeper *keeper, order_handler *on_order, void *context)
+{
+    keeper->on_order = on_order;
+    keeper->context = context;
+    event_base_dispatch(keeper->loop);
+    keeper->on_order = NULL;
+    keeper->context = NULL;
+}
+
 static void on_frame(void *context, const struct frame *frame)
 {
     struct keeper *keeper = context;

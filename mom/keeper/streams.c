@@ -156,7 +156,8 @@ void streams_tell(const struct job *job, const struct stream *streams, const cha
     int file = MAX(stream->file, reopened);
     struct stat status;
 
-    if (fstat(file, &status) == 0)
+    /* It may be a FIFO that nobody reads. */
+    if (fstat(file, &status) == 0 && fcntl(file, F_SETFL, O_APPEND | O_NONBLOCK) == 0)
         dprintf(file, "%s=>> PBS: %s\n", status.st_size ? "\n" : "", text);
 }
 

@@ -96,7 +96,7 @@ static void on_sample_due(evutil_socket_t unused, short what, void *context)
 static void conclude_script(struct watch *watch, int wait_status)
 {
     g_autofree char *cause = NULL;
-    int exit_status = launch_conclude(&watch->launch, wait_status, &cause);
+    int exit_status = launch_conclude(&watch->keeper->job, &watch->launch, wait_status, &cause);
     g_autofree char *reason = cause ? g_strconcat("job could not start: ", cause, NULL) : NULL;
 
     watch->script_ended = true;
@@ -194,11 +194,7 @@ void keeper_supervise(struct keeper *keeper)
     attrs_set_number(&keeper->progress, DETAIL_SESSION, watch.launch.pid);
     report(&watch, false);
     timer_start(sample_timer, usage_next_sample_ms(&watch.usage, &keeper->job));
-    keeper->on_order = on_order;
-    keeper->context = &watch;
-    event_base_dispatch(keeper->loop);
-    keeper->on_order = NULL;
-    keeper->context = NULL;
+    keeper_run_loop(keeper, on_order, &watch);
     report(&watch, false);
     attrs_merge(&keeper->result, &keeper->progress);
     attrs_set(&keeper->result, DETAIL_EXITING, NULL);

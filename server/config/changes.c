@@ -53,13 +53,13 @@ bool edit_apply(struct edit *edit, const struct change *change, GError **error)
 
         if (change->kind == CHANGE_REMOVE && value_is_list(field.typed)
             && text_equal(result, attrs_get(&edit->values, field.name) ?: ""))
-            warn(edit->warnings, "%s does not have %s", field.name, operand);
+            add_warning(edit->warnings, "%s does not have %s", field.name, operand);
         /* A list that is emptied becomes unset. */
         if (!result || (*result && !(value = field_parse(&field, result, error))))
             return false;
     }
     if (field_inert_reason(&field))
-        warn(edit->warnings, "%s has no effect: %s", field.name, field_inert_reason(&field));
+        add_warning(edit->warnings, "%s has no effect: %s", field.name, field_inert_reason(&field));
     attrs_set(&edit->values, field.name, value);
     return true;
 }

@@ -8,6 +8,14 @@
 #define KEY_SERVER "server"
 #define KEY_NUMBERING "numbering"
 #define LONGEST_QUEUE_NAME 64
+#define LONGEST_WARNING 500
+
+void add_warning(GPtrArray *warnings, const char *format, ...)
+{
+    g_autofree char *text = FORMAT_ARGUMENTS(format);
+
+    g_ptr_array_add(warnings, g_strndup(text, MIN(strlen(text), LONGEST_WARNING)));
+}
 
 static void write_settings(struct batch *batch, const char *server_name,
                            const struct attrs *settings)
@@ -124,8 +132,8 @@ uint64_t config_take_job_number(struct config *config)
 static void raise_job_number(struct config *config, int64_t number, GPtrArray *warnings)
 {
     if ((uint64_t)number < config->next_job_number) {
-        warn(warnings, "next_job_number stays %" PRIu64 ": job numbers are never reused",
-             config->next_job_number);
+        add_warning(warnings, "next_job_number stays %" PRIu64 ": job numbers are never reused",
+                    config->next_job_number);
         return;
     }
     config->next_job_number = (uint64_t)number;
@@ -200,10 +208,11 @@ bool config_set_queue(struct config *config, const char *name, struct attrs *att
         return false;
     if (text_equal(attrs_get(attributes, "queue_type"), "Route")
         && !(old && text_equal(attrs_get(&old->attributes, "queue_type"), "Route")))
-        warn(warnings,
-             "queue %s will refuse jobs: this version of Capstan keeps routing queues, but routes "
-             "nothing",
-             name);
+        add_warning(
+            warnings,
+            "queue %s will refuse jobs: this version of Capstan keeps routing queues, but routes "
+            "nothing",
+            name);
     attrs_set_number(attributes, "mtime", world_seconds(config->world));
 
     const struct queue *queue = adopt_queue(config, name, attributes);
@@ -216,7 +225,7 @@ bool config_set_queue(struct config *config, const char *name, struct attrs *att
 void config_delete_queue(struct config *config, struct queue *queue, GPtrArray *warnings)
 {
     if (text_equal(attrs_get(&config->settings, "default_queue"), queue->name)) {
-        warn(warnings, "%s was the default queue, so jobs must now name one", queue->name);
+        add_warning(warnings, "%s was the default queue, so jobs must now name one", queue->name);
         attrs_set(&config->settings, "default_queue", NULL);
         write_settings(config->world->batch, config->server_name, &config->settings);
     }

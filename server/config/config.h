@@ -46,5 +46,5 @@ bool config_set_queue(struct config *config, const char *name, struct attrs *att
                       GPtrArray *warnings, GError **error);
 void config_delete_queue(struct config *config, struct queue *queue, GPtrArray *warnings);
 
-/* Adds a warning for the caller of a request. */
-#define warn(warnings, ...) g_ptr_array_add(warnings, g_strdup_printf(__VA_ARGS__))
+/* Adds a warning for the caller of a request. It is cut short: replies are stored with tokens. */
+void add_warning(GPtrArray *warnings, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -10,9 +10,6 @@
 #include "server/jobs/schedule.h"
 #include "server/jobs/states.h"
 
-/* A commit copies the pages on the way to each record that it changes. */
-#define COMMIT_OVERHEAD_BYTES (256 << 10)
-
 static const struct queue *choose_queue(const struct config *config, const char *name,
                                         GError **error)
 {
@@ -114,7 +111,7 @@ static bool resources_are_acceptable(const struct jobs *jobs, const struct queue
     g_autofree char *cap = schedule_cap_exceeded(jobs->config, queue, request);
 
     if (cap)
-        warn(warnings, "the job will wait until an administrator raises a limit: %s", cap);
+        add_warning(warnings, "the job will wait until an administrator raises a limit: %s", cap);
     return true;
 }
 
@@ -133,20 +130,6 @@ static bool environment_is_acceptable(const struct attrs *environment, GError **
                   "The environment has %zu variables in %zu bytes. The limits are %d variables and "
                   "%d MiB",
                   count, environment->size, MAX_LIST, MAX_ENVIRONMENT >> 20);
-}
-
-static bool disk_has_room(const struct world *world, const struct submit_args *submission,
-                          GError **error)
-{
-    size_t need = submission->script.script_len + submission->environment.size
-                + submission->attributes.size + COMMIT_OVERHEAD_BYTES;
-
-    if (world->room_bytes >= (int64_t)need)
-        return true;
-    refuse(error, PBSE_SYSTEM,
-           "Running jobs go on, and new ones are taken again as soon as an administrator frees "
-           "space in server_priv");
-    return elaborate(error, "the server's disk is full");
 }
 
 static GBytes *encode_environment(const struct config *config, const struct attrs *given,
@@ -206,8 +189,7 @@ struct job *jobs_admit(struct jobs *jobs, const struct asker *asker,
         && queue_is_open(queue, error)
         && access_queue(jobs->config, queue, asker->caller, attrs_get(&attributes, "egroup"), error)
         && queue_has_place(jobs, queue, &attributes, error)
-        && resources_are_acceptable(jobs, queue, &attributes, asker->warnings, error)
-        && disk_has_room(jobs->world, submission, error);
+        && resources_are_acceptable(jobs, queue, &attributes, asker->warnings, error);
 
     return admitted ? enrol(jobs, queue, submission, &attributes) : NULL;
 }

@@ -99,14 +99,15 @@ bool job_change_holds(struct jobs *jobs, struct job *job, const struct asker *as
         if (strchr(holds, *hold) ? add : strchr(before, *hold) != NULL)
             g_string_append_c(after, *hold);
     if (!add && !strpbrk(before, holds))
-        warn(asker->warnings, "job %" G_GUINT64_FORMAT " has no '%s' hold: its Hold_Types is %s",
-             job->number, holds, before);
+        add_warning(asker->warnings,
+                    "job %" G_GUINT64_FORMAT " has no '%s' hold: its Hold_Types is %s", job->number,
+                    holds, before);
     if (add && text_equal(holds, "n"))
-        warn(asker->warnings, "-h n sets no hold; qrls releases those that a job has");
+        add_warning(asker->warnings, "-h n sets no hold; qrls releases those that a job has");
     else if (add && job_is_running(job))
-        warn(asker->warnings,
-             "job %" G_GUINT64_FORMAT " keeps running; the hold applies if it is requeued",
-             job->number);
+        add_warning(asker->warnings,
+                    "job %" G_GUINT64_FORMAT " keeps running; the hold applies if it is requeued",
+                    job->number);
     if (add)
         note_holder(job, asker);
     attrs_set(&job->attributes, "Hold_Types", after->len ? after->str : NULL);

@@ -25,7 +25,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Offer, offer_clear)
 static bool add_host(const struct nodes *nodes, struct offer *offer, const struct chunk *chunk,
                      GError **error)
 {
-    if (g_strv_length(chunk->labels) != 1 || chunk->count != 1)
+    if (g_strv_length(chunk->labels) != 1)
         return refuse(error, PBSE_IVALREQ, "A host list names each node, as in n1:ppn=2+n3");
 
     struct node *node = nodes_find(nodes, chunk->labels[0], error);
@@ -40,8 +40,9 @@ static bool add_host(const struct nodes *nodes, struct offer *offer, const struc
 
     if (!before)
         g_ptr_array_add(offer->nodes, node);
-    g_hash_table_insert(offer->cpus, node,
-                        GSIZE_TO_POINTER(before + (gsize)chunk->each.of[METRIC_CPUS]));
+    g_hash_table_insert(
+        offer->cpus, node,
+        GSIZE_TO_POINTER(before + (gsize)(chunk->count * chunk->each.of[METRIC_CPUS])));
     return true;
 }
 

@@ -23,6 +23,8 @@ struct job {
 #define NOTE_SCRIPT "script"
 #define NOTE_ENVIRONMENT "environment"
 #define NOTE_ENVIRONMENT_SIZE "environment_size"
+/* The store's incarnation when its current run started. */
+#define NOTE_INCARNATION "incarnation"
 /* Who last put a hold on it. */
 #define NOTE_HELD_BY "held_by"
 /* Why its run is to be stopped, how long it has to clean up, and whether it then runs again. */
@@ -68,6 +70,11 @@ const struct queue *job_queue(const struct jobs *jobs, const struct job *job);
 static inline bool job_is_running(const struct job *job)
 {
     return job->state == JOB_RUNNING || job->state == JOB_EXITING;
+}
+
+static inline uint64_t job_incarnation(const struct job *job)
+{
+    return (uint64_t)attrs_get_number(&job->notes, NOTE_INCARNATION, 0);
 }
 
 static inline bool job_is_rerunnable(const struct job *job)

@@ -14,7 +14,7 @@ struct start_draft {
 
 static struct run_id current_run(const struct jobs *jobs, const struct job *job)
 {
-    return (struct run_id){jobs->world->incarnation, job_id(jobs, job),
+    return (struct run_id){job_incarnation(job), job_id(jobs, job),
                            (u_int)attrs_get_number(&job->attributes, "start_count", 0)};
 }
 

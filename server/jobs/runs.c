@@ -36,6 +36,7 @@ void job_start(struct jobs *jobs, struct job *job, const GArray *placement)
     attrs_take(attributes, "comment", started_comment(world_seconds(jobs->world)));
     attrs_set_number(attributes, "start_time", world_seconds(jobs->world));
     attrs_set_number(attributes, "start_count", attrs_get_number(attributes, "start_count", 0) + 1);
+    attrs_set_number(&job->notes, NOTE_INCARNATION, (int64_t)jobs->world->incarnation);
     job_transition(jobs, job, EVENT_START);
     order_start(jobs, job);
 }
@@ -128,6 +129,7 @@ void job_delete(struct jobs *jobs, struct job *job, const char *reason, int64_t 
         job_transition(jobs, job, EVENT_CANCEL);
         return;
     }
+    attrs_set(&job->notes, NOTE_STOP_DELAY, NULL);
     if (delay_s >= 0)
         attrs_set_number(&job->notes, NOTE_STOP_DELAY, delay_s);
     wish_stop(jobs, job, STOP_DELETE, reason);
@@ -145,10 +147,10 @@ void job_purge(struct jobs *jobs, struct job *job, const char *reason)
 static struct job *job_of_run(const struct jobs *jobs, const struct node *node,
                               const struct run_id *run)
 {
-    struct job *job =
-        run->incarnation == jobs->world->incarnation ? jobs_find(jobs, run->job_id, NULL) : NULL;
+    struct job *job = jobs_find(jobs, run->job_id, NULL);
 
     return job && job_is_running(job) && job_first_node(job) == node
+                && job_incarnation(job) == run->incarnation
                 && attrs_get_number(&job->attributes, "start_count", 0) == run->number
              ? job
              : NULL;
@@ -216,6 +218,9 @@ static void reconcile_share(struct jobs *jobs, const struct share *share, bool i
         order_limits(jobs, job);
         if (stop_kind)
             order_stop(jobs, job);
+    } else if (job_incarnation(job) != jobs->world->incarnation) {
+        /* The run may have ended, and been acknowledged, after the store was copied. */
+        finish(jobs, job, JOB_EXIT_LOST, "its result was lost when the store was restored");
     } else if (rebooted) {
         /* The spool is not synced, so it cannot show that the script never started. */
         abandon(jobs, job, JOB_EXIT_LOST, restarted);

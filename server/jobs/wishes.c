@@ -6,6 +6,8 @@
 #include "lib/base/text.h"
 #include "lib/model/output_path.h"
 
+#define MOST_ATTRIBUTES 128
+
 bool wishes_may_touch_holds(enum role role, const char *holds, GError **error)
 {
     if (strchr(holds, 's') && role < ROLE_MANAGER)
@@ -48,12 +50,12 @@ static bool may_set_now(const struct field *field, const struct job *job, GError
 static void warn_if_idle(const struct field *field, const char *value, GPtrArray *warnings)
 {
     if (field_inert_reason(field))
-        warn(warnings, "%s=%s has no effect: %s", field->typed->name, value,
-             field_inert_reason(field));
+        add_warning(warnings, "%s=%.100s has no effect: %s", field->typed->name, value,
+                    field_inert_reason(field));
     else if (text_equal(field->name, "Mail_Points") && !list_contains("n,p", value))
-        warn(warnings, "-m %s has no effect: this version of Capstan sends no mail", value);
+        add_warning(warnings, "-m %s has no effect: this version of Capstan sends no mail", value);
     else if (text_equal(field->name, "Checkpoint") && !list_contains("n,none,u", value))
-        warn(warnings, "-c %s has no effect: Capstan takes no checkpoints", value);
+        add_warning(warnings, "-c %s has no effect: Capstan takes no checkpoints", value);
 }
 
 static bool apply_one(const struct asker *asker, const struct job *job, struct attr given,
@@ -80,9 +82,15 @@ static bool apply_one(const struct asker *asker, const struct job *job, struct a
 bool wishes_apply(const struct asker *asker, const struct job *job, const struct attrs *given,
                   struct attrs *attributes, GError **error)
 {
-    ATTRS_FOREACH (each, given)
+    int count = 0;
+
+    ATTRS_FOREACH (each, given) {
+        if (++count > MOST_ATTRIBUTES)
+            return refuse(error, PBSE_IVALREQ, "A request may give a job at most %d attributes",
+                          MOST_ATTRIBUTES);
         if (!apply_one(asker, job, each, attributes, error))
             return false;
+    }
     return true;
 }
 

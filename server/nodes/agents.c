@@ -5,6 +5,8 @@
 #include "lib/base/text.h"
 
 #define LONGEST_STATUS 16384
+/* The boot id of a mom that is known to be a second one with the node's name. */
+#define NOTE_TWIN "twin"
 
 static bool was_deleted(const struct nodes *nodes, const char *name)
 {
@@ -29,22 +31,41 @@ static struct node *find_or_create(struct nodes *nodes, const char *name, GError
     return NULL;
 }
 
+static bool refuse_twin(const struct node *node, GError **error)
+{
+    return refuse(error, PBSE_NODEEXIST,
+                  "Another pbs_mom is connected as %s, or has jobs under that name. Give each node "
+                  "its own name, with -H",
+                  node->name);
+}
+
 /* The same boot id is the same spool, which one mom at a time can lock, so the old link is stale.
- * Another may be a second host with the same name. Or the node has restarted, and then the ping
- * brings back a reset that closes the old link before the mom's next try. */
+ * With another, a ping tells the two cases apart. If the node has restarted, it brings back a reset
+ * that closes the old link before the mom's next try. If this is a second host with the same name,
+ * it brings a report. */
 static bool displace_old_link(struct nodes *nodes, struct node *node, const char *boot_id,
                               GError **error)
 {
     if (!text_equal(attrs_get(&node->notes, NODE_NOTE_BOOT_ID), boot_id)) {
         batch_send(nodes->world->batch, node->peer, MSG_PING, 0,
                    codec_encode(CODEC(attrs), &(struct attrs){0}));
-        return refuse(error, PBSE_NODEEXIST,
-                      "Another pbs_mom is connected as %s. Give each node its own name, with -H",
-                      node->name);
+        g_free(node->rival);
+        node->rival = g_strdup(boot_id);
+        return refuse_twin(node, error);
     }
     batch_hang_up(nodes->world->batch, node->peer);
     g_hash_table_remove(nodes->by_peer, &node->peer);
     return true;
+}
+
+/* While the real mom is away, a twin's boot id would pass for a restart, and have jobs that are
+ * still running start again. */
+static bool may_take_name(struct nodes *nodes, struct node *node, const char *boot_id,
+                          GError **error)
+{
+    if (node->shares->len && text_equal(attrs_get(&node->notes, NOTE_TWIN), boot_id))
+        return refuse_twin(node, error);
+    return !node->peer || displace_old_link(nodes, node, boot_id, error);
 }
 
 /* Stored, so that after a restart of the server jobs are admitted before the nodes are back. */
@@ -70,12 +91,15 @@ struct node *agent_register(struct nodes *nodes, peer_id peer, const struct regi
 
     struct node *node = find_or_create(nodes, arrival->node, error);
 
-    if (!node || (node->peer && !displace_old_link(nodes, node, arrival->boot_id, error)))
+    if (!node || !may_take_name(nodes, node, arrival->boot_id, error))
         return NULL;
 
     bool rebooted = !text_equal(attrs_get(&node->notes, NODE_NOTE_BOOT_ID), arrival->boot_id);
 
     node->peer = peer;
+    g_clear_pointer(&node->rival, g_free);
+    if (text_equal(attrs_get(&node->notes, NOTE_TWIN), arrival->boot_id))
+        attrs_set(&node->notes, NOTE_TWIN, NULL);
     g_hash_table_insert(nodes->by_peer, &node->peer, node);
     attrs_set(&node->notes, NODE_NOTE_BOOT_ID, arrival->boot_id);
     agent_report(nodes, node, &arrival->report.status);
@@ -99,7 +123,13 @@ void agent_report(struct nodes *nodes, struct node *node, const struct attrs *st
 
     attrs_set_number(&copy, "rectime", world_seconds(nodes->world));
     attrs_move(&node->status, &copy);
-    if (note_hardware(node, &node->status))
+
+    g_autofree char *twin = g_steal_pointer(&node->rival);
+    bool new_twin = twin && !text_equal(twin, attrs_get(&node->notes, NOTE_TWIN));
+
+    if (new_twin)
+        attrs_set(&node->notes, NOTE_TWIN, twin);
+    if (note_hardware(node, &node->status) || new_twin)
         node_changed(nodes, node, true);
 }
 

@@ -23,6 +23,7 @@ static void free_node(void *data)
     attrs_clear(&node->attributes);
     attrs_clear(&node->notes);
     attrs_clear(&node->status);
+    g_free(node->rival);
     g_free(node->name);
     g_free(node);
 }

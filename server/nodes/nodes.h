@@ -20,6 +20,7 @@ struct node {
     struct attrs notes;  /* stored too: its boot id and hardware, and its line in the nodes file */
     struct attrs status; /* the last report */
     peer_id peer;        /* its mom, or 0 while it is down */
+    char *rival;         /* the boot id of a mom that was just refused its name */
     GPtrArray *shares;
     struct host *hosts[VIEW_COUNT];
 };

@@ -134,8 +134,8 @@ static void delete_unlisted(struct nodes *nodes, GHashTable *listed, const char 
     for (guint i = 0; i < unlisted->len; i++) {
         struct node *node = unlisted->pdata[i];
 
-        warn(warnings, "node %s is no longer in %s, %s", node->name, path,
-             node->shares->len ? "but stays because it has jobs" : "so it is deleted");
+        add_warning(warnings, "node %s is no longer in %s, %s", node->name, path,
+                    node->shares->len ? "but stays because it has jobs" : "so it is deleted");
         if (!node->shares->len) {
             attrs_set(&node->notes, NODE_NOTE_FILE_LINE, NULL);
             nodes_delete(nodes, node, NULL);

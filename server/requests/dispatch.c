@@ -5,28 +5,38 @@
 #include "server/requests/call.h"
 #include "server/requests/tokens.h"
 
+/* A commit copies the pages on the way to each record that it changes. */
+#define COMMIT_OVERHEAD_BYTES (256 << 10)
+
+/* The disk's reserve is for ending jobs, and for administrators. */
+enum disk_use {
+    EVEN_IF_FULL,
+    NEEDS_ROOM
+};
+
 static const struct route {
     enum message_type type;
     enum peer_kind from;
     enum role least_role;
+    enum disk_use disk;
     bool (*handle)(struct call *call, GError **error);
     const char *options; /* those that its job_args may have; NULL where this is not checked here */
 } routes[] = {
-    {MSG_STATUS, PEER_CLIENT, ROLE_USER, request_status},
-    {MSG_MANAGE, PEER_CLIENT, ROLE_OPERATOR, request_manage},
-    {MSG_SUBMIT, PEER_CLIENT, ROLE_USER, request_submit},
-    {MSG_DELETE, PEER_CLIENT, ROLE_USER, request_delete,
+    {MSG_STATUS, PEER_CLIENT, ROLE_USER, EVEN_IF_FULL, request_status},
+    {MSG_MANAGE, PEER_CLIENT, ROLE_OPERATOR, EVEN_IF_FULL, request_manage},
+    {MSG_SUBMIT, PEER_CLIENT, ROLE_USER, NEEDS_ROOM, request_submit},
+    {MSG_DELETE, PEER_CLIENT, ROLE_USER, EVEN_IF_FULL, request_delete,
      OPTION_DELAY "," OPTION_MESSAGE "," OPTION_PURGE},
-    {MSG_HOLD, PEER_CLIENT, ROLE_USER, request_hold_or_release, OPTION_HOLDS},
-    {MSG_RELEASE, PEER_CLIENT, ROLE_USER, request_hold_or_release, OPTION_HOLDS},
-    {MSG_ALTER, PEER_CLIENT, ROLE_USER, request_alter},
-    {MSG_RUN, PEER_CLIENT, ROLE_OPERATOR, request_run, OPTION_HOSTS},
-    {MSG_SIGNAL, PEER_CLIENT, ROLE_USER, request_signal, OPTION_SIGNAL},
-    {MSG_WAIT, PEER_CLIENT, ROLE_USER, request_wait, ""},
-    {MSG_NODE_REGISTER, PEER_NODE, ROLE_USER, request_node_register},
-    {MSG_NODE_REPORT, PEER_NODE, ROLE_USER, request_node_report},
-    {MSG_RUN_PROGRESS, PEER_NODE, ROLE_USER, request_run_report},
-    {MSG_RUN_END, PEER_NODE, ROLE_USER, request_run_report},
+    {MSG_HOLD, PEER_CLIENT, ROLE_USER, NEEDS_ROOM, request_hold_or_release, OPTION_HOLDS},
+    {MSG_RELEASE, PEER_CLIENT, ROLE_USER, NEEDS_ROOM, request_hold_or_release, OPTION_HOLDS},
+    {MSG_ALTER, PEER_CLIENT, ROLE_USER, NEEDS_ROOM, request_alter},
+    {MSG_RUN, PEER_CLIENT, ROLE_OPERATOR, EVEN_IF_FULL, request_run, OPTION_HOSTS},
+    {MSG_SIGNAL, PEER_CLIENT, ROLE_USER, NEEDS_ROOM, request_signal, OPTION_SIGNAL},
+    {MSG_WAIT, PEER_CLIENT, ROLE_USER, EVEN_IF_FULL, request_wait, ""},
+    {MSG_NODE_REGISTER, PEER_NODE, ROLE_USER, EVEN_IF_FULL, request_node_register},
+    {MSG_NODE_REPORT, PEER_NODE, ROLE_USER, EVEN_IF_FULL, request_node_report},
+    {MSG_RUN_PROGRESS, PEER_NODE, ROLE_USER, EVEN_IF_FULL, request_run_report},
+    {MSG_RUN_END, PEER_NODE, ROLE_USER, EVEN_IF_FULL, request_run_report},
 };
 
 void call_answer(struct call *call, const void *result)
@@ -89,6 +99,16 @@ static bool check_options(const struct route *route, const struct job_args *argu
     return true;
 }
 
+static bool disk_has_room(const struct world *world, size_t bytes, GError **error)
+{
+    if (world->room_bytes >= (int64_t)bytes + COMMIT_OVERHEAD_BYTES)
+        return true;
+    refuse(error, PBSE_SYSTEM,
+           "Running jobs go on, and new ones are taken again as soon as an administrator frees "
+           "space in server_priv");
+    return elaborate(error, "the server's disk is full");
+}
+
 static bool refuse_malformed(const struct message_form *form, GError **error)
 {
     return refuse(error, PBSE_PROTOCOL,
@@ -102,6 +122,8 @@ static bool decode_and_handle(struct call *call, const struct route *route, stru
     const struct message_form *form = message_form(route->type);
     g_autofree void *arguments = g_malloc(form->arguments.size);
 
+    if (route->disk == NEEDS_ROOM && !disk_has_room(&call->server->world, payload.size, error))
+        return false;
     if (!codec_read_last(&payload, &form->arguments, arguments))
         return refuse_malformed(form, error);
     call->arguments = arguments;

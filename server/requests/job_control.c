@@ -77,9 +77,9 @@ bool request_delete(struct call *call, GError **error)
         return refuse(error, PBSE_IVALREQ, "The delay must be a number of seconds, not '%.100s'",
                       delay);
     if (job_is_running(job) && !job_first_node(job)->peer)
-        warn(call->asker.warnings,
-             "node %s is down; job %" G_GUINT64_FORMAT " will be killed when it is back",
-             job_first_node(job)->name, job->number);
+        add_warning(call->asker.warnings,
+                    "node %s is down; job %" G_GUINT64_FORMAT " will be killed when it is back",
+                    job_first_node(job)->name, job->number);
     batch_log(call->server->world.batch, "job %" G_GUINT64_FORMAT " is %s", job->number, reason);
     if (purge)
         job_purge(&call->server->jobs, job, reason);

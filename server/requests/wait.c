@@ -126,13 +126,13 @@ static void free_past_draft(void *data)
     g_free(draft);
 }
 
-static void answer_from_store(struct call *call, enum table table, uint64_t number)
+static void answer_from_store(struct call *call, uint64_t number)
 {
     static const struct composer composer = {compose_past, free_past_draft};
     struct past_draft draft = {
         .id = job_id_format(number, call->server->config.server_name),
         .only_user = call_may_see(call, "") ? NULL : g_strdup(call->asker.caller->user),
-        .stored = batch_read(call->server->world.batch, table, key_from_number(number)),
+        .stored = batch_read(call->server->world.batch, TABLE_JOBS, key_from_number(number)),
     };
 
     call_answer_later(call, &composer, g_memdup2(&draft, sizeof draft));
@@ -149,7 +149,7 @@ bool request_wait(struct call *call, GError **error)
     const struct job *job = jobs_by_number(&call->server->jobs, number);
 
     if (!job || job->state == JOB_COMPLETE) {
-        answer_from_store(call, job ? TABLE_JOBS : TABLE_HISTORY, number);
+        answer_from_store(call, number);
         return true;
     }
     if (!call_may_see(call, job->party->user))

@@ -7,6 +7,9 @@
 
 #include "server/sched/puzzle.h"
 
+/* Chunks that have a choice of hosts. The work grows with their number times the cluster's size. */
+#define MOST_OPEN_CHUNKS 64
+
 struct puzzle {
     struct group *groups;
     guint group_count;
@@ -46,10 +49,11 @@ static struct candidate *candidate_for(struct puzzle *puzzle, struct host *host)
 
 /* A piece that has a host to itself goes to the fullest, which keeps whole nodes free. Pieces that
  * double up go to the emptiest, which takes the fewest nodes. */
-static bool set_up(struct puzzle *puzzle, const struct pool *pool, const struct request *request,
-                   bool spread)
+static enum verdict set_up(struct puzzle *puzzle, const struct pool *pool,
+                           const struct request *request, bool spread)
 {
     int64_t pieces = count_pieces(request);
+    int open_chunks = 0;
 
     puzzle->groups = g_new0(struct group, request->chunks->len);
     puzzle->candidates = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -61,14 +65,16 @@ static bool set_up(struct puzzle *puzzle, const struct pool *pool, const struct 
         struct group *group = &puzzle->groups[puzzle->group_count++];
 
         if (!hosts->len)
-            return false;
+            return DOES_NOT_FIT;
+        if (hosts->len > 1 && ++open_chunks > MOST_OPEN_CHUNKS)
+            return TOO_INTRICATE;
         *group = (struct group){chunk, g_new0(struct option, hosts->len), hosts->len, chunk->count};
         for (guint j = 0; j < hosts->len; j++) {
             group->options[j] = (struct option){group, candidate_for(puzzle, hosts->pdata[j])};
             group->options[j].candidate->suitors |= UINT64_C(1) << MIN(i, 63);
         }
     }
-    return true;
+    return FITS;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -106,13 +112,15 @@ static enum verdict attempt(const struct pool *pool, const struct request *reque
     g_autoptr(GPtrArray) apart = g_ptr_array_new();
     g_autoptr(GPtrArray) together = g_ptr_array_new();
 
-    if (!set_up(&puzzle, pool, request, spread))
-        return DOES_NOT_FIT;
+    enum verdict verdict = set_up(&puzzle, pool, request, spread);
+
+    if (verdict != FITS)
+        return verdict;
     for (guint i = 0; i < puzzle.group_count; i++)
         g_ptr_array_add(spread && !puzzle.groups[i].chunk->loose ? apart : together,
                         &puzzle.groups[i]);
 
-    enum verdict verdict = spread_groups(apart) ? pack_groups(together) : DOES_NOT_FIT;
+    verdict = spread_groups(apart) ? pack_groups(together) : DOES_NOT_FIT;
 
     if (verdict == FITS && placement)
         *placement = read_placement(&puzzle);

@@ -109,12 +109,12 @@ char *shortage_describe(const struct pool *pool, const struct request *request,
     /* On a busy cluster the totals are the usual cause, and cost nothing to check. */
     char *cause = now ? describe_total(pool, request, now) : NULL;
 
+    if (!cause && request->chunks->len > 1 && resolve(pool, request, policy, NULL) == TOO_INTRICATE)
+        return g_strdup("it has too many unlike chunks for a way to fit them together to be found");
     for (guint i = 0; !cause && i < request->chunks->len; i++)
         cause = describe_chunk(pool, request_chunk(request, i), policy, now);
     if (cause || (cause = describe_total(pool, request, now)))
         return cause;
-    if (resolve(pool, request, policy, NULL) == TOO_INTRICATE)
-        return g_strdup("no way to fit its unlike chunks together was found in the time allowed");
     return g_strdup_printf("each of its chunks fits%s, but not all of them together",
                            now ? " now" : "");
 }

@@ -118,5 +118,9 @@ int transaction_write(const struct transaction *transaction, const struct write 
 
 int transaction_read(const struct transaction *transaction, struct read *read)
 {
-    return get(transaction, read->table, read->key, &read->value);
+    int code = get(transaction, read->table, read->key, &read->value);
+
+    if (!code && !read->value && read->table == TABLE_JOBS)
+        return get(transaction, TABLE_HISTORY, read->key, &read->value);
+    return code;
 }

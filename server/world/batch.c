@@ -33,6 +33,7 @@ struct batch *batch_new(void)
     struct batch batch = {
         .writes = g_array_new(FALSE, FALSE, sizeof(struct write)),
         .reads = g_ptr_array_new_with_free_func(free_read),
+        .blob_reads = g_hash_table_new(g_bytes_hash, g_bytes_equal),
         .messages = g_array_new(FALSE, FALSE, sizeof(struct outgoing)),
         .log = g_ptr_array_new_with_free_func(g_free),
     };
@@ -46,6 +47,7 @@ void batch_free(struct batch *batch)
 {
     g_array_unref(batch->messages);
     g_array_unref(batch->writes);
+    g_hash_table_unref(batch->blob_reads);
     g_ptr_array_unref(batch->reads);
     g_ptr_array_unref(batch->log);
     g_free(batch);
@@ -91,9 +93,16 @@ void batch_delete(struct batch *batch, enum table table, GBytes *key)
 
 const struct read *batch_read(struct batch *batch, enum table table, GBytes *key)
 {
-    struct read *read = g_memdup2(&(struct read){table, key}, sizeof *read);
+    struct read *read = table == TABLE_BLOBS ? g_hash_table_lookup(batch->blob_reads, key) : NULL;
 
+    if (read) {
+        g_bytes_unref(key);
+        return read;
+    }
+    read = g_memdup2(&(struct read){table, key}, sizeof *read);
     g_ptr_array_add(batch->reads, read);
+    if (table == TABLE_BLOBS)
+        g_hash_table_insert(batch->blob_reads, key, read);
     return read;
 }
 

@@ -69,6 +69,7 @@ struct outgoing {
 struct batch {
     GArray *writes;
     GPtrArray *reads;
+    GHashTable *blob_reads; /* by key: jobs that start together often share a script */
     GArray *messages;
     GPtrArray *log; /* lines for the log */
     size_t bytes;   /* of the writes */
@@ -87,7 +88,8 @@ void batch_write(struct batch *batch, struct write write);
 void batch_put_record(struct batch *batch, enum table table, GBytes *key,
                       const struct record *stored);
 void batch_delete(struct batch *batch, enum table table, GBytes *key);
-/* Sees this batch's writes and no later one's. The result belongs to the batch. */
+/* Sees all this batch's writes and no later one's. A job that is not in TABLE_JOBS is looked for in
+ * the history, where one of those writes may have moved it. The result belongs to the batch. */
 const struct read *batch_read(struct batch *batch, enum table table, GBytes *key);
 void batch_send(struct batch *batch, peer_id peer, enum message_type type, uint32_t id,
                 GBytes *payload);

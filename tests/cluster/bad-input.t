@@ -24,6 +24,8 @@ Requests.
   $ qmgr -c 'set queue batch resources_max.walltime = 1h'; run qsub -l walltime=0 ok.sh | head -n 1
   2> qsub: submit error (Job exceeds queue resource limits MSG=cannot satisfy queue max walltime requirement)
   $ qmgr -c 'unset queue batch resources_max'
+  $ refused qsub -l nodes=1,feature=$(seq -f p%g -s : 1500) ok.sh
+  refused
 
 Scripts.
 
@@ -64,7 +66,7 @@ Attributes. Of several changes, all are made or none.
   [1]
 
 Messages that no command sends: an unknown type, a submission that is cut short,
-one that claims 4 GB, and a node's. The link stays open, and a ping of status is answered.
+one that claims 4 GB, and a node's. The link stays open, and a status request is answered.
 
   $ status=16:000000000000000000000000000000000000000000000000
   $ wire-probe 999: 18:00000000 18:00000000ffffffff 67: $status | norm

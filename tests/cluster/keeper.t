@@ -15,7 +15,9 @@ folder.
   J.HOST
   exit_status = 0
   $ echo 'exit 0' > .bash_profile; try 'echo never' -S "$WORK/shell"
-  =>> PBS: job could not start: the login shell ended while it read its profile, before the script could start
+  =>> PBS: job could not start: the login shell ended first: its profile exits, or reads standard input
+  exit_status = 254
+  $ echo 'read answer' > .bash_profile; try 'echo never' -S "$WORK/shell" | tail -n 1
   exit_status = 254
 
 A job that cannot start says why.

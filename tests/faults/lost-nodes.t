@@ -39,9 +39,26 @@ A mom that hangs with its socket open delays no command, and is marked down.
   Q
   $ kill -CONT $(pid_of n2); qwait $E
 
-A node has one mom. A second that takes its name is refused.
+A node has one mom. A second that takes its name is refused, and does not pass
+for a restart of the node when the first is away.
 
-  $ pbs_mom -d "$WORK/twin" -H n3
-  $ wait_for grep -q 'Another pbs_mom is connected as n3' twin/mom_logs/pbs_mom.log
-  $ kill $(cat twin/mom_priv/mom.lock); job F -l nodes=n3 ok.sh; attr $F exit_status
+  $ sub F -l nodes=n3 block.sh; wait_started $F; pbs_mom -d "$WORK/twin" -H n3
+  $ refusals() { grep -c 'Another pbs_mom is connected as n3' $PBS_HOME/server_logs/pbs_server.log; }
+  $ wait_for eval 'test $(refusals) -ge 3'; crash n3; wait_for node_is n3 down
+  $ before=$(refusals); wait_for eval 'test $(refusals) -gt $before'
+  $ kill $(cat twin/mom_priv/mom.lock); revive; finish $F; attr $F exit_status start_count
   exit_status = 0
+  start_count = 1
+
+A delivery that hangs can be ended with qdel, and the output is kept.
+
+  $ mkfifo stuck; exec 3<> stuck; echo 'head -c 1000000 /dev/zero' > flood.sh
+  $ sub G -l nodes=n4 -j oe -o stuck flood.sh; wait_state $G E; qdel $G; wait_done $G; exec 3>&-
+  $ wc -c < $PBS_HOME/nodes/n4/undelivered/$G.OU; attr $G exit_status
+  1000000
+  exit_status = 0
+
+A later qdel can shorten the delay that an earlier one gave.
+
+  $ { echo "trap '' TERM"; cat block.sh; } > deaf.sh
+  $ sub H deaf.sh; wait_started $H; qdel -W 100000 $H; qdel $H; wait_done $H

@@ -14,6 +14,8 @@ A full disk stops admission, and nothing else.
   2> qsub: submit error (System error: the server's disk is full)
   2> hint: Running jobs go on, and new ones are taken again as soon as an administrator frees space in server_priv
   [164]
+  $ as alice qalter -A more $B 2> /dev/null
+  [164]
 
 Jobs can still end, be deleted and be purged.
 

@@ -156,6 +156,41 @@ START_TEST(a_completed_job_goes_to_the_history_and_then_leaves_nothing)
     ck_assert_uint_eq(rig_count_records(&rig, TABLE_TOKENS), 1);
 }
 
+START_TEST(a_run_from_before_a_restore_is_taken_up_or_lost_but_never_ordered_again)
+{
+    rig_submit(&rig, "", "Resource_List.nodes=n1");
+    rig_crash(&rig);
+    rig.server->world.incarnation++;
+    rig_register(&rig, 1, "boot-a", 1);
+    assert_job_0("job_state", "R");
+    rig_register(&rig, 1, "boot-a", 0);
+    assert_job_0("job_state exit_status start_count", "C -4 1");
+}
+
+START_TEST(a_job_that_is_archived_in_the_same_batch_is_still_answered_for)
+{
+    g_auto(object_status) job = {0};
+
+    rig_submit(&rig, "", "Hold_Types=u");
+    rig_ask(&rig, MSG_DELETE, "0", "");
+    rig_send(&rig, RIG_CLIENT, MSG_WAIT, NULL, &(struct job_args){"0"});
+    rig_advance(&rig, DAY_S);
+    ck_assert(reply_decode(MSG_WAIT, reader_of(rig.reply), NULL, &job, NULL));
+    ck_assert_str_eq(attrs_get(&job.attributes, "comment"), "Deleted by ann@head");
+}
+
+START_TEST(a_submission_that_draws_huge_warnings_is_answered)
+{
+    g_autofree char *value = g_strnfill(60000, 'x');
+    g_auto(Attrs) attributes = {0};
+
+    for (int i = 0; i < 120; i++)
+        attrs_append(&attributes, "Resource_List.other", value);
+    rig_send(&rig, RIG_CLIENT, MSG_SUBMIT, "token", &(struct submit_args){"batch", attributes});
+    rig_commit(&rig);
+    assert_text(submitted_id(), "0.head");
+}
+
 START_TEST(an_idle_server_has_nothing_to_wake_for)
 {
     rig_submit(&rig, "", "Resource_List.nodes=2:ppn=2");
@@ -180,6 +215,9 @@ TCase *core_tests(void)
     tcase_add_test(tests, a_run_that_the_server_does_not_know_is_stopped);
     tcase_add_test(tests, failing_starts_are_retried_ever_later_and_then_held);
     tcase_add_test(tests, a_completed_job_goes_to_the_history_and_then_leaves_nothing);
+    tcase_add_test(tests, a_run_from_before_a_restore_is_taken_up_or_lost_but_never_ordered_again);
+    tcase_add_test(tests, a_job_that_is_archived_in_the_same_batch_is_still_answered_for);
+    tcase_add_test(tests, a_submission_that_draws_huge_warnings_is_answered);
     tcase_add_test(tests, an_idle_server_has_nothing_to_wake_for);
     return tests;
 }

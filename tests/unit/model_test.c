@@ -26,6 +26,7 @@ static const char *const requests[][2] = {
     {"nodes=3:ppn=1", "+3 100 0 0"},
     {"ncpus=4", "+1 400 0 0"},
     {"nodes=1:ppn=4", "+1 400 0 0"},
+    {"nodes=1+2+1:ppn=1", "+4 100 0 0"},
     {"procs=5", "~5 100 0 0"},
     {"nodes=n1:ppn=2+2:fast:gpus=1", "+1 200 0 0 :n1+2 100 0 100 :fast"},
     {"nodes=1:ppn=3+1 mem=4kb", "+1 300 300 0+1 100 100 0"},
@@ -77,16 +78,17 @@ START_TEST(every_row_has_help_a_unique_name_and_a_canonical_default)
 
 START_TEST(a_job_answers_to_each_form_of_its_id)
 {
-    static const char *const names[] = {"12", "12.head", "12.head.example.org", "12.head.exa",
-                                        "12.HEAD"};
-    static const char *const others[] = {"12.other", "12[].head", "12x", "x12",
+    static const char *const names[] = {"12", "12.head", "12.head.cluster.example.org",
+                                        "12.head.cluster.example", "12.HEAD"};
+    static const char *const others[] = {"12.hea", "12[].head", "12x", "x12",
                                          "99999999999999999999"};
     uint64_t number;
 
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        ck_assert_msg(job_id_number(names[i], "head.example.org", &number) && number == 12, "%s",
-                      names[i]);
-        ck_assert_msg(!job_id_number(others[i], "head.example.org", &number), "%s", others[i]);
+        ck_assert_msg(job_id_number(names[i], "head.cluster.example.org", &number) && number == 12,
+                      "%s", names[i]);
+        ck_assert_msg(!job_id_number(others[i], "head.cluster.example.org", &number), "%s",
+                      others[i]);
     }
 }
 
