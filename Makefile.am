@@ -20,7 +20,7 @@ bin_PROGRAMS =
 sbin_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES = $(BUILT_SOURCES)
-EXTRA_DIST = LICENSE .clang-format .clang-tidy
+EXTRA_DIST = LICENSE .clang-format .clang-tidy .flake8
 
 # rpcgen names the header after its input's path, so it is run from the top of the source. It
 # declares a variable that it may not use.
@@ -35,3 +35,7 @@ include server/local.mk
 include mom/local.mk
 include clients/local.mk
 include tests/local.mk
+include doc/local.mk
+
+EXTRA_DIST += contrib/bench contrib/build contrib/install-deps contrib/lint contrib/quickstart \
+	contrib/run-tests

@@ -4,6 +4,7 @@ AC_CONFIG_SRCDIR([server/main.c])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+AC_SUBST([ARFLAGS], [cr])
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB

@@ -224,6 +224,7 @@ static bool ask_for_memory(struct request *request, const struct attrs *job, GEr
     int64_t whole = amount_from(METRIC_MEMORY, asked_number(job, "Resource_List.mem"));
     int64_t each = amount_from(METRIC_MEMORY, asked_number(job, "Resource_List.pmem"));
 
+    g_assert(cpus > 0);
     if (each > MOST_MEMORY / cpus)
         return refuse_resource(error, "pmem",
                                "pmem times the number of CPUs is more than any machine has");

@@ -19,4 +19,4 @@ void peers_free(struct peers *peers);
 void peers_listen(struct peers *peers, int listener);
 /* Sends a message of a committed batch, if its peer is still there. */
 void peers_deliver(struct peers *peers, const struct outgoing *message);
-void peers_set_patience(struct peers *peers, peer_id peer, int64_t patience_ms);
+void peers_set_patience(struct peers *peers, peer_id id, int64_t patience_ms);

@@ -81,6 +81,7 @@ static bool deal_evenly(const GPtrArray *groups, const GPtrArray *path)
     for (guint i = 0; i < groups->len; i++) {
         struct group *group = groups->pdata[i];
 
+        g_assert(group->option_count > 0);
         for (int64_t before = 0; group->missing && group->missing != before;) {
             int64_t share = MAX(group->missing / group->option_count, 1);
 

@@ -1,0 +1,19 @@
+dist_man_MANS = \
+	doc/man/pbs_local.1 doc/man/pbsnodes.1 doc/man/qalter.1 doc/man/qdel.1 doc/man/qhold.1 \
+	doc/man/qmgr.1 doc/man/qrls.1 doc/man/qrun.1 doc/man/qselect.1 doc/man/qsig.1 \
+	doc/man/qstat.1 doc/man/qsub.1 doc/man/qwait.1 doc/man/pbs.7 doc/man/pbs_mom.8 \
+	doc/man/pbs_server.8
+
+# These pages are made from the attribute tables.
+nodist_man_MANS = \
+	doc/man/pbs_job_attributes.7 doc/man/pbs_node_attributes.7 doc/man/pbs_queue_attributes.7 \
+	doc/man/pbs_resources.7 doc/man/pbs_server_attributes.7
+CLEANFILES += $(nodist_man_MANS)
+noinst_PROGRAMS += doc/man/attribute-pages
+doc_man_attribute_pages_SOURCES = doc/man/attribute_pages.c
+$(nodist_man_MANS): doc/man/attribute-pages$(EXEEXT)
+	$(AM_V_GEN)doc/man/attribute-pages $(basename $(@F)) > $@.new && mv $@.new $@
+
+dist_doc_DATA = \
+	doc/administration.md doc/architecture.md doc/contributing.md doc/performance.md \
+	doc/protocol.md doc/scheduling.md doc/store.md
