@@ -27,12 +27,17 @@ AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
 # The shared libtirpc loads seven more libraries, which doubles the time that a command takes to
 # start. Only its XDR routines are used, so take them from the archive where there is one.
-AC_MSG_CHECKING([whether XDR can be linked statically])
+# AddressSanitizer defines the same names, and looks for the real ones in the shared library.
+AC_MSG_CHECKING([whether to link XDR statically])
 saved_LIBS=$LIBS
 LIBS="$($PKG_CONFIG --libs-only-L libtirpc) -l:libtirpc.a"
-AC_LINK_IFELSE([AC_LANG_CALL([], [xdrmem_create])],
-               [TIRPC_LIBS=$LIBS; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+static_xdr=no
+AS_CASE([$CFLAGS],
+        [*-fsanitize=*address*],
+        [TIRPC_LIBS="-Wl,--push-state,--no-as-needed $TIRPC_LIBS -Wl,--pop-state"],
+        [AC_LINK_IFELSE([AC_LANG_CALL([], [xdrmem_create])], [TIRPC_LIBS=$LIBS static_xdr=yes])])
 LIBS=$saved_LIBS
+AC_MSG_RESULT([$static_xdr])
 
 AC_ARG_WITH([pbs-home],
             [AS_HELP_STRING([--with-pbs-home=DIR],

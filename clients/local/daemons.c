@@ -160,8 +160,9 @@ static bool stop_wave(const GArray *members, int wave, GError **error)
 {
     gint64 deadline = g_get_monotonic_time() + STOP_PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
 
+    signal_wave(members, wave, SIGCONT);
     signal_wave(members, wave, SIGTERM);
-    while (signal_wave(members, wave, SIGCONT) && g_get_monotonic_time() < deadline)
+    while (signal_wave(members, wave, 0) && g_get_monotonic_time() < deadline)
         g_usleep(2000);
     signal_wave(members, wave, SIGKILL);
 

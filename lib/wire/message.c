@@ -91,7 +91,7 @@ static bool refuse_reply(GError **error)
 bool reply_decode(enum message_type type, struct reader payload, GPtrArray *warnings, void *result,
                   GError **error)
 {
-    const struct codec *codec = &message_form(type)->result;
+    const struct message_form *form = message_form(type);
     g_auto(outcome) said = {0};
 
     if (!codec_read(&payload, CODEC(outcome), &said))
@@ -102,7 +102,8 @@ bool reply_decode(enum message_type type, struct reader payload, GPtrArray *warn
         fail(error, said.code, "%s", said.message);
         return *said.hint && explain(error, "%s", said.hint);
     }
-    return !codec->routine || codec_read(&payload, codec, result) || refuse_reply(error);
+    return !form || !form->result.routine || codec_read(&payload, &form->result, result)
+        || refuse_reply(error);
 }
 
 const struct attribute_table *attributes_of(enum object_kind kind)
