@@ -29,7 +29,9 @@ Nothing is silently ignored.
   2> warning: -v NOT_SET passes nothing, because NOT_SET is not set
   2> warning: -m e has no effect: this version of Capstan sends no mail
   2> warning: qos=high has no effect: it is recorded, but Capstan does not act on it
-  $ PBS_HINTS=off try '#PBS -m e\n'
+  $ try ''
+  2> warning: the script is empty, so the job will do nothing
+  $ (export PBS_HINTS=off; try '#PBS -m e\n')
 
 A mistake names its line.
 

@@ -7,7 +7,7 @@ in the server's, and have no way out.
   $ unshare --net --uts true || exit 80
   $ shared_folder; D=$PWD
   $ printf '127.0.0.1 localhost\n' > hosts; n=0
-  $ on() { h=$1; shift; nsenter -t $(cat $D/$h.pid) -n -u -m --wd=$D "$@"; }
+  $ on() { h=$1; shift; nsenter -t $(cat $D/$h.pid) -n -u -m --root --wd=$D "$@"; }
   $ for host in head node1 node2 login; do
   >   n=$((n + 1)); echo "10.0.0.$n $host" >> hosts; mkdir $host.home; echo head > $host.home/server_name
   >   unshare -n -u -m sh -c "hostname $host; mount --bind hosts /etc/hosts; echo \$\$ > $host.pid; exec sleep 600" > /dev/null 2>&1 &

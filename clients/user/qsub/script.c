@@ -80,6 +80,8 @@ GString *script_read(const char *path, GError **error)
             "It is a program, or is saved as UTF-16. Submit a UTF-8 script that runs the program");
         return NULL;
     }
+    if (!script->len)
+        say_warning("the script is empty, so the job will do nothing");
     mend_line_ends(script, first_line);
     return g_steal_pointer(&script);
 }
