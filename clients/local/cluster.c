@@ -160,11 +160,25 @@ static bool check_home(const struct cluster *cluster, GError **error)
     return explain(error, "With --tcp, choose a folder with a shorter path");
 }
 
-/* Root's cluster serves every user. Anybody else's can run only their own jobs, and is private. */
+/* Root's cluster serves every user, even in a folder fresh from mktemp. Anybody else's can run only
+ * their own jobs, and is private. */
+static bool make_home(const char *home, GError **error)
+{
+    if (!make_folder(home, geteuid() == 0 ? 0755 : 0700, error))
+        return false;
+
+    g_auto(Fd) folder = open_folder_at(AT_FDCWD, home);
+    g_auto(GStrv) names = list_folder(folder);
+    struct stat status;
+
+    if (geteuid() == 0 && names && !*names && fstat(folder, &status) == 0)
+        fchmod(folder, status.st_mode | 0011);
+    return true;
+}
+
 static bool lay_out(struct cluster *cluster, GError **error)
 {
-    if (!check_home(cluster, error)
-        || !make_folder(cluster->home, geteuid() == 0 ? 0755 : 0700, error))
+    if (!check_home(cluster, error) || !make_home(cluster->home, error))
         return false;
     if (cluster->shape.port && !(choose_port(cluster, error) && prepare_munge(cluster, error)))
         return false;

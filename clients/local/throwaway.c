@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -108,8 +107,6 @@ static int be_janitor(const struct shape *shape, char **command, const struct or
     g_auto(Cluster) cluster = {folder ? g_canonicalize_filename(folder, NULL) : NULL, *shape};
     int status = EXIT_NO_CLUSTER;
 
-    if (folder && geteuid() == 0)
-        chmod(folder, 0755);
     if (folder && cluster_create(&cluster, &error)) {
         g_strfreev(cluster_export(&cluster));
         if (cluster_bring_up(&cluster, &error))

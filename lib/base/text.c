@@ -48,8 +48,10 @@ static size_t printable_length(const char *text)
     return (size_t)(g_utf8_next_char(text) - text);
 }
 
-void text_append_printable(GString *out, const char *text)
+char *text_printable(const char *text)
 {
+    GString *out = g_string_new(NULL);
+
     while (*text) {
         size_t run = 0;
 
@@ -65,13 +67,6 @@ void text_append_printable(GString *out, const char *text)
             g_string_append_printf(out, "\\x%02x", (unsigned char)*text);
         text += *text != '\0';
     }
-}
-
-char *text_printable(const char *text)
-{
-    GString *out = g_string_new(NULL);
-
-    text_append_printable(out, text);
     return g_string_free(out, FALSE);
 }
 

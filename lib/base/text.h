@@ -23,10 +23,8 @@ bool text_has_controls(const char *text);
 /* Whether a comma-separated list, which may be NULL, has the item. */
 bool list_contains(const char *list, const char *item);
 
-/* Appends text with control characters and invalid UTF-8 written as \n, \t or \xNN, so that it
- * can neither forge a line nor drive a terminal. */
-void text_append_printable(GString *out, const char *text);
-/* The same, as a new string. */
+/* The text with control characters and invalid UTF-8 written as \n, \t or \xNN, so that it can
+ * neither forge a line nor drive a terminal. */
 char *text_printable(const char *text);
 
 /* The candidate within a slip or two of the fingers from `word`, or NULL. */

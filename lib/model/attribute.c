@@ -96,7 +96,8 @@ bool field_may_be_set_by(const struct field *field, enum role role, GError **err
         refuse(error, PBSE_ATTRRO, "%s is worked out by the server, and cannot be set",
                field->name);
     else
-        refuse(error, PBSE_ATTRRO, "Only %ss may set %s", role_name(setter), field->name);
+        refuse(error, PBSE_ATTRRO, "Only %smanagers may set %s",
+               setter == ROLE_OPERATOR ? "operators and " : "", field->name);
     return elaborate(error, " %s", field->name);
 }
 
@@ -123,11 +124,4 @@ const char *field_inert_reason(const struct field *field)
 void field_clear(struct field *field)
 {
     g_clear_pointer(&field->name, g_free);
-}
-
-const char *role_name(enum role role)
-{
-    static const char *const names[] = {"user", "operator", "manager", "nobody"};
-
-    return names[role];
 }

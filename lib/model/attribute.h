@@ -100,5 +100,3 @@ const char *field_inert_reason(const struct field *field);
 void field_clear(struct field *field);
 typedef struct field Field;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Field, field_clear)
-
-const char *role_name(enum role role);

@@ -17,6 +17,9 @@
 #include "lib/model/job_id.h"
 #include "mom/keeper/environment.h"
 
+/* What a shell, and pbs_launch, exit with when they lack permission. */
+#define SHELL_CANNOT_RUN 126
+
 /* The child's own exit codes, when it has written to the failure pipe. */
 enum {
     CHILD_CANNOT_START = 1,
@@ -225,8 +228,10 @@ int launch_conclude(const struct job *job, struct launch *launch, int wait_statu
                                                           : JOB_EXIT_CANNOT_START;
     }
     if (fstatat(job->folder, "launch", &launch_file, 0) == 0 && launch_file.st_size > 0) {
-        *reason =
-            g_strdup("the login shell ended first: its profile exits, or reads standard input");
+        *reason = g_strdup(
+            WEXITSTATUS(wait_status) == SHELL_CANNOT_RUN
+                ? "its user cannot reach pbs_launch, or the node's spool"
+                : "the login shell ended first: its profile exits, or reads standard input");
         return JOB_EXIT_NO_SHELL;
     }
     return WEXITSTATUS(wait_status);

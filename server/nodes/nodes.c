@@ -54,7 +54,7 @@ void nodes_clear(struct nodes *nodes)
     g_tree_unref(nodes->by_name);
 }
 
-struct amounts node_capacity(const struct node *node)
+static struct amounts node_capacity(const struct node *node)
 {
     const char *memory = attrs_get(&node->attributes, "resources_available.mem")
                            ?: attrs_get(&node->notes, "physmem");
@@ -85,7 +85,7 @@ static struct amounts free_room(const struct node *node)
     return room;
 }
 
-bool node_is_offline(const struct node *node)
+static bool node_is_offline(const struct node *node)
 {
     return attrs_get(&node->attributes, "state") != NULL;
 }

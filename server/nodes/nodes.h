@@ -68,7 +68,5 @@ void node_changed(struct nodes *nodes, struct node *node, bool store);
 /* Renews the node's room in the views, after its shares have changed. */
 void node_recount(struct nodes *nodes, struct node *node);
 
-struct amounts node_capacity(const struct node *node);
-bool node_is_offline(const struct node *node);
 /* Adds the attributes that are worked out: state, np, jobs and so on. */
 void node_describe(const struct node *node, const char *server_name, struct attrs *derived);

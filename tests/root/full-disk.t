@@ -2,7 +2,7 @@ A full disk stops admission, and nothing else.
 
   $ . "$TESTDIR/../helpers.sh"
   $ shared_folder; mkdir disk; mount -t tmpfs -o size=32m,mode=755 none disk || exit 80
-  $ outer=$PBS_HOME; eval "$(pbs_local start "$PWD/home" --nodes 1 --ppn 2)"; pbs_local stop
+  $ eval "$(pbs_local start "$PWD/home" --nodes 1 --ppn 2)"; pbs_local stop
   $ mv home/server_priv disk/; ln -s ../disk/server_priv home/; revive
   $ echo 'until [ -e "$PBS_O_WORKDIR/go" ]; do sleep 0.1; done; exit 4' > wait.sh
   $ sub() { name=$1; shift; label $name "$(as alice qsub "$@")"; }

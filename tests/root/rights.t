@@ -24,6 +24,14 @@ A job runs as its submitter, with their groups, and cannot write where they cann
   kept
   exit_status = -9
 
+So it does on a cluster in a private folder from mktemp. If the user cannot reach
+the spool, the job says so.
+
+  $ (eval "$(pbs_local start "$(mktemp -d -p .)")"; qwait $(as bob qsub -j oe -o bob.out id.sh); head -n 1 bob.out
+  >  chmod 700 $PBS_HOME/nodes; A=$(as bob qsub ok.sh); wait_done $A; why $A; pbs_local stop)
+  bob
+  Job could not start: its user cannot reach pbs_launch, or the node's spool
+
 Another user can do nothing to a job, and can read nothing of it in the spool.
 
   $ label R $(as alice qsub -v SECRET=1 -l nodes=n1,walltime=100 long.sh); label H $(as alice qsub -h ok.sh)
