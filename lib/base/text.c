@@ -108,6 +108,11 @@ const char *text_nearest(const char *word, const GPtrArray *candidates)
     return nearest;
 }
 
+size_t text_bom_length(const char *text)
+{
+    return g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+}
+
 static void strip_comment(char *line)
 {
     for (char *at = line; *at; at++)
@@ -131,7 +136,7 @@ GStrv text_read_lines(const char *path, GError **error)
         return NULL;
     }
 
-    const char *start = g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
+    const char *start = text + text_bom_length(text);
     GStrv lines = g_strsplit(start, strchr(start, '\n') ? "\n" : "\r", -1);
 
     for (char **line = lines; *line; line++)

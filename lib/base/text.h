@@ -30,6 +30,8 @@ char *text_printable(const char *text);
 /* The candidate within a slip or two of the fingers from `word`, or NULL. */
 const char *text_nearest(const char *word, const GPtrArray *candidates);
 
+/* The length of the byte-order mark that text starts with, or 0. */
+size_t text_bom_length(const char *text);
 /* The lines of a text file, without a byte-order mark, line ends, `#` comments or outer blanks.
  * Empty lines are kept, so that an index gives the line's number. */
 GStrv text_read_lines(const char *path, GError **error);

@@ -160,7 +160,7 @@ struct request *request_from_nodes(const char *text, char **fault)
     return g_steal_pointer(&request);
 }
 
-static const char *asked(const struct attrs *job, const char *resource)
+const char *resource_asked(const struct attrs *job, const char *resource)
 {
     return attrs_get_member(job, "Resource_List", resource);
 }
@@ -178,7 +178,7 @@ static bool refuse_resource(GError **error, const char *resource, const char *wh
 
 static struct request *ask_for_cpus(const struct attrs *job, GError **error)
 {
-    const char *nodes = asked(job, "nodes");
+    const char *nodes = resource_asked(job, "nodes");
     int64_t ncpus = asked_number(job, "Resource_List.ncpus");
     int64_t procs = asked_number(job, "Resource_List.procs");
     g_autofree char *fault = NULL;
@@ -241,7 +241,7 @@ static bool ask_for_labels(struct request *request, const struct attrs *job, GEr
     static const char *const resources[] = {"host", "feature", "neednodes"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(resources); i++) {
-        g_auto(GStrv) labels = g_strsplit_set(asked(job, resources[i]) ?: "", ":,", -1);
+        g_auto(GStrv) labels = g_strsplit_set(resource_asked(job, resources[i]) ?: "", ":,", -1);
 
         if (g_strv_length(labels) > MOST_LABELS)
             return refuse_resource(error, resources[i],

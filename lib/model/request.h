@@ -22,6 +22,8 @@ struct request {
 
 /* Parses the value of nodes=. On failure, `fault` (which may be NULL) says what is wrong. */
 struct request *request_from_nodes(const char *text, char **fault);
+/* The text of one resource in a job's Resource_List, or NULL. */
+const char *resource_asked(const struct attrs *job, const char *resource);
 /* What a job's Resource_List asks for. One that names no size asks for one CPU. */
 struct request *request_from_job(const struct attrs *job, GError **error);
 /* Text that is equal for requests that ask for the same. */

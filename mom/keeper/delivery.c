@@ -13,6 +13,7 @@
 #include "lib/base/events.h"
 #include "lib/base/files.h"
 #include "lib/base/process.h"
+#include "mom/keeper/environment.h"
 
 #define GRACE_AFTER_STOP_MS 5000
 
@@ -91,7 +92,7 @@ static bool copy_there(const struct job *job, int from, const struct stream *str
     g_autofree char *home = g_strconcat("HOME=", job->user->home, NULL);
     char *argv[] = {"scp",  "-Bp",  "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=30", "--",
                     source, target, NULL};
-    char *environment[] = {"PATH=/usr/local/bin:/usr/bin:/bin", home, NULL};
+    char *environment[] = {("PATH=" DEFAULT_PATH), home, NULL};
     g_autofree char *complaint = NULL;
     int status;
 

@@ -8,8 +8,6 @@
 #include "lib/base/ranges.h"
 #include "lib/model/request.h"
 
-#define DEFAULT_PATH "/usr/local/bin:/usr/bin:/bin"
-
 static bool write_list(const struct job *job, const char *name, const GString *lines,
                        const char *variable, struct attrs *own, GError **error)
 {

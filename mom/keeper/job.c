@@ -20,6 +20,11 @@ int64_t job_resource(const struct job *job, const char *name)
     return attribute_number(&job_attributes, &job->spooled.order.job, full_name, 0);
 }
 
+bool job_is_rerunnable(const struct job *job)
+{
+    return text_equal(job_attribute(job, "Rerunable"), "True");
+}
+
 const char *job_variable(const struct job *job, const char *name)
 {
     return attrs_get(&job->spooled.order.environment, name);

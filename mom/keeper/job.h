@@ -22,6 +22,7 @@ static inline const char *job_id(const struct job *job)
 const char *job_attribute(const struct job *job, const char *name);
 /* A resource that the job asked for, as a number; or 0. */
 int64_t job_resource(const struct job *job, const char *name);
+bool job_is_rerunnable(const struct job *job);
 const char *job_variable(const struct job *job, const char *name);
 const char *job_setting(const struct job *job, const char *name);
 /* The job's own umask, or the fallback. */

@@ -27,6 +27,8 @@ void keeper_tell_mom(struct keeper *keeper, enum message_type type, const struct
 
 /* Sets the exit status, and what the job's comment and its error file will say. */
 void keeper_set_result(struct keeper *keeper, int exit_status, bool rerun, const char *reason);
+/* Sets the result of a run whose script never started. JOB_EXIT_RETRY has it tried again. */
+void keeper_fail_to_start(struct keeper *keeper, int exit_status, const GError *cause);
 /* Launches the script, and returns with the result set once no process of the job is left. */
 void keeper_supervise(struct keeper *keeper);
 /* Sets the result of a run that an earlier keeper did not finish. */

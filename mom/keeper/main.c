@@ -25,6 +25,14 @@ void keeper_set_result(struct keeper *keeper, int exit_status, bool rerun, const
     attrs_set(&keeper->result, DETAIL_REASON, reason);
 }
 
+void keeper_fail_to_start(struct keeper *keeper, int exit_status, const GError *cause)
+{
+    g_autofree char *reason = g_strdup_printf(
+        "job could not start on %s: %s", job_setting(&keeper->job, SETTING_NODE), cause->message);
+
+    keeper_set_result(keeper, exit_status, exit_status == JOB_EXIT_RETRY, reason);
+}
+
 static void reach_result(struct keeper *keeper, bool rebooted)
 {
     struct job *job = &keeper->job;
@@ -40,13 +48,9 @@ static void reach_result(struct keeper *keeper, bool rebooted)
     } else if (known) {
         keeper_supervise(keeper);
     } else {
-        g_autofree char *reason = g_strdup_printf("job could not start on %s: %s",
-                                                  job_setting(job, SETTING_NODE), error->message);
-
         /* A directory service that is down looks the same as a user who is missing. */
-        bool final = error->code == PBSE_PERM;
-
-        keeper_set_result(keeper, final ? JOB_EXIT_CANNOT_START : JOB_EXIT_RETRY, !final, reason);
+        keeper_fail_to_start(
+            keeper, error->code == PBSE_PERM ? JOB_EXIT_CANNOT_START : JOB_EXIT_RETRY, error);
     }
     if (job->user && attrs_get(&keeper->result, DETAIL_REASON))
         streams_tell(job, keeper->streams, attrs_get(&keeper->result, DETAIL_REASON));

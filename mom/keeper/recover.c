@@ -4,7 +4,6 @@
 
 #include "lib/base/files.h"
 #include "lib/base/process.h"
-#include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "mom/keeper/environment.h"
 #include "mom/keeper/keeper.h"
@@ -53,6 +52,5 @@ void keeper_recover(struct keeper *keeper, bool rebooted)
         && attrs_get(&mark, "cookie"))
         kill_strays(attrs_get(&mark, "cookie"));
     /* A job that kills its own keeper would do so again. */
-    keeper_set_result(keeper, JOB_EXIT_LOST,
-                      rebooted && text_equal(job_attribute(job, "Rerunable"), "True"), reason);
+    keeper_set_result(keeper, JOB_EXIT_LOST, rebooted && job_is_rerunnable(job), reason);
 }

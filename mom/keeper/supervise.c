@@ -8,7 +8,6 @@
 #include "lib/base/events.h"
 #include "lib/base/process.h"
 #include "lib/base/signals.h"
-#include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "mom/keeper/keeper.h"
@@ -36,7 +35,8 @@ static int64_t own_kill_delay(const struct watch *watch)
 /* Asks every process to end, once. A later call can only bring the deadline forward. */
 static void terminate(struct watch *watch, int64_t delay_s)
 {
-    gint64 deadline = g_get_monotonic_time() + MIN(delay_s, G_MAXINT32) * G_USEC_PER_SEC;
+    int64_t delay_ms = MIN(delay_s, G_MAXINT32) * 1000;
+    gint64 deadline = g_get_monotonic_time() + delay_ms * 1000;
 
     if (!watch->kill_at_us) {
         process_signal_descendants(SIGTERM, watch->launch.pid);
@@ -44,7 +44,7 @@ static void terminate(struct watch *watch, int64_t delay_s)
     }
     if (!watch->kill_at_us || deadline < watch->kill_at_us) {
         watch->kill_at_us = deadline;
-        timer_start(watch->kill_timer, MIN(delay_s, G_MAXINT32) * 1000);
+        timer_start(watch->kill_timer, delay_ms);
     }
 }
 
@@ -127,7 +127,7 @@ static void on_child(evutil_socket_t signal, short what, void *context)
 static void on_terminate(evutil_socket_t signal, short what, void *context)
 {
     struct watch *watch = context;
-    bool rerun = text_equal(job_attribute(&watch->keeper->job, "Rerunable"), "True");
+    bool rerun = job_is_rerunnable(&watch->keeper->job);
 
     stop(watch, JOB_EXIT_LOST, rerun, "its node was shut down", own_kill_delay(watch));
 }
@@ -165,16 +165,6 @@ static bool begin(struct watch *watch, GError **error)
         && launch_script(&keeper->job, keeper->streams, cookie, &watch->launch, error);
 }
 
-/* A path of the user's will be no better next time. Anything else is the node's trouble. */
-static void fail_to_begin(struct keeper *keeper, const GError *error)
-{
-    bool final = error->code == PBSE_BADATVAL;
-    g_autofree char *reason = g_strdup_printf(
-        "job could not start on %s: %s", job_setting(&keeper->job, SETTING_NODE), error->message);
-
-    keeper_set_result(keeper, final ? JOB_EXIT_CANNOT_OPEN_OUTPUT : JOB_EXIT_RETRY, !final, reason);
-}
-
 void keeper_supervise(struct keeper *keeper)
 {
     struct watch watch = {keeper};
@@ -188,7 +178,10 @@ void keeper_supervise(struct keeper *keeper)
     g_autoptr(GError) error = NULL;
 
     if (!begin(&watch, &error)) {
-        fail_to_begin(keeper, error);
+        /* A path of the user's will be no better next time. Anything else is the node's trouble. */
+        keeper_fail_to_start(
+            keeper, error->code == PBSE_BADATVAL ? JOB_EXIT_CANNOT_OPEN_OUTPUT : JOB_EXIT_RETRY,
+            error);
         return;
     }
     attrs_set_number(&keeper->progress, DETAIL_SESSION, watch.launch.pid);

@@ -11,14 +11,10 @@
 /* Ways of giving a job's size. A default for one must not be added to a job that has another. */
 #define SIZES "nodes,ncpus,procs"
 
-static const char *asked(const struct attrs *job, const char *resource)
-{
-    return attrs_get_member(job, "Resource_List", resource);
-}
-
 static bool has_size(const struct attrs *job)
 {
-    return asked(job, "nodes") || asked(job, "ncpus") || asked(job, "procs");
+    return resource_asked(job, "nodes") || resource_asked(job, "ncpus")
+        || resource_asked(job, "procs");
 }
 
 static void add_defaults_of(const struct attrs *source, struct attrs *job)
@@ -28,7 +24,8 @@ static void add_defaults_of(const struct attrs *source, struct attrs *job)
     ATTRS_FOREACH (each, source) {
         const char *resource = attrs_member_of(each.name, "resources_default");
 
-        if (resource && !asked(job, resource) && !(list_contains(SIZES, resource) && has_size(job)))
+        if (resource && !resource_asked(job, resource)
+            && !(list_contains(SIZES, resource) && has_size(job)))
             attrs_set_member(job, "Resource_List", resource, each.value);
     }
 }
@@ -45,7 +42,7 @@ struct request *demands_parse(struct attrs *job, GError **error)
 
     attrs_set(job, "Resource_List.procct", NULL);
     attrs_set(job, "Resource_List.nodect", NULL);
-    if (request && asked(job, "nodes"))
+    if (request && resource_asked(job, "nodes"))
         attrs_set_number(job, "Resource_List.nodect", request->node_count);
     return request;
 }
@@ -63,9 +60,9 @@ static char *figure_for(const char *resource, const struct attrs *job,
         return g_strdup_printf("%" PRId64, request_cpus(request));
     if (text_equal(resource, "gpus"))
         return g_strdup_printf("%" PRId64, request->total.of[METRIC_GPUS] / AMOUNT_ONE);
-    if (text_equal(resource, "mem") && asked(job, "pmem"))
+    if (text_equal(resource, "mem") && resource_asked(job, "pmem"))
         return format_size(memory);
-    return g_strdup(asked(job, resource));
+    return g_strdup(resource_asked(job, resource));
 }
 
 struct bound {

@@ -46,7 +46,6 @@ static int64_t capped_figure(const char *resource, const struct amounts *amounts
 static char *cap_reached(const struct attrs *limits, bool of_queue, const struct tally *tally,
                          const struct request *request)
 {
-
     ATTRS_FOREACH (each, limits) {
         const char *resource = attrs_member_of(each.name, "resources_available");
 
@@ -87,8 +86,13 @@ static char *policy_obstacle(const struct jobs *jobs, const struct job *job)
         return g_strdup_printf(
             "queue %s is stopped (qmgr -c 'set queue %s started = true' starts it)", queue->name,
             queue->name);
-    return run_limit_reached(&queue->attributes, true, job->party) ?: run_limit_reached(settings, false, job->party)
-        ?: cap_reached(&queue->attributes, true, job->party->tallies[SCOPE_QUEUE], request) ?: cap_reached(settings, false, job->party->tallies[SCOPE_SERVER], request);
+
+    struct tally *const *tallies = job->party->tallies;
+    char *obstacle = run_limit_reached(&queue->attributes, true, job->party);
+
+    obstacle = obstacle ?: run_limit_reached(settings, false, job->party);
+    obstacle = obstacle ?: cap_reached(&queue->attributes, true, tallies[SCOPE_QUEUE], request);
+    return obstacle ?: cap_reached(settings, false, tallies[SCOPE_SERVER], request);
 }
 
 static enum offer_result offer(void *context, struct waiter *waiter)
@@ -159,12 +163,12 @@ static char *node_obstacle(const struct jobs *jobs, const struct request *reques
 
     if (ever && !fits(jobs, VIEW_USABLE, request))
         return name_missing_nodes(jobs, request);
+    if (ever && fits(jobs, VIEW_FREE, request))
+        return g_strdup("it is about to start");
 
     g_autofree char *shortage = shortage_describe(jobs->nodes->views[ever ? VIEW_FREE : VIEW_ALL],
                                                   request, jobs->config->match_policy, ever);
 
-    if (ever && fits(jobs, VIEW_FREE, request))
-        return g_strdup("it is about to start");
     return g_strconcat(ever ? "waiting for other jobs to end: "
                             : "the nodes as they now are cannot hold it: ",
                        shortage, NULL);

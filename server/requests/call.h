@@ -20,6 +20,8 @@ void call_answer_later(struct call *call, const struct composer *composer, void 
 
 /* Whether the caller may see jobs of this user. */
 bool call_may_see(const struct call *call, const char *user);
+/* The refusal for one who may not. */
+bool refuse_stranger(GError **error);
 
 bool request_status(struct call *call, GError **error);
 bool request_manage(struct call *call, GError **error);

@@ -57,6 +57,12 @@ bool call_may_see(const struct call *call, const char *user)
         || attrs_is_true(&call->server->config.settings, "query_other_jobs");
 }
 
+bool refuse_stranger(GError **error)
+{
+    return refuse(error, PBSE_PERM,
+                  "That is another user's job, and the server's query_other_jobs is off");
+}
+
 static const struct route *find_route(const struct frame *frame, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(routes); i++)

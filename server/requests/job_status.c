@@ -104,8 +104,7 @@ static bool add_one(struct call *call, struct draft *draft, const char *id, GErr
     if (!job)
         return false;
     if (!call_may_see(call, job->party->user))
-        return refuse(error, PBSE_PERM,
-                      "That is another user's job, and the server's query_other_jobs is off");
+        return refuse_stranger(error);
     add_entry(call, draft, job);
     return true;
 }

@@ -91,12 +91,6 @@ void watchers_notify(void *context, const struct job *job)
     }
 }
 
-static bool refuse_stranger(GError **error)
-{
-    return refuse(error, PBSE_PERM,
-                  "That is another user's job, and the server's query_other_jobs is off");
-}
-
 struct past_draft {
     char *id;
     char *only_user; /* NULL if the caller may see anybody's job */

@@ -7,6 +7,7 @@
 #include "clients/admin/qmgr/execute.h"
 #include "lib/base/cli.h"
 #include "lib/base/say.h"
+#include "lib/base/text.h"
 
 static const struct program program = {
     "qmgr",
@@ -60,7 +61,7 @@ static char *read_line(struct manager *manager, bool continued)
         manager->cut_short = true;
         return NULL;
     }
-    return length < 0 ? NULL : g_strdup(line + (g_str_has_prefix(line, "\xef\xbb\xbf") ? 3 : 0));
+    return length < 0 ? NULL : g_strdup(line + text_bom_length(line));
 }
 
 /* A line, joined with those that a backslash at its end brings. NULL at the end of the input. */

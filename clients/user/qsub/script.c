@@ -7,6 +7,7 @@
 #include "lib/base/error.h"
 #include "lib/base/files.h"
 #include "lib/base/say.h"
+#include "lib/base/text.h"
 #include "lib/wire/protocol.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
@@ -67,8 +68,7 @@ GString *script_read(const char *path, GError **error)
     g_autoptr(GString) script =
         g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
 
-    if (g_str_has_prefix(script->str, "\xef\xbb\xbf"))
-        g_string_erase(script, 0, 3);
+    g_string_erase(script, 0, (gssize)text_bom_length(script->str));
 
     /* Only the first line decides, so a script may carry binary data after its commands. */
     size_t first_line = strcspn(script->str, "\n");
