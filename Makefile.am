@@ -1,6 +1,7 @@
 # One build for the whole tree. Programs are built into bin/, sbin/ and libexec/capstan/, as they
 # are installed, so that they find each other in the build tree too.
 
+ACLOCAL_AMFLAGS = -I build-aux
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) \
 	-DBINDIR='"$(bindir)"' -DSBINDIR='"$(sbindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
 	-DDEFAULT_PBS_HOME='"$(pbs_home)"' \

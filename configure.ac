@@ -1,5 +1,6 @@
 AC_INIT([capstan], [0.1.0])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([build-aux])
 AC_CONFIG_SRCDIR([server/main.c])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
@@ -7,7 +8,7 @@ AM_SILENT_RULES([yes])
 AC_SUBST([ARFLAGS], [cr])
 AC_PROG_CC
 AM_PROG_AR
-AC_PROG_RANLIB
+LT_INIT([disable-static])
 AC_SYS_LARGEFILE
 
 AC_PATH_PROG([RPCGEN], [rpcgen])
@@ -28,6 +29,7 @@ AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 # The shared libtirpc loads seven more libraries, which doubles the time that a command takes to
 # start. Only its XDR routines are used, so take them from the archive where there is one.
 # AddressSanitizer defines the same names, and looks for the real ones in the shared library.
+AC_SUBST([SHARED_TIRPC_LIBS], [$TIRPC_LIBS])
 AC_MSG_CHECKING([whether to link XDR statically])
 saved_LIBS=$LIBS
 LIBS="$($PKG_CONFIG --libs-only-L libtirpc) -l:libtirpc.a"

@@ -1,8 +1,9 @@
 noinst_LIBRARIES += clients/libcommon.a
 clients_libcommon_a_SOURCES = \
-	clients/common/display.c clients/common/display.h clients/common/job_command.c \
-	clients/common/job_command.h clients/common/job_flags.c clients/common/job_flags.h \
-	clients/common/servers.c clients/common/servers.h
+	clients/common/attachment.c clients/common/attachment.h clients/common/display.c \
+	clients/common/display.h clients/common/job_command.c clients/common/job_command.h \
+	clients/common/job_flags.c clients/common/job_flags.h clients/common/servers.c \
+	clients/common/servers.h
 
 bin_PROGRAMS += bin/qalter
 bin_qalter_SOURCES = clients/user/qalter.c
@@ -29,11 +30,40 @@ bin_qstat_SOURCES = \
 
 bin_PROGRAMS += bin/qsub
 bin_qsub_SOURCES = \
-	clients/user/qsub/main.c clients/user/qsub/script.c clients/user/qsub/script.h \
-	clients/user/qsub/variables.c clients/user/qsub/variables.h
+	clients/user/qsub/interactive.c clients/user/qsub/interactive.h clients/user/qsub/main.c \
+	clients/user/qsub/script.c clients/user/qsub/script.h clients/user/qsub/variables.c \
+	clients/user/qsub/variables.h
 
 bin_PROGRAMS += bin/qwait
 bin_qwait_SOURCES = clients/user/qwait.c
+
+bin_PROGRAMS += bin/qmsg
+bin_qmsg_SOURCES = clients/user/qmsg.c
+
+bin_PROGRAMS += bin/qpeek
+bin_qpeek_SOURCES = clients/user/qpeek.c
+
+bin_PROGRAMS += bin/pbsdsh
+bin_pbsdsh_SOURCES = clients/task/pbsdsh.c clients/task/runner.c clients/task/runner.h
+
+bin_PROGRAMS += bin/pbs_tmrsh
+bin_pbs_tmrsh_SOURCES = clients/task/pbs_tmrsh.c clients/task/runner.c clients/task/runner.h
+
+bin_PROGRAMS += bin/qrerun
+bin_qrerun_SOURCES = clients/admin/qrerun.c
+
+queue_switch = clients/admin/queue_switch.c clients/admin/queue_switch.h
+bin_PROGRAMS += bin/qstart
+bin_qstart_SOURCES = clients/admin/qstart.c $(queue_switch)
+
+bin_PROGRAMS += bin/qstop
+bin_qstop_SOURCES = clients/admin/qstop.c $(queue_switch)
+
+bin_PROGRAMS += bin/qenable
+bin_qenable_SOURCES = clients/admin/qenable.c $(queue_switch)
+
+bin_PROGRAMS += bin/qdisable
+bin_qdisable_SOURCES = clients/admin/qdisable.c $(queue_switch)
 
 bin_PROGRAMS += bin/pbsnodes
 bin_pbsnodes_SOURCES = clients/admin/pbsnodes.c

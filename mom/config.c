@@ -2,13 +2,14 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "lib/base/error.h"
 #include "lib/base/ranges.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
-#include "mom/spool/spool.h"
+#include "mom/confine/choose.h"
 
 static bool take_server(struct mom_config *config, const char *name, char **values)
 {
@@ -56,55 +57,245 @@ static bool take_usecp(struct mom_config *config, const char *name, char **value
 {
     g_autofree char *rule = g_strjoinv(" ", values);
 
-    attrs_append(&config->for_keepers, SETTING_USECP, rule);
+    attrs_append(&config->settings, SETTING_USECP, rule);
     return strstr(values[0], ":/") && *values[1] == '/';
 }
 
+static bool take_switch(struct mom_config *config, const char *name, char **values)
+{
+    bool on = true;
+
+    if (values[0] && !parse_boolean(values[0], &on))
+        return false;
+    attrs_set(&config->settings, name, on ? "True" : "False");
+    return true;
+}
+
+static bool take_number(struct mom_config *config, const char *name, char **values)
+{
+    int64_t number;
+
+    attrs_set(&config->settings, name, values[0]);
+    return parse_integer(values[0], !text_equal(name, SETTING_FIRST_GPU), G_MAXINT32, &number);
+}
+
+static bool take_load(struct mom_config *config, const char *name, char **values)
+{
+    char *end;
+
+    attrs_set(&config->settings, name, values[0]);
+    return g_ascii_strtod(values[0], &end) >= 0 && !*end;
+}
+
+static bool take_path(struct mom_config *config, const char *name, char **values)
+{
+    attrs_take(&config->settings, name, g_canonicalize_filename(values[0], "/"));
+    return *values[0] == '/';
+}
+
+static bool take_command(struct mom_config *config, const char *name, char **values)
+{
+    g_autofree char *line = g_strjoinv(" ", values);
+    g_auto(GStrv) words = text_arguments(line);
+
+    attrs_set(&config->settings, g_str_has_prefix(name, "rcp") ? SETTING_RCP : name, line);
+    return words && words[0];
+}
+
+/* As in TORQUE, it is octal only with a 0 in front. */
+static bool take_umask(struct mom_config *config, const char *name, char **values)
+{
+    char *end = "";
+    guint64 mask =
+        text_equal(values[0], "userdefault") ? 022 : g_ascii_strtoull(values[0], &end, 0);
+
+    attrs_set_number(&config->settings, name, (int64_t)mask);
+    return !*end && mask <= 0777;
+}
+
+static bool take_check_interval(struct mom_config *config, const char *name, char **values)
+{
+    g_auto(GStrv) items = g_strsplit(values[0], ",", -1);
+    int64_t count = 0;
+
+    for (char **item = items; *item; item++) {
+        if (list_contains("jobstart,jobend", *item))
+            attrs_set(&config->settings,
+                      text_equal(*item, "jobend") ? SETTING_CHECK_AT_END : SETTING_CHECK_AT_START,
+                      "True");
+        else if (!parse_integer(*item, 0, G_MAXINT32, &count))
+            return false;
+    }
+    attrs_set_number(&config->settings, name, count);
+    return true;
+}
+
+static bool take_confinement(struct mom_config *config, const char *name, char **values)
+{
+    attrs_set(&config->settings, name, values[0]);
+    return list_contains(CONFINEMENT_NAMES, values[0]);
+}
+
+static bool take_devices(struct mom_config *config, const char *name, char **values)
+{
+    struct stat status;
+
+    g_strfreev(config->gpu_devices);
+    config->gpu_devices = g_strdupv(values);
+    for (; *values; values++)
+        if (**values != '/' || stat(*values, &status) < 0 || !S_ISCHR(status.st_mode))
+            return false;
+    return true;
+}
+
+#define ANY G_MAXUINT
+#define SWITCH(name)                                                                               \
+    {                                                                                              \
+        name, 0, 1, "true or false", take_switch                                                   \
+    }
+#define SECONDS(name)                                                                              \
+    {                                                                                              \
+        name, 1, 1, "a number of seconds", take_number                                             \
+    }
+#define PATH(name)                                                                                 \
+    {                                                                                              \
+        name, 1, 1, "an absolute path", take_path                                                  \
+    }
+#define COMMAND(name)                                                                              \
+    {                                                                                              \
+        name, 1, ANY, "a program and its first arguments", take_command                            \
+    }
+
 static const struct key {
     const char *name; /* without its $ */
-    guint values;
+    guint least_values;
+    guint most_values;
     const char *form;
     bool (*take)(struct mom_config *config, const char *name, char **values);
 } keys[] = {
-    {"pbsserver", 1, "HOST[:PORT]", take_server},
-    {"usecp", 2, "HOST:/FROM /TO", take_usecp},
-    {"cpuset", 1, "a rising list of CPUs, such as 0-3,8", take_cpuset},
-    {"ncpus", 1, "a number of CPUs", take_count},
-    {"ngpus", 1, "a number of GPUs", take_count},
-    {"physmem", 1, "a size of at least 1mb, such as 64gb", take_memory},
-    {"arch", 1, "a word", take_word},
-    {"opsys", 1, "a word", take_word},
+    {"pbsserver", 1, 1, "HOST[:PORT]", take_server},
+    {"usecp", 2, 2, "HOST:/FROM /TO", take_usecp},
+    {"cpuset", 1, 1, "a rising list of CPUs, such as 0-3,8", take_cpuset},
+    {"ncpus", 1, 1, "a number of CPUs", take_count},
+    {"ngpus", 1, 1, "a number of GPUs", take_count},
+    {"gpu_devices", 1, ANY, "the paths of character devices that exist", take_devices},
+    {"physmem", 1, 1, "a size of at least 1mb, such as 64gb", take_memory},
+    {"arch", 1, 1, "a word", take_word},
+    {"opsys", 1, 1, "a word", take_word},
+    {SETTING_CONFINEMENT, 1, 1, "one of " CONFINEMENT_NAMES, take_confinement},
+    {SETTING_FIRST_GPU, 1, 1, "a number", take_number},
+    {SETTING_CHECK_INTERVAL, 1, 1, "a number, jobstart or jobend, joined by commas",
+     take_check_interval},
+    {SETTING_IDEAL_LOAD, 1, 1, "a load average", take_load},
+    {SETTING_MAX_LOAD, 1, 1, "a load average", take_load},
+    {SETTING_OUTPUT_UMASK, 1, 1, "a umask such as 027, or userdefault", take_umask},
+    COMMAND(SETTING_JOB_STARTER),
+    COMMAND(SETTING_RCP),
+    COMMAND("rcp_cmd"),
+    PATH(SETTING_CGROUP_ROOT),
+    PATH(SETTING_CHECK_SCRIPT),
+    PATH(SETTING_TMPDIR),
+    SECONDS(SETTING_CHECK_POLL_TIME),
+    SECONDS(SETTING_PROLOGUE_ALARM),
+    SECONDS(SETTING_STATUS_TIME),
+    SWITCH(SETTING_BIND_CPUS),
+    SWITCH(SETTING_DOWN_ON_ERROR),
+    SWITCH(SETTING_IGNORE_CPUT),
+    SWITCH(SETTING_IGNORE_MEM),
+    SWITCH(SETTING_IGNORE_VMEM),
+    SWITCH(SETTING_IGNORE_WALLTIME),
+    SWITCH(SETTING_LOGIN_BATCH),
+    SWITCH(SETTING_LOGIN_INTERACTIVE),
+    SWITCH(SETTING_SPOOL_IN_PLACE),
 };
 
-static const struct key *find_key(const char *word)
+static const struct key *find_key(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (g_ascii_strcasecmp(keys[i].name, word + (*word == '$')) == 0)
+        if (text_equal(keys[i].name, name))
             return &keys[i];
     return NULL;
 }
 
-bool mom_config_read(const char *path, struct mom_config *config, GError **error)
+static const char *why_it_is_idle(const char *name)
+{
+    static const struct attr reasons[] = {
+        {"clienthost,pbsclient,restricted,remote_reconfig", "a mom listens on no port"},
+        {"logevent,loglevel,log_directory,log_file_max_size,log_file_roll_depth,log_file_suffix,"
+         "log_keep_days",
+         "a mom keeps one log, which logrotate can rotate"},
+        {"cputmult,wallmult", "usage is counted as it is measured"},
+        {"exec_with_exec", "the script always replaces the login shell"},
+        {"cuda_visible_devices", "CUDA_VISIBLE_DEVICES is always set"},
+        {"nospool_dir_list",
+         "output is spooled unless $spool_as_final_name or qsub -k says otherwise"},
+        {"checkpoint_interval,checkpoint_script,checkpoint_run_exe,restart_script,remote_"
+         "checkpoint_dirs",
+         "Capstan takes no checkpoints"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(reasons); i++)
+        if (list_contains(reasons[i].name, name))
+            return reasons[i].value;
+    return "this version does not know it (see man pbs_mom)";
+}
+
+static bool take_line(struct mom_config *config, const char *where, const char *line,
+                      GError **error)
+{
+    g_auto(GStrv) words = text_words(line);
+    g_autofree char *name = g_ascii_strdown(words[0] + (*words[0] == '$'), -1);
+    const struct key *key = find_key(name);
+    guint count = g_strv_length(words + 1);
+
+    if (!key)
+        say_warning("%s: %s has no effect: %s", where, words[0], why_it_is_idle(name));
+    if (!key
+        || (count >= key->least_values && count <= key->most_values
+            && key->take(config, key->name, words + 1)))
+        return true;
+    fail(error, PBSE_IVALREQ, "%s: cannot make sense of '%s'", where, line);
+    return explain(error, "%s takes %s", words[0], key->form);
+}
+
+static bool take_variable(struct mom_config *config, const char *where, const char *line,
+                          GError **error)
+{
+    g_auto(GStrv) pair = g_strsplit(line, "=", 2);
+
+    if (!text_is_word(pair[0], "_"))
+        return fail(error, PBSE_IVALREQ, "%s: '%s' is neither NAME=VALUE nor NAME", where, line);
+    attrs_set_member(&config->settings, SETTING_ENVIRONMENT, pair[0], pair[1] ?: g_getenv(pair[0]));
+    return true;
+}
+
+static bool read_lines(const char *path, struct mom_config *config, typeof(take_line) *take,
+                       GError **error)
 {
     g_auto(GStrv) lines = text_read_lines(path, error);
 
     for (size_t i = 0; lines && lines[i]; i++) {
-        g_auto(GStrv) words = text_words(lines[i]);
-        const struct key *key = words[0] ? find_key(words[0]) : NULL;
+        g_autofree char *where = g_strdup_printf("%s, line %zu", path, i + 1);
 
-        if (words[0] && !key)
-            say_warning(
-                "%s, line %zu: %s has no effect: this version does not know it (see man pbs_mom)",
-                path, i + 1, words[0]);
-        if (key
-            && (g_strv_length(words + 1) != key->values
-                || !key->take(config, key->name, words + 1))) {
-            fail(error, PBSE_IVALREQ, "%s, line %zu: cannot make sense of '%s'", path, i + 1,
-                 lines[i]);
-            return explain(error, "%s takes %s", words[0], key->form);
-        }
+        if (*lines[i] && !take(config, where, lines[i], error))
+            return false;
     }
     return lines != NULL;
+}
+
+bool mom_config_read(const char *path, struct mom_config *config, GError **error)
+{
+    if (!read_lines(path, config, take_line, error))
+        return false;
+    if (attrs_get(&config->settings, SETTING_CHECK_INTERVAL)
+        && !attrs_get(&config->settings, SETTING_CHECK_SCRIPT))
+        say_warning("%s: $node_check_interval has no effect without $node_check_script", path);
+    return true;
+}
+
+bool mom_config_read_environment(const char *path, struct mom_config *config, GError **error)
+{
+    return read_lines(path, config, take_variable, error);
 }
 
 void mom_config_clear(struct mom_config *config)
@@ -112,5 +303,6 @@ void mom_config_clear(struct mom_config *config)
     g_free(config->server);
     g_clear_pointer(&config->cpuset, g_array_unref);
     attrs_clear(&config->reported);
-    attrs_clear(&config->for_keepers);
+    g_strfreev(config->gpu_devices);
+    attrs_clear(&config->settings);
 }

@@ -1,22 +1,30 @@
-noinst_LIBRARIES += mom/libspool.a
-mom_libspool_a_SOURCES = mom/spool/spool.c mom/spool/spool.h
-nodist_mom_libspool_a_SOURCES = mom/spool/records_xdr.c
+# What the mom and the keeper share.
+noinst_LIBRARIES += mom/libnode.a
+mom_libnode_a_SOURCES = \
+	mom/confine/backend.h mom/confine/cell.c mom/confine/cell.h mom/confine/cgroup1.c \
+	mom/confine/cgroup2.c mom/confine/choose.c mom/confine/choose.h mom/confine/device_filter.c \
+	mom/spool/settings.h mom/spool/site_script.c mom/spool/site_script.h mom/spool/spool.c \
+	mom/spool/spool.h
+nodist_mom_libnode_a_SOURCES = mom/spool/records_xdr.c
 BUILT_SOURCES += mom/spool/records.h mom/spool/records_xdr.c
 EXTRA_DIST += mom/spool/records.x
 
 sbin_PROGRAMS += sbin/pbs_mom
 sbin_pbs_mom_SOURCES = \
-	mom/config.c mom/config.h mom/hardware.c mom/hardware.h mom/main.c mom/runs.c mom/runs.h \
-	mom/uplink.c mom/uplink.h
-sbin_pbs_mom_LDADD = mom/libspool.a $(LDADD) $(HWLOC_LIBS)
+	mom/config.c mom/config.h mom/gpus.c mom/gpus.h mom/hardware.c mom/hardware.h mom/health.c \
+	mom/health.h mom/main.c mom/runs.c mom/runs.h mom/uplink.c mom/uplink.h
+sbin_pbs_mom_LDADD = mom/libnode.a $(LDADD) $(HWLOC_LIBS)
 
 pkglibexec_PROGRAMS = libexec/capstan/pbs_keeper libexec/capstan/pbs_launch
 libexec_capstan_pbs_keeper_SOURCES = \
-	mom/keeper/delivery.c mom/keeper/delivery.h mom/keeper/environment.c \
-	mom/keeper/environment.h mom/keeper/job.c mom/keeper/job.h mom/keeper/keeper.h \
-	mom/keeper/launch.c mom/keeper/launch.h mom/keeper/main.c mom/keeper/mom_link.c \
-	mom/keeper/recover.c mom/keeper/streams.c mom/keeper/streams.h mom/keeper/supervise.c \
-	mom/keeper/usage.c mom/keeper/usage.h
-libexec_capstan_pbs_keeper_LDADD = mom/libspool.a $(LDADD)
-libexec_capstan_pbs_launch_SOURCES = mom/keeper/launcher.c
+	mom/job/child.c mom/job/child.h mom/job/environment.c mom/job/environment.h mom/job/job.c \
+	mom/job/job.h mom/job/launch.c mom/job/launch.h mom/job/meter.c mom/job/meter.h \
+	mom/job/streams.c mom/job/streams.h mom/job/tmpdir.c mom/job/tmpdir.h mom/tasks/exchange.c \
+	mom/tasks/exchange.h mom/tasks/feeds.c mom/tasks/forwarder.c mom/tasks/services.c \
+	mom/tasks/services.h mom/tasks/tasks.c mom/tasks/terminal.c mom/keeper/course.c \
+	mom/keeper/delivery.c mom/keeper/delivery.h mom/keeper/errand.c mom/keeper/errand.h \
+	mom/keeper/hooks.c mom/keeper/hooks.h mom/keeper/keeper.h mom/keeper/main.c \
+	mom/keeper/mom_link.c mom/keeper/orders.c mom/keeper/processes.c mom/keeper/result.c
+libexec_capstan_pbs_keeper_LDADD = mom/libnode.a $(LDADD)
+libexec_capstan_pbs_launch_SOURCES = mom/launcher/main.c
 libexec_capstan_pbs_launch_LDADD =

@@ -1,6 +1,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "lib/base/cgroups.h"
 #include "lib/base/cli.h"
 #include "lib/base/daemon.h"
 #include "lib/base/error.h"
@@ -10,7 +11,9 @@
 #include "lib/base/log.h"
 #include "lib/base/paths.h"
 #include "lib/base/say.h"
-#include "mom/hardware.h"
+#include "lib/base/text.h"
+#include "mom/confine/choose.h"
+#include "mom/spool/site_script.h"
 #include "mom/uplink.h"
 
 static const struct program program = {
@@ -32,27 +35,53 @@ struct mom {
     const char *node;
     struct mom_config *config;
     struct address *server;
-    struct attrs *hardware;
+    struct hardware *hardware;
     struct daemon daemon;
 };
 
 static bool read_config(const struct mom *mom, const char *given, GError **error)
 {
     g_autofree char *usual = g_build_filename(mom->home, MOM_CONFIG, NULL);
+    g_autofree char *environment = g_build_filename(mom->home, MOM_ENVIRONMENT, NULL);
 
-    return (!given && access(usual, F_OK) < 0)
-        || mom_config_read(given ?: usual, mom->config, error);
+    return ((!given && access(usual, F_OK) < 0)
+            || mom_config_read(given ?: usual, mom->config, error))
+        && (access(environment, F_OK) < 0
+            || mom_config_read_environment(environment, mom->config, error));
+}
+
+/* It comes before the fork into the background, while the mom may have its cgroup to itself. */
+static bool choose_confinement(const struct mom *mom, GError **error)
+{
+    struct attrs *settings = &mom->config->settings;
+    const char *root = attrs_get(settings, SETTING_CGROUP_ROOT);
+    const char *usual = root ? "cgroup-v2" : "auto";
+    g_autofree char *wanted = g_strdup(attrs_get(settings, SETTING_CONFINEMENT) ?: usual);
+    g_autofree char *delegated = g_strdup(root);
+
+    if (root && !text_equal(wanted, "cgroup-v2"))
+        return fail(error, PBSE_IVALREQ, "$cgroup_root is for cgroup-v2, and $confinement is %s",
+                    wanted);
+    if (!root && list_contains("auto,cgroup-v2", wanted))
+        delegated = cgroup_step_aside();
+    return confinement_choose(wanted, delegated, mom->home, settings, error);
 }
 
 static void warn_of_hooks(const struct mom *mom)
 {
-    g_autofree char *path = g_build_filename(mom->home, "mom_priv", NULL);
+    g_autofree char *path = g_build_filename(mom->home, MOM_PRIVATE, NULL);
     g_auto(Fd) folder = open_folder_at(AT_FDCWD, path);
     g_auto(GStrv) names = list_folder(folder);
 
-    for (char **name = names; name && *name; name++)
-        if (g_str_has_prefix(*name, "prologue") || g_str_has_prefix(*name, "epilogue"))
-            say_warning("%s/%s has no effect: this version of Capstan runs no hooks", path, *name);
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *hook = g_build_filename(path, *name, NULL);
+        g_autoptr(GError) error = NULL;
+
+        if (g_regex_match_simple("^((pro|epi)logue(\\.user)?(\\.parallel)?|epilogue\\.precancel)$",
+                                 *name, G_REGEX_RAW, 0)
+            && !site_script_is_safe(hook, &error))
+            say_warning("%s, so it counts as failing", error->message);
+    }
 }
 
 static bool find_server(const struct mom *mom, GError **error)
@@ -65,7 +94,10 @@ static bool find_server(const struct mom *mom, GError **error)
 
 static void prepare_for_keepers(const struct mom *mom, struct runs *runs)
 {
-    runs->settings = attrs_copy(&mom->config->for_keepers);
+    runs->hardware = mom->hardware;
+    runs->settings = attrs_copy(&mom->config->settings);
+    attrs_take(&runs->settings, SETTING_HOOKS, g_build_filename(mom->home, MOM_PRIVATE, NULL));
+    attrs_take(&runs->settings, SETTING_HOST_TMPDIR, g_canonicalize_filename(g_get_tmp_dir(), "/"));
     attrs_set(&runs->settings, SETTING_NODE, mom->node);
     attrs_take(&runs->settings, SETTING_UNDELIVERED,
                g_build_filename(mom->home, "undelivered", NULL));
@@ -93,13 +125,18 @@ static bool serve(struct mom *mom, GError **error)
     /* Keepers are watched through their sockets, which also works for those of an earlier mom. */
     signal(SIGCHLD, SIG_IGN);
     prepare_for_keepers(mom, runs);
+    confinement_sweep(&runs->settings, runs->by_name);
+    attrs_set(&mom->hardware->fixed, SETTING_CONFINEMENT,
+              attrs_get(&runs->settings, SETTING_CONFINEMENT));
 
-    g_autoptr(Uplink) uplink = uplink_new(runs, mom->server, mom->node, mom->hardware);
+    g_autoptr(Uplink) uplink = uplink_new(runs, mom->server, mom->node, &mom->config->settings);
 
     warn_of_hooks(mom);
     daemon_ready(&mom->daemon);
     runs_adopt(runs);
-    log_event("version " PACKAGE_VERSION " is node %s, with %u runs in its spool", mom->node,
+    log_event("version " PACKAGE_VERSION
+              " is node %s, confines by %s, and has %u runs in its spool",
+              mom->node, attrs_get(&runs->settings, SETTING_CONFINEMENT),
               g_hash_table_size(runs->by_name));
     event_base_dispatch(loop);
     log_event("stopped; running jobs go on");
@@ -115,7 +152,7 @@ int main(int argc, char **argv)
         g_canonicalize_filename(arguments_value(&arguments, 'd') ?: site_home(), NULL);
     g_auto(MomConfig) config = {0};
     g_auto(Address) server = {0};
-    g_auto(Attrs) hardware = {0};
+    g_auto(Hardware) hardware = {0};
     g_autoptr(GError) error = NULL;
     struct mom mom = {home, arguments_value(&arguments, 'H') ?: g_get_host_name(), &config, &server,
                       &hardware};
@@ -126,7 +163,7 @@ int main(int argc, char **argv)
         cli_misuse(&program, "'%s' cannot be a node's name", mom.node);
 
     bool served = read_config(&mom, arguments_value(&arguments, 'c'), &error)
-               && find_server(&mom, &error)
+               && find_server(&mom, &error) && choose_confinement(&mom, &error)
                && daemon_start(&mom.daemon, home, MOM_LOCK, MOM_LOG,
                                arguments_have(&arguments, 'D'), &error)
                && hardware_survey(&config, &hardware, &error) && serve(&mom, &error);

@@ -10,6 +10,7 @@
 #include "lib/base/log.h"
 #include "lib/base/paths.h"
 #include "lib/model/job_id.h"
+#include "lib/relay/inside.h"
 #include "lib/wire/details.h"
 
 #define MOST_KEEPERS 4
@@ -51,6 +52,7 @@ static void give_up(struct run *run, bool started, const GError *cause)
     log_failure(cause, "job %s", run->note.run.job_id);
     attrs_set_number(&result, DETAIL_EXIT_STATUS, started ? JOB_EXIT_LOST : JOB_EXIT_RETRY);
     attrs_set(&result, DETAIL_RERUN, started ? NULL : "True");
+    attrs_set(&result, DETAIL_FAULT, started ? NULL : FAULT_NODE);
     attrs_setf(&result, DETAIL_REASON, "on node %s: %s",
                attrs_get(&run->runs->settings, SETTING_NODE), cause->message);
     end_run(run, &result);
@@ -62,6 +64,8 @@ static void on_keeper_frame(void *context, const struct frame *frame)
     struct reader payload = frame->payload;
     g_auto(run_note) note = {0};
 
+    if (frame->type == MSG_PACKET)
+        run->runs->on_packet(run->runs->context, payload);
     if (run->ended || (frame->type != MSG_RUN_PROGRESS && frame->type != MSG_RUN_END)
         || !codec_read(&payload, CODEC(run_note), &note))
         return;
@@ -70,7 +74,9 @@ static void on_keeper_frame(void *context, const struct frame *frame)
         return;
     }
 
-    bool urgent = !run->note.details.size || attrs_is_true(&note.details, DETAIL_EXITING);
+    bool urgent = !attrs_is_true(&run->note.details, DETAIL_READY)
+               || attrs_is_true(&note.details, DETAIL_EXITING)
+               || attrs_is_true(&note.details, DETAIL_LIMITED);
 
     attrs_move(&run->note.details, &note.details);
     if (urgent)
@@ -151,6 +157,31 @@ static void attend(struct run *run)
     }
 }
 
+static char *task_link_name(const struct run *run)
+{
+    return g_strconcat(TASK_SOCKET_LINK, run->note.run.job_id, NULL);
+}
+
+/* Users cannot list the spool, so this is how a program outside a job finds it by its id. */
+static bool link_task_socket(const struct run *run, GError **error)
+{
+    g_autofree char *name = task_link_name(run);
+    g_autofree char *target = g_build_filename(run->name, TASK_SOCKET, NULL);
+
+    unlinkat(run->runs->spool, name, 0);
+    return symlinkat(target, run->runs->spool, name) == 0
+        || fail_errno(error, "cannot make a link in %s", run->runs->spool_path);
+}
+
+/* A later run of the job may have taken the link over. */
+static void unlink_task_socket(const struct run *run)
+{
+    g_autofree char *name = task_link_name(run);
+
+    if (faccessat(run->runs->spool, name, F_OK, 0) < 0)
+        unlinkat(run->runs->spool, name, 0);
+}
+
 static bool spool_order(const struct run *run, const struct start_order *order, GError **error)
 {
     const struct runs *runs = run->runs;
@@ -159,10 +190,12 @@ static bool spool_order(const struct run *run, const struct start_order *order, 
         return fail_errno(error, "cannot make a folder in %s", runs->spool_path);
 
     g_auto(Fd) folder = open_folder_at(runs->spool, run->name);
+    g_auto(Attrs) settings = attrs_copy(&runs->settings);
 
-    return spool_write(folder, SPOOL_ORDER, CODEC(spooled_run),
-                       &(struct spooled_run){*order, runs->settings, runs->site_environment},
-                       error);
+    hardware_allot(runs->hardware, &order->job, &settings);
+    return link_task_socket(run, error)
+        && spool_write(folder, SPOOL_ORDER, CODEC(spooled_run),
+                       &(struct spooled_run){*order, settings, runs->site_environment}, error);
 }
 
 void runs_start(struct runs *runs, const struct start_order *order)
@@ -194,14 +227,28 @@ void runs_relay(struct runs *runs, enum message_type type, const struct run_note
         link_send_message(run->keeper, type, 0, order);
 }
 
+void runs_pass_packet(struct runs *runs, struct reader packet)
+{
+    struct reader rest = packet;
+    g_auto(Packet) header = {0};
+    g_autofree char *name = packet_read(&rest, &header) ? run_id_format(&header.run) : NULL;
+    const struct run *run = name ? g_hash_table_lookup(runs->by_name, name) : NULL;
+
+    if (run && run->keeper)
+        link_send_packet(run->keeper, packet);
+}
+
 /* The order goes first: with it there and `started` gone, the run would be launched again. */
 void runs_forget(struct runs *runs, const char *name)
 {
     g_autofree char *order = g_build_filename(name, SPOOL_ORDER, NULL);
 
+    if (!g_hash_table_contains(runs->by_name, name))
+        return;
     if ((unlinkat(runs->spool, order, 0) < 0 && errno != ENOENT)
         || !remove_tree_at(runs->spool, name))
         log_event("cannot remove %s/%s: %s", runs->spool_path, name, g_strerror(errno));
+    unlink_task_socket(g_hash_table_lookup(runs->by_name, name));
     g_hash_table_remove(runs->by_name, name);
 }
 
@@ -267,7 +314,7 @@ struct runs *runs_open(struct event_base *loop, const char *home, GError **error
 
     *runs = (struct runs){
         .loop = loop,
-        .spool_path = g_build_filename(home, "mom_priv", "jobs", NULL),
+        .spool_path = g_build_filename(home, MOM_SPOOL, NULL),
         .spool = -1,
         .keeper_path = program_path(PROGRAM_HELPER, "pbs_keeper"),
         .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_run),

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "lib/wire/link.h"
+#include "mom/hardware.h"
 #include "mom/spool/spool.h"
 
 struct run {
@@ -23,15 +24,18 @@ struct runs {
     int spool;
     char *keeper_path;
     char *boot_id; /* differs after a restart of the node, and for another spool */
+    const struct hardware *hardware;
     struct attrs settings;
     struct attrs site_environment;
     GHashTable *by_name;
     /* Called when a run has ended, or has news that should not wait for the next report. */
     void (*on_news)(void *context, const struct run *run);
+    void (*on_packet)(void *context, struct reader packet);
     void *context;
 };
 
-/* Reads the spool in the PBS home. Set the settings and on_news before runs_adopt(). */
+/* Reads the spool in the PBS home. Set the hardware, the settings and the handlers before
+ * runs_adopt(). */
 struct runs *runs_open(struct event_base *loop, const char *home, GError **error);
 /* Takes up the runs that an earlier mom left. A keeper shares the mom's standard error. */
 void runs_adopt(struct runs *runs);
@@ -42,6 +46,8 @@ void runs_close(struct runs *runs);
 void runs_start(struct runs *runs, const struct start_order *order);
 /* Passes an order on to the run's keeper, if it still has one. */
 void runs_relay(struct runs *runs, enum message_type type, const struct run_note *order);
+/* The same for a packet. Its sender repeats one that finds no keeper. */
+void runs_pass_packet(struct runs *runs, struct reader packet);
 /* The server has the run's result. */
 void runs_forget(struct runs *runs, const char *name);
 

@@ -7,7 +7,8 @@
 #include "lib/base/text.h"
 #include "lib/base/workers.h"
 #include "lib/client/session.h"
-#include "mom/hardware.h"
+#include "lib/wire/details.h"
+#include "mom/health.h"
 
 #define FIRST_BACKOFF_MS 20
 #define LONGEST_BACKOFF_MS 3000
@@ -25,11 +26,13 @@ struct uplink {
     struct runs *runs;
     const struct address *server;
     const char *node;
-    const struct attrs *hardware;
+    struct health *health;
     struct workers *dialler;
     struct event *redial;
     struct event *report;
     struct link *link;
+    struct link *relay;
+    bool relay_is_open;
     bool dialling;
     bool registered;
     int backoff_ms;
@@ -38,6 +41,7 @@ struct uplink {
     uint32_t last_id;
     /* The dialler's, while it works. */
     struct session *session;
+    struct session *relay_session;
     GError *dial_error;
 };
 
@@ -48,6 +52,8 @@ static void hang_up(struct uplink *uplink, const char *trouble)
     g_free(uplink->last_trouble);
     uplink->last_trouble = g_strdup(trouble);
     uplink->registered = false;
+    uplink->relay_is_open = false;
+    g_clear_pointer(&uplink->relay, link_free);
     g_clear_pointer(&uplink->link, link_free);
     g_hash_table_remove_all(uplink->unacknowledged);
     evtimer_del(uplink->report);
@@ -77,13 +83,31 @@ static void on_news(void *context, const struct run *run)
                       run->ended ? uplink->last_id : 0, &run->note);
 }
 
+static void on_run_news(void *context, const struct run *run)
+{
+    const struct uplink *uplink = context;
+
+    on_news(context, run);
+    if (run->ended)
+        health_note_end(uplink->health, attrs_get(&run->note.details, DETAIL_FAULT));
+}
+
+static void on_packet(void *context, struct reader packet)
+{
+    const struct uplink *uplink = context;
+
+    if (uplink->relay_is_open)
+        link_send_packet(uplink->relay, packet);
+}
+
 static void send_report(struct uplink *uplink, enum message_type type)
 {
     g_autoptr(GArray) notes = g_array_new(FALSE, FALSE, sizeof(struct run_note));
-    g_auto(Attrs) status = hardware_status(uplink->hardware);
+    g_auto(Attrs) status = hardware_status(uplink->runs->hardware);
     GHashTableIter each;
     void *run;
 
+    health_describe(uplink->health, &status);
     g_hash_table_iter_init(&each, uplink->runs->by_name);
     while (g_hash_table_iter_next(&each, NULL, &run))
         g_array_append_val(notes, ((struct run *)run)->note);
@@ -100,6 +124,16 @@ static void send_report(struct uplink *uplink, enum message_type type)
 static void on_report_due(evutil_socket_t unused, short what, void *uplink)
 {
     send_report(uplink, MSG_NODE_REPORT);
+}
+
+static void on_health_change(void *context)
+{
+    struct uplink *uplink = context;
+
+    if (uplink->link)
+        send_report(uplink, MSG_NODE_REPORT);
+    else if (!uplink->dialling && health_is_known(uplink->health))
+        timer_start(uplink->redial, 0);
 }
 
 static void catch_up(void *name, void *run, void *uplink)
@@ -120,6 +154,9 @@ static bool take_terms(struct uplink *uplink, const struct frame *frame, GError 
         g_clear_pointer(&uplink->last_trouble, g_free);
         uplink->registered = true;
         uplink->backoff_ms = FIRST_BACKOFF_MS;
+        uplink->relay_is_open = true;
+        link_send_message(uplink->relay, MSG_NODE_RELAY, ID_REGISTER,
+                          &(struct relay_args){(char *)uplink->node, uplink->runs->boot_id});
         g_hash_table_foreach(uplink->runs->by_name, catch_up, uplink);
     }
     return true;
@@ -184,6 +221,18 @@ static void on_frame(void *context, const struct frame *frame)
         hang_up_for(uplink, error);
 }
 
+static void on_relay_frame(void *context, const struct frame *frame)
+{
+    struct uplink *uplink = context;
+    g_autoptr(GError) error = NULL;
+
+    if (frame->type == MSG_PACKET)
+        runs_pass_packet(uplink->runs, frame->payload);
+    else if (frame->type == MSG_REPLY
+             && !reply_decode(MSG_NODE_RELAY, frame->payload, NULL, NULL, &error))
+        hang_up_for(uplink, error);
+}
+
 static void on_close(void *uplink, const char *why)
 {
     hang_up(uplink, why);
@@ -194,22 +243,35 @@ static void dial(void *task)
     struct uplink *uplink = task;
 
     uplink->session = session_open(uplink->server, PEER_NODE, &uplink->dial_error);
+    if (uplink->session)
+        uplink->relay_session = session_open(uplink->server, PEER_NODE, &uplink->dial_error);
+}
+
+static struct link *take_over(struct uplink *uplink, struct session *session,
+                              const struct link_handlers *handlers)
+{
+    struct link *link = link_new(uplink->runs->loop, fd_steal(&session->socket), handlers, uplink);
+
+    link_set_channel(link, &session->channel);
+    return link;
 }
 
 static void after_dial(void *task)
 {
     static const struct link_handlers handlers = {on_frame, on_close};
+    static const struct link_handlers relay_handlers = {on_relay_frame, on_close};
     struct uplink *uplink = task;
     g_autoptr(Session) session = g_steal_pointer(&uplink->session);
+    g_autoptr(Session) relay_session = g_steal_pointer(&uplink->relay_session);
     g_autoptr(GError) error = g_steal_pointer(&uplink->dial_error);
 
     uplink->dialling = false;
-    if (!session) {
+    if (error) {
         hang_up_for(uplink, error);
         return;
     }
-    uplink->link = link_new(uplink->runs->loop, fd_steal(&session->socket), &handlers, uplink);
-    link_set_channel(uplink->link, &session->channel);
+    uplink->link = take_over(uplink, session, &handlers);
+    uplink->relay = take_over(uplink, relay_session, &relay_handlers);
     link_set_patience(uplink->link, REPLY_PATIENCE_MS);
     send_report(uplink, MSG_NODE_REGISTER);
 }
@@ -223,7 +285,7 @@ static void on_redial_due(evutil_socket_t unused, short what, void *context)
 }
 
 struct uplink *uplink_new(struct runs *runs, const struct address *server, const char *node,
-                          const struct attrs *hardware)
+                          const struct attrs *settings)
 {
     struct uplink *uplink = g_new(struct uplink, 1);
 
@@ -231,16 +293,18 @@ struct uplink *uplink_new(struct runs *runs, const struct address *server, const
         runs,
         server,
         node,
-        hardware,
+        health_new(runs->loop, settings, on_health_change, uplink),
         .dialler = workers_new(runs->loop, 1),
         .redial = evtimer_new(runs->loop, on_redial_due, uplink),
         .report = evtimer_new(runs->loop, on_report_due, uplink),
         .backoff_ms = FIRST_BACKOFF_MS,
         .unacknowledged = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
-    runs->on_news = on_news;
+    runs->on_news = on_run_news;
+    runs->on_packet = on_packet;
     runs->context = uplink;
-    timer_start(uplink->redial, 0);
+    if (health_is_known(uplink->health))
+        timer_start(uplink->redial, 0);
     return uplink;
 }
 
@@ -253,6 +317,8 @@ void uplink_free(struct uplink *uplink)
 {
     workers_free(uplink->dialler);
     g_clear_pointer(&uplink->link, link_free);
+    g_clear_pointer(&uplink->relay, link_free);
+    health_free(uplink->health);
     event_free(uplink->redial);
     event_free(uplink->report);
     g_hash_table_unref(uplink->unacknowledged);

@@ -5,6 +5,7 @@
 #include "lib/base/events.h"
 #include "lib/base/log.h"
 #include "lib/base/workers.h"
+#include "server/requests/relay.h"
 
 /* Alarms are in wall-clock time, which may be set while we sleep. */
 #define LONGEST_SLEEP_MS 60000
@@ -28,11 +29,26 @@ static void on_request(void *context, const struct caller *caller, const struct 
     if (caller->kind == PEER_NODE
         && (frame->type == MSG_NODE_REGISTER || frame->type == MSG_NODE_REPORT))
         peers_set_patience(driver->peers, caller->peer, server_node_patience_ms(driver->server));
+    if (caller->kind == PEER_NODE && frame->type == MSG_NODE_RELAY)
+        peers_set_patience(driver->peers, caller->peer, 0);
+}
+
+static void on_packet(void *context, const struct caller *caller, struct reader packet)
+{
+    const struct driver *driver = context;
+    g_autoptr(GBytes) bounce = NULL;
+
+    peers_pass_packet(driver->peers, relay_route(driver->server, caller, packet, &bounce), packet);
+    if (bounce)
+        peers_pass_packet(driver->peers, caller->peer, reader_of(bounce));
 }
 
 static void on_gone(void *context, peer_id peer)
 {
-    server_peer_gone(((struct driver *)context)->server, peer);
+    struct server *server = ((struct driver *)context)->server;
+
+    server->world.now_ms = driver_clock_ms();
+    server_peer_gone(server, peer);
 }
 
 static void deliver(struct driver *driver, struct batch *batch)
@@ -102,7 +118,7 @@ static void on_stop_signal(evutil_socket_t signal, short what, void *context)
 
 struct driver *driver_new(struct server *server, struct store *store)
 {
-    static const struct peer_handlers handlers = {on_request, on_gone};
+    static const struct peer_handlers handlers = {on_request, on_packet, on_gone};
     static const int stop_signals[] = {SIGTERM, SIGINT};
     struct driver *driver =
         g_memdup2(&(struct driver){server, store, event_base_new()}, sizeof *driver);

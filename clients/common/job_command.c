@@ -8,10 +8,25 @@
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 
+/* As timeout(1) and env(1) report a failure that is not their command's. */
+#define EXIT_NO_STATUS 125
+
 void require_jobs(const struct program *program, const struct arguments *arguments)
 {
     if (!arguments->operand_count)
         cli_misuse(program, "no job is named");
+}
+
+bool check_job_id(const char *id)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (job_id_is_valid(id))
+        return true;
+    fail(&error, PBSE_IVALREQ, "illegally formed job identifier: %s", id);
+    explain(&error, "A job is named by its number, or by the whole id that qsub printed");
+    say_error(error);
+    return false;
 }
 
 /* The forms of these lines are TORQUE's. */
@@ -40,12 +55,8 @@ int request_for_job(struct servers *servers, const char *id, enum message_type t
     g_autoptr(GError) error = NULL;
     g_autofree char *own_id = NULL;
 
-    if (!job_id_is_valid(id)) {
-        fail(&error, PBSE_IVALREQ, "illegally formed job identifier: %s", id);
-        explain(&error, "A job is named by its number, or by the whole id that qsub printed");
-        say_error(error);
+    if (!check_job_id(id))
         return EXIT_FAILURE;
-    }
 
     struct client *client = servers_split(servers, id, &own_id, &error);
 
@@ -68,6 +79,20 @@ int request_for_jobs(char *const *ids, enum message_type type, const struct attr
     for (; *ids && !is_outage(status); ids++)
         status = request_for_job(&servers, *ids, type, options, NULL) ?: status;
     return status;
+}
+
+int exit_status_of_job(const struct object_status *job)
+{
+    int64_t status = attrs_get_number(&job->attributes, "exit_status", -1);
+    const char *comment = attrs_get(&job->attributes, "comment");
+
+    if (status >= 0 && status < JOB_EXIT_SIGNALLED)
+        return (int)status;
+    if (status > 0 && status != JOB_EXIT_DELETED)
+        say_problem("%s: killed by signal %d", job->name, (int)(status - JOB_EXIT_SIGNALLED));
+    else
+        say_problem("%s: %s", job->name, comment ?: "it has no exit status");
+    return status < 0 ? EXIT_NO_STATUS : 128 + (int)(status - JOB_EXIT_SIGNALLED);
 }
 
 int hold_command(const struct program *program, char **argv, enum message_type type)

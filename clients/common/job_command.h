@@ -7,12 +7,17 @@
 
 /* Exits with the usage message if no job is named. */
 void require_jobs(const struct program *program, const struct arguments *arguments);
+/* Says what is wrong, if it cannot be a job's id. */
+bool check_job_id(const char *id);
 /* Makes one request about a job, reports any failure, and returns the exit status for it. */
 int request_for_job(struct servers *servers, const char *id, enum message_type type,
                     const struct attrs *options, void *result);
 int request_for_jobs(char *const *ids, enum message_type type, const struct attrs *options);
 /* Whether an exit status means that the server could not be reached. */
 bool is_outage(int status);
+/* The status to exit with for the result of MSG_WAIT. One that the script did not choose comes with
+ * the reason, on standard error. */
+int exit_status_of_job(const struct object_status *job);
 
 /* All of qhold, and of qrls. */
 int hold_command(const struct program *program, char **argv, enum message_type type);

@@ -74,8 +74,8 @@ static bool is_supported(int key, const char *name, GError **error)
         const char *lacks;
     } missing[] = {
         {'l', "select,place", "PBS Pro requests; use nodes=N:ppn=M"},
-        {'l', "prologue,epilogue", "prologues or epilogues"},
         {'W', "block", "blocking submission; use qwait"},
+        {'W', "interactive", "interactive jobs but those of -I"},
         {'W', "depend", "job dependencies"},
         {'W', "stagein,stageout", "file staging"},
         {'W', "x", "Maui or Moab extensions"},
@@ -242,8 +242,22 @@ static void resolve_path(struct attrs *attributes, const char *name, const char 
                names_folder ? "/" : "");
 }
 
+static void resolve_program(struct attrs *attributes, const char *name, const char *work_folder)
+{
+    const char *given = attrs_get(attributes, name);
+    g_autofree char *path = given && *given ? job_flags_absolute_path(given, work_folder) : NULL;
+
+    if (!path)
+        return;
+    if (access(path, X_OK) < 0)
+        say_warning("%s cannot be run on this host: %s", path, g_strerror(errno));
+    attrs_set(attributes, name, path);
+}
+
 void job_flags_resolve_paths(struct attrs *attributes, const char *work_folder)
 {
     resolve_path(attributes, "Output_Path", work_folder);
     resolve_path(attributes, "Error_Path", work_folder);
+    resolve_program(attributes, "Resource_List.prologue", work_folder);
+    resolve_program(attributes, "Resource_List.epilogue", work_folder);
 }

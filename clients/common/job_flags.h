@@ -18,7 +18,7 @@
     {'N', "NAME", "the job's name"}, \
     {'o', "PATH", "where standard output goes"}, \
     {'p', "PRIORITY", "from -1024 to 1023"}, \
-    {'r', "y|n", "whether the job may start again after its node is restarted"}, \
+    {'r', "y|n", "whether the job may start again, as after its node is restarted"}, \
     {'S', "SHELL", "the login shell to use"}, \
     {'W', "NAME=VALUE", "another attribute, such as umask or group_list"}, \
     {'t', "RANGE", .lacks = "job arrays"}
@@ -29,5 +29,5 @@
 bool job_flag_apply(struct attrs *attributes, const struct given_flag *flag, GError **error);
 /* No shell reads a directive, so this expands ~, $HOME, $PBS_O_WORKDIR and $USER. */
 char *job_flags_absolute_path(const char *given, const char *work_folder);
-/* Makes the paths of -o and -e absolute, and warns of one that cannot be written. */
+/* Makes the paths of -o, -e and the hooks absolute, and warns of one that cannot be used. */
 void job_flags_resolve_paths(struct attrs *attributes, const char *work_folder);

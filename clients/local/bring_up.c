@@ -103,7 +103,7 @@ bool cluster_bring_up(struct cluster *cluster, GError **error)
 
 guint cluster_running_jobs(void)
 {
-    struct condition is_running = {"job_state", COMPARE_IN, "R,E"};
+    struct condition is_running = {"job_state", COMPARE_IN, "R,S,E"};
     g_autoptr(Client) client = client_new(NULL, NULL);
 
     if (client)

@@ -123,6 +123,24 @@ static char *own_cpus(const struct shape *shape, int node)
     return ranges_format(cpus);
 }
 
+/* MPI takes nodes that share a host for one. Open MPI then starts no daemon on the others, or has
+ * them all use one file for shared memory, and crashes. */
+static bool write_environment(const struct shape *shape, const char *home, bool crowded,
+                              GError **error)
+{
+    g_autofree char *path = g_build_filename(home, MOM_ENVIRONMENT, NULL);
+    g_autofree char *text = g_strconcat("# For MPI on nodes that share a host. See pbs_mom(8).\n"
+                                        "HYDRA_LAUNCHER_AUTOFORK=0\n"
+                                        "OMPI_MCA_btl=self,tcp\n"
+                                        "OMPI_MCA_btl_tcp_if_include=lo\n"
+                                        "OMPI_MCA_if_base_do_not_resolve=1\n"
+                                        "OMPI_MCA_oob_tcp_if_include=lo\n",
+                                        crowded ? "OMPI_MCA_mpi_yield_when_idle=1\n" : "", NULL);
+
+    return shape->nodes == 1 || write_file_at(AT_FDCWD, path, text, strlen(text), 0644)
+        || fail_errno(error, "cannot write %s", path);
+}
+
 static bool configure_node(const struct cluster *cluster, int node, GError **error)
 {
     const struct shape *shape = &cluster->shape;
@@ -139,9 +157,13 @@ static bool configure_node(const struct cluster *cluster, int node, GError **err
     if (shape->memory_bytes)
         g_string_append_printf(config, "$physmem %" G_GINT64_FORMAT "kb\n",
                                shape->memory_bytes >> 10);
-    if (shape->gpus)
+    if (!cpus && shape->nodes > 1)
+        g_string_append(config, "$bind_cpus false\n");
+    if (shape->gpus || shape->nodes > 1)
         g_string_append_printf(config, "$ngpus %d\n", shape->gpus);
-    return make_folder(folder, 0755, error)
+    if (shape->gpus && node > 1)
+        g_string_append_printf(config, "$first_gpu %d\n", (node - 1) * shape->gpus);
+    return make_folder(folder, 0755, error) && write_environment(shape, home, !cpus, error)
         && (write_file_at(AT_FDCWD, path, config->str, config->len, 0644)
             || fail_errno(error, "cannot write %s", path));
 }

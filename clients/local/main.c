@@ -3,6 +3,7 @@
 #include "clients/local/bring_up.h"
 #include "clients/local/daemons.h"
 #include "clients/local/throwaway.h"
+#include "lib/base/cgroups.h"
 #include "lib/base/cli.h"
 #include "lib/base/daemon.h"
 #include "lib/base/paths.h"
@@ -142,6 +143,9 @@ int main(int argc, char **argv)
 
     if (!verb || !list_contains("start,stop,status,run", verb))
         cli_misuse(&program, "say start, stop, status or run");
+    /* A cgroup that was delegated to us is for the moms to use. */
+    if (list_contains("start,run", verb))
+        g_free(cgroup_step_aside());
     if (text_equal(verb, "run")) {
         struct shape shape = read_shape(&arguments, (struct shape){.nodes = 1});
 

@@ -17,6 +17,7 @@
 
 #define SIGNAL_PARENT_GONE SIGUSR1
 #define GRACE_US G_USEC_PER_SEC
+#define KEEPERS_GRACE_US (3 * G_USEC_PER_SEC)
 
 /* How the caller had things, for the command to have them so too. */
 struct origin {
@@ -75,10 +76,9 @@ static int run_command(char **command, const struct origin *origin)
     return status;
 }
 
-/* Jobs that are still running get a moment to remove their own lock files and the like. */
-static void let_descendants_end(void)
+static void let_descendants_end(gint64 grace_us)
 {
-    gint64 deadline = g_get_monotonic_time() + GRACE_US;
+    gint64 deadline = g_get_monotonic_time() + grace_us;
     pid_t reaped;
 
     process_signal_descendants(SIGTERM, 0);
@@ -92,7 +92,10 @@ static void tear_down(const struct cluster *cluster)
     g_autoptr(GArray) members = cluster_members(cluster);
 
     members_stop(members, NULL);
-    let_descendants_end();
+    /* Jobs get a moment to remove their lock files and the like. At a second signal a keeper kills
+     * its job, and removes its cgroups and its TMPDIR. */
+    let_descendants_end(GRACE_US);
+    let_descendants_end(KEEPERS_GRACE_US);
     do
         process_signal_descendants(SIGKILL, 0);
     while (waitpid(-1, NULL, 0) > 0);

@@ -52,8 +52,8 @@ static int delete_all(struct servers *servers, const struct attrs *options)
     struct client *client = servers_get(servers, NULL, &error);
 
     if (client && delete_in_states(client, "Q,H,W", options, &error)
-        && delete_in_states(client, attrs_is_true(options, OPTION_PURGE) ? "R,E,C" : "R,E", options,
-                            &error))
+        && delete_in_states(client, attrs_is_true(options, OPTION_PURGE) ? "R,S,E,C" : "R,S,E",
+                            options, &error))
         return EXIT_SUCCESS;
     say_error(error);
     return exit_status_for(error);

@@ -21,7 +21,7 @@ static const struct program program = {
         {'p', "[OP]PRIORITY", "by priority"},
         {'q', "QUEUE[@SERVER]", "by queue"},
         {'r', "y|n", "by whether they may be run again"},
-        {'s', "STATES", "by state: any of the letters QHWREC"},
+        {'s', "STATES", "by state: any of the letters QHWRSEC"},
         {'u', "USERS", "by owner"},
         {0},
     },

@@ -73,7 +73,7 @@ static void clear_given_flag(void *flag)
 bool cli_parse(const struct program *program, char *const *words, struct arguments *arguments,
                GError **error)
 {
-    g_autoptr(GString) letters = g_string_new("-:");
+    g_autoptr(GString) letters = g_string_new(program->runs_command ? "+:" : "-:");
     g_autoptr(GArray) names = g_array_new(TRUE, TRUE, sizeof(struct option));
     g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
     int argc = (int)g_strv_length((char **)words) + 1;

@@ -24,6 +24,7 @@ struct program {
     const char *synopsis; /* one form a line */
     const char *summary;
     const struct flag *flags; /* ends with a zero key */
+    bool runs_command;        /* its flags end at its first operand */
 };
 
 struct given_flag {

@@ -51,8 +51,6 @@ static bool detach(struct daemon *daemon, GError **error)
     close(ends[0]);
     daemon->starter = ends[1];
     setsid();
-    /* TORQUE's log rotation sends it. */
-    signal(SIGHUP, SIG_IGN);
     return true;
 }
 
@@ -92,6 +90,9 @@ bool daemon_start(struct daemon *daemon, const char *home, const char *lock, con
     process_reset_signals();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    /* TORQUE's log rotation sends it. In the foreground, a terminal may too. */
+    if (!foreground || !isatty(STDERR_FILENO))
+        signal(SIGHUP, SIG_IGN);
     /* Whoever restarts a daemon that they have just killed should not find it in the way. */
     daemon_lock_holder(lock_path);
     if (!foreground && !detach(daemon, error))

@@ -32,6 +32,7 @@ static const struct {
     {PBSE_UNKRESC, "Unknown resource type "},
     {PBSE_EXCQRESC, "Job exceeds queue resource limits"},
     {PBSE_QUENODFLT, "No default queue specified"},
+    {PBSE_NORERUN, "job is not rerunnable"},
     {PBSE_RESCUNAV, "Resource temporarily unavailable"},
     {PBSE_BADGRP, "Bad GID for job execution"},
     {PBSE_MAXQUED, "Maximum number of jobs already in queue"},

@@ -27,6 +27,19 @@ static inline struct event *signal_watch(struct event_base *loop, int signal,
     return event;
 }
 
+/* A loop that can watch any descriptor. The default one refuses files and /dev/null. */
+static inline struct event_base *event_loop_for_files(void)
+{
+    struct event_config *config = event_config_new();
+
+    event_config_require_features(config, EV_FEATURE_FDS);
+
+    struct event_base *loop = event_base_new_with_config(config);
+
+    event_config_free(config);
+    return loop;
+}
+
 typedef struct event Event;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Event, event_free)
 typedef struct event_base EventLoop;

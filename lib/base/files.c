@@ -20,6 +20,13 @@ void fd_close(int fd)
     errno = cause;
 }
 
+void fd_fill_standard(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
 bool write_all(int fd, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
@@ -53,6 +60,13 @@ GBytes *read_file_at(int folder, const char *name)
     g_auto(Fd) file = openat(folder, name, O_RDONLY | O_CLOEXEC);
 
     return file < 0 ? NULL : read_all(file, G_MAXSIZE);
+}
+
+char *read_text_at(int folder, const char *name)
+{
+    g_autoptr(GBytes) bytes = read_file_at(folder, name);
+
+    return bytes ? g_strdup(g_bytes_get_data(bytes, NULL) ?: "") : NULL;
 }
 
 bool write_file_at(int folder, const char *name, const void *data, size_t size, mode_t mode)
@@ -135,4 +149,13 @@ int unix_connect_at(int folder, const char *name)
         || TEMP_FAILURE_RETRY(connect(peer, (struct sockaddr *)&address, sizeof address)) < 0)
         return -1;
     return fd_steal(&peer);
+}
+
+int unix_connect(const char *path)
+{
+    g_autofree char *folder_path = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_auto(Fd) folder = open(folder_path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+
+    return folder < 0 ? -1 : unix_connect_at(folder, name);
 }

@@ -19,11 +19,16 @@ static inline int fd_steal(int *fd)
     return stolen;
 }
 
+/* Opens /dev/null as each of 0, 1 and 2 that is closed, so that no socket is taken for one. */
+void fd_fill_standard(void);
+
 bool write_all(int fd, const void *data, size_t size);
 /* Everything up to the end of the file, with a NUL after it that its size does not count. More
  * than `limit` bytes is EFBIG. */
 GBytes *read_all(int fd, size_t limit);
 GBytes *read_file_at(int folder, const char *name);
+/* A file's text, or NULL. */
+char *read_text_at(int folder, const char *name);
 /* Makes a file appear whole or not at all. It is not synced. */
 bool write_file_at(int folder, const char *name, const void *data, size_t size, mode_t mode);
 
@@ -39,3 +44,4 @@ bool remove_tree_at(int parent, const char *name);
  * a socket that is left over, and gives a non-blocking descriptor. */
 int unix_listen_at(int folder, const char *name, mode_t mode);
 int unix_connect_at(int folder, const char *name);
+int unix_connect(const char *path);

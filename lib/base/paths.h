@@ -9,6 +9,12 @@
 #define MOM_LOG "mom_logs/pbs_mom.log"
 #define MOM_LOCK "mom_priv/mom.lock"
 #define MOM_CONFIG "mom_priv/config"
+#define MOM_PRIVATE "mom_priv"
+#define MOM_SPOOL "mom_priv/jobs"
+#define MOM_ENVIRONMENT "pbs_environment"
+
+/* For the programs that a daemon starts. */
+#define DEFAULT_PATH "/usr/local/bin:/usr/bin:/bin"
 
 /* In the home of a cluster that pbs_local made. */
 #define LOCAL_CLUSTER_FILE "cluster.conf"

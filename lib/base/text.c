@@ -20,6 +20,14 @@ bool text_has_controls(const char *text)
     return false;
 }
 
+gint64 text_figure(const char *text, const char *heading)
+{
+    for (const char *line = text; line; line = strchr(line, '\n'), line += line != NULL)
+        if (g_str_has_prefix(line, heading))
+            return g_ascii_strtoll(line + strlen(heading), NULL, 10);
+    return 0;
+}
+
 bool list_contains(const char *list, const char *item)
 {
     size_t length = strlen(item);

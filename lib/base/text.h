@@ -23,6 +23,9 @@ bool text_has_controls(const char *text);
 /* Whether a comma-separated list, which may be NULL, has the item. */
 bool list_contains(const char *list, const char *item);
 
+/* The number after the line of `text` that starts with `heading`, as in /proc/meminfo; else 0. */
+gint64 text_figure(const char *text, const char *heading);
+
 /* The text with control characters and invalid UTF-8 written as \n, \t or \xNN, so that it can
  * neither forge a line nor drive a terminal. */
 char *text_printable(const char *text);

@@ -142,6 +142,20 @@ bool client_call(struct client *client, enum message_type type, const void *argu
         && call_until_answered(client, type, payload, result, error);
 }
 
+void client_call_once(const struct client *client, enum message_type type, const void *arguments)
+{
+    g_autoptr(GBytes) payload = message_encode(type, "", arguments, NULL);
+    g_autoptr(Session) session = payload ? session_open(&client->address, PEER_CLIENT, NULL) : NULL;
+
+    if (session)
+        session_call(session, type, payload, FIRST_PATIENCE_S, NULL, NULL, NULL);
+}
+
+const struct address *client_address(const struct client *client)
+{
+    return &client->address;
+}
+
 bool client_list(struct client *client, struct status_args query,
                  void (*visit)(const struct object_status *object, void *context), void *context,
                  GError **error)

@@ -2,6 +2,7 @@
  * server: a request whose answer was lost is sent again with the same token, and acts once. */
 #pragma once
 
+#include "lib/client/address.h"
 #include "lib/wire/message.h"
 
 struct client;
@@ -15,9 +16,13 @@ void client_set_patience(struct client *client, int seconds);
 /* The server's name, as in job ids. */
 const char *client_server_name(struct client *client, GError **error);
 
+const struct address *client_address(const struct client *client);
+
 /* Makes a request. `result` is filled if its type has one. MSG_WAIT waits out any outage. */
 bool client_call(struct client *client, enum message_type type, const void *arguments, void *result,
                  GError **error);
+/* Tries a request that has no result on a new connection, once, whatever comes of it. */
+void client_call_once(const struct client *client, enum message_type type, const void *arguments);
 /* Calls `visit` for each object of a listing, page by page. The query's cursor is not used, and
  * its name may be NULL. */
 bool client_list(struct client *client, struct status_args query,

@@ -8,19 +8,13 @@
 
 #include "lib/base/error.h"
 #include "lib/base/files.h"
+#include "lib/wire/blocking.h"
 #include "lib/wire/credential.h"
 #include "lib/wire/message.h"
 #include "lib/wire/tcp.h"
 
 #define CONNECT_PATIENCE_S 10
 #define HANDSHAKE_PATIENCE_S 20
-
-static bool fail_unreachable(GError **error)
-{
-    bool slow = errno == EAGAIN || errno == EINPROGRESS;
-
-    return fail(error, PBSE_NOSERVER, "%s", slow ? "it does not answer" : g_strerror(errno));
-}
 
 static void set_patience(int socket, int seconds)
 {
@@ -32,10 +26,7 @@ static void set_patience(int socket, int seconds)
 
 static int dial_socket(const char *path, GError **error)
 {
-    g_autofree char *folder_path = g_path_get_dirname(path);
-    g_autofree char *name = g_path_get_basename(path);
-    g_auto(Fd) folder = open(folder_path, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    int peer = folder < 0 ? -1 : unix_connect_at(folder, name);
+    int peer = unix_connect(path);
 
     if (peer < 0)
         fail_unreachable(error);
@@ -77,67 +68,18 @@ static int dial_host(const char *text, GError **error)
     return peer;
 }
 
-static bool send_all(int socket, GBytes *bytes, GError **error)
-{
-    for (struct reader rest = reader_of(bytes); rest.size;) {
-        ssize_t sent = TEMP_FAILURE_RETRY(send(socket, rest.data, rest.size, MSG_NOSIGNAL));
-
-        if (sent < 0)
-            return fail_unreachable(error);
-        rest = (struct reader){rest.data + sent, rest.size - (size_t)sent};
-    }
-    return true;
-}
-
-static bool receive_all(int socket, uint8_t *bytes, size_t size, GError **error)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t count = TEMP_FAILURE_RETRY(recv(socket, bytes + done, size - done, 0));
-
-        if (count == 0)
-            return fail(error, PBSE_NOSERVER, "it closed the connection");
-        if (count < 0)
-            return fail_unreachable(error);
-        done += (size_t)count;
-    }
-    return true;
-}
-
-/* Returns the memory that `frame` points into. */
-static uint8_t *receive_frame(struct session *session, struct frame *frame, GError **error)
-{
-    g_autofree uint8_t *bytes = g_malloc0(FRAME_PREFIX_SIZE);
-
-    if (!receive_all(session->socket, bytes, FRAME_PREFIX_SIZE, error))
-        return NULL;
-
-    size_t size = frame_body_size(bytes);
-
-    if (size > (session->server ? FRAME_LIMIT : FRAME_LIMIT_HANDSHAKE)) {
-        refuse(error, PBSE_PROTOCOL, "What answers there is not a Capstan server");
-        return NULL;
-    }
-    bytes = g_realloc(bytes, FRAME_PREFIX_SIZE + size);
-    if (!receive_all(session->socket, bytes + FRAME_PREFIX_SIZE, size, error))
-        return NULL;
-    if (!channel_unpack(&session->channel, bytes, frame)) {
-        fail(error, PBSE_NOSERVER, "a frame from it is damaged");
-        return NULL;
-    }
-    return g_steal_pointer(&bytes);
-}
-
 bool session_call(struct session *session, enum message_type type, GBytes *payload, int patience_s,
                   GPtrArray *warnings, void *result, GError **error)
 {
-    g_autoptr(GBytes) request = channel_pack(&session->channel, type, ++session->last_id, payload);
+    size_t limit = session->server ? FRAME_LIMIT : FRAME_LIMIT_HANDSHAKE;
 
     set_patience(session->socket, patience_s);
-    if (!send_all(session->socket, request, error))
+    if (!frame_send(session->socket, &session->channel, type, ++session->last_id, payload, error))
         return false;
     for (;;) {
         struct frame frame;
-        g_autofree uint8_t *bytes = receive_frame(session, &frame, error);
+        g_autofree uint8_t *bytes =
+            frame_receive(session->socket, &session->channel, limit, &frame, error);
 
         if (!bytes)
             return false;

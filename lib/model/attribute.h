@@ -33,6 +33,7 @@ enum attribute_type {
     TYPE_LIST,      /* words, separated by commas */
     TYPE_LABELS,    /* a list of node properties */
     TYPE_PATH,      /* [HOST:]/absolute/path */
+    TYPE_FILE,      /* /absolute/path */
     TYPE_SHELLS,    /* a list of /absolute/path[@HOST] */
     TYPE_UMASK,     /* octal */
     TYPE_NODES,     /* as in nodes=2:ppn=4 */

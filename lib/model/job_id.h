@@ -14,6 +14,7 @@ char *job_id_format(uint64_t number, const char *server);
 /* Exit statuses besides the script's own 0 to 255. The numbers are TORQUE's. */
 enum job_exit {
     JOB_EXIT_CANNOT_START = -1,
+    JOB_EXIT_ABORTED = -2,
     JOB_EXIT_RETRY = -3,
     JOB_EXIT_LOST = -4,
     JOB_EXIT_CANNOT_OPEN_OUTPUT = -9,

@@ -5,7 +5,7 @@
 
 static const struct attribute rows[] = {
     {"state", TYPE_LIST, ROLE_OPERATOR,
-     "free, job-exclusive, down or offline; only free and offline can be set"},
+     "free, job-exclusive, busy, down or offline; only free and offline can be set"},
     {"power_state", TYPE_WORD, ROLE_NOBODY, "Always Running", "Running"},
     {"np", TYPE_INTEGER, ROLE_MANAGER,
      "The CPUs that jobs may use; when unset, what the mom reports", .min = 1,
@@ -13,7 +13,8 @@ static const struct attribute rows[] = {
     {"properties", TYPE_LABELS, ROLE_MANAGER, "Names that a request can select the node by"},
     {"ntype", TYPE_CHOICE, ROLE_MANAGER, "The kind of node", "cluster", .choices = "cluster"},
     {"jobs", TYPE_TEXT, ROLE_NOBODY, "The jobs on the node, each after its CPUs"},
-    {"status", TYPE_TEXT, ROLE_NOBODY, "What the mom last reported: hardware, memory and load"},
+    {"status", TYPE_TEXT, ROLE_NOBODY,
+     "What the mom last reported: hardware, memory, load, confinement and health"},
     {"note", TYPE_TEXT, ROLE_OPERATOR, "A note for people"},
     {"gpus", TYPE_INTEGER, ROLE_MANAGER,
      "The GPUs that jobs may use; when unset, what the mom reports", .max = RANGES_MAX_INDEX},

@@ -134,6 +134,11 @@ static char *parse_path(const struct attribute *row, const char *text)
                                                                                    : NULL;
 }
 
+static char *parse_file(const struct attribute *row, const char *text)
+{
+    return *text == '/' ? parse_text(row, text) : NULL;
+}
+
 static char *parse_umask(const struct attribute *row, const char *text)
 {
     guint64 mask;
@@ -162,6 +167,7 @@ static const struct {
     [TYPE_LIST] = {parse_list, "a list of words, separated by commas"},
     [TYPE_LABELS] = {parse_list, "a list of names made of letters, digits, '-', '_' and '.'"},
     [TYPE_PATH] = {parse_path, "an absolute path, with or without HOST: before it"},
+    [TYPE_FILE] = {parse_file, "an absolute path"},
     [TYPE_SHELLS] = {parse_list, "an absolute path, or a list of PATH@HOST"},
     [TYPE_UMASK] = {parse_umask, "an octal mask such as 022"},
     [TYPE_NODES] = {parse_word, "a count or a name, then options, as in 2:ppn=4:fast+n7"},

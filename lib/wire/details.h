@@ -13,6 +13,23 @@
 #define OPTION_HOSTS "hosts"
 /* MSG_SIGNAL, and the detail of MSG_ORDER_SIGNAL. */
 #define OPTION_SIGNAL "signal"
+/* MSG_RERUN: do not wait for a node that is down. */
+#define OPTION_FORCE "force"
+/* MSG_MESSAGE and MSG_ORDER_MESSAGE, with OPTION_MESSAGE: o, e or both. */
+#define OPTION_STREAMS "streams"
+/* MSG_ATTACH. */
+#define OPTION_PORT "port"         /* a random number by which the client is addressed */
+#define OPTION_TERMINAL "terminal" /* it is the interactive job's user */
+#define OPTION_FROM_RUN "from_run" /* wait until a run with at least this number has started */
+
+/* MSG_ORDER_START's job: the node's index among the job's; the job's CPUs there, in hundredths,
+ * and memory, in bytes; which of the node's CPUs and GPUs it has; and the node's np. */
+#define DETAIL_SHARE_INDEX "share.index"
+#define DETAIL_SHARE_CPUS "share.ncpus"
+#define DETAIL_SHARE_MEMORY "share.mem"
+#define DETAIL_SHARE_CPU_INDICES "share.cpu_indices"
+#define DETAIL_SHARE_GPU_INDICES "share.gpu_indices"
+#define DETAIL_SHARE_NP "share.np"
 
 /* MSG_ORDER_START's job and MSG_ORDER_STOP: seconds between SIGTERM and SIGKILL. */
 #define DETAIL_KILL_DELAY "kill_delay"
@@ -22,8 +39,29 @@
 #define DETAIL_EXIT_STATUS "exit_status"
 /* MSG_ORDER_STOP and MSG_RUN_END: the job is to run again, so its output is set aside. */
 #define DETAIL_RERUN "rerun"
-/* MSG_RUN_PROGRESS: the script has ended, and the keeper is cleaning up. */
+/* MSG_RUN_END: the start failed for a cause that is the node's, and not the job's. The value is
+ * FAULT_PROLOGUE or FAULT_NODE. */
+#define DETAIL_FAULT "fault"
+#define FAULT_PROLOGUE "prologue"
+#define FAULT_NODE "node"
+/* MSG_ORDER_LIMITS, besides Resource_List and Rerunable: the job is to stand still. */
+#define DETAIL_SUSPENDED "suspended"
+/* MSG_RUN_PROGRESS and MSG_RUN_END: root's prologue has let the job pass; and so has all else. */
+#define DETAIL_PROLOGUE_PASSED "prologue_passed"
+#define DETAIL_READY "ready"
+/* MSG_RUN_PROGRESS, the job has a limit on the sum over its nodes, so the figures are not to wait
+ * for the node's next report. */
+#define DETAIL_LIMITED "limited"
+/* MSG_RUN_PROGRESS and MSG_ORDER_STOP: the script has ended, and the rest is cleaning up. */
 #define DETAIL_EXITING "exiting"
-/* MSG_RUN_PROGRESS and MSG_RUN_END carry these job attributes too. */
+/* MSG_RUN_PROGRESS and MSG_RUN_END: the script's process id. They also have the names of
+ * lib/model/usage.h. MSG_ORDER_CONCLUDE has those for the other nodes together, and the exit status
+ * and the reason if one of them ended the job. */
 #define DETAIL_SESSION "session_id"
 #define DETAIL_USED "resources_used"
+
+/* A node's status: down or busy if it wants no jobs, what its health check said, and how its CPUs
+ * are grouped (see lib/model/cpu_groups.h). */
+#define STATUS_STATE "state"
+#define STATUS_MESSAGE "message"
+#define STATUS_CPU_GROUPS "cpu_groups"

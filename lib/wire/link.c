@@ -8,6 +8,10 @@
 #include "lib/wire/message.h"
 
 #define THROTTLE_BYTES (4 << 20)
+/* Keystrokes and acknowledgements still pass where bulk does not. */
+#define BULK_BACKLOG_BYTES (2 << 20)
+#define SMALL_BACKLOG_BYTES (3 << 20)
+#define SMALL_PACKET_BYTES 1024
 
 struct link {
     struct bufferevent *socket;
@@ -185,6 +189,25 @@ void link_send_message(struct link *link, enum message_type type, uint32_t id,
     g_autoptr(GBytes) payload = codec_encode(&message_form(type)->arguments, arguments);
 
     link_send(link, type, id, payload);
+}
+
+void link_send_packet(struct link *link, struct reader payload)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(payload.data, payload.size);
+
+    if (unsent(link)
+        < (payload.size > SMALL_PACKET_BYTES ? BULK_BACKLOG_BYTES : SMALL_BACKLOG_BYTES))
+        link_send(link, MSG_PACKET, 0, bytes);
+}
+
+void link_flush(struct link *link)
+{
+    struct evbuffer *output = bufferevent_get_output(link->socket);
+
+    evbuffer_unfreeze(output, 1);
+    while (unsent(link) && evbuffer_write(output, bufferevent_getfd(link->socket)) > 0)
+        ;
+    evbuffer_freeze(output, 1);
 }
 
 void link_finish(struct link *link)

@@ -31,5 +31,10 @@ void link_send(struct link *link, uint32_t type, uint32_t id, GBytes *payload);
 /* Encodes and sends a message that has no token, and whose arguments are within their bounds. */
 void link_send_message(struct link *link, enum message_type type, uint32_t id,
                        const void *arguments);
+/* Passes on a relay packet, unless the peer is far behind. Then it is dropped, for its sender to
+ * repeat: that is what bounds the memory of all who only forward. */
+void link_send_packet(struct link *link, struct reader payload);
+/* Writes what it can at once, for a program that is about to leave its loop. */
+void link_flush(struct link *link);
 /* Delivers no more frames, and calls on_close once all that was sent has left. */
 void link_finish(struct link *link);

@@ -10,6 +10,8 @@ static const struct message_form forms[] = {
     {MSG_HELLO, "hello", CODEC_OF(hello), CODEC_OF(challenge)},
     {MSG_PROOF, "proof", CODEC_OF(proof), CODEC_OF(welcome)},
     {MSG_PING, "ping", CODEC_OF(attrs)},
+    {MSG_LOCATION, "location", CODEC_OF(location)},
+    {MSG_DETACHED, "detachment", CODEC_OF(attrs)},
     {MSG_STATUS, "status", CODEC_OF(status_args), CODEC_OF(status_page)},
     {MSG_MANAGE, "manage", CODEC_OF(manage_args), .has_token = true},
     {MSG_SUBMIT, "submit", CODEC_OF(submit_args), CODEC_OF(submit_result), .has_token = true},
@@ -20,14 +22,21 @@ static const struct message_form forms[] = {
     {MSG_RUN, "run", CODEC_OF(job_args), .has_token = true},
     {MSG_SIGNAL, "signal", CODEC_OF(job_args), .has_token = true},
     {MSG_WAIT, "wait", CODEC_OF(job_args), CODEC_OF(object_status)},
+    {MSG_RERUN, "rerun", CODEC_OF(job_args), .has_token = true},
+    {MSG_MESSAGE, "message", CODEC_OF(job_args), .has_token = true},
+    {MSG_ATTACH, "attach", CODEC_OF(job_args), CODEC_OF(location)},
     {MSG_NODE_REGISTER, "node registration", CODEC_OF(registration), CODEC_OF(node_terms)},
     {MSG_NODE_REPORT, "node report", CODEC_OF(node_report), CODEC_OF(node_terms)},
     {MSG_RUN_PROGRESS, "run progress", CODEC_OF(run_note)},
     {MSG_RUN_END, "run end", CODEC_OF(run_note)},
+    {MSG_NODE_RELAY, "node relay", CODEC_OF(relay_args)},
     {MSG_ORDER_START, "start order", CODEC_OF(start_order)},
     {MSG_ORDER_STOP, "stop order", CODEC_OF(run_note)},
     {MSG_ORDER_SIGNAL, "signal order", CODEC_OF(run_note)},
     {MSG_ORDER_LIMITS, "limits order", CODEC_OF(run_note)},
+    {MSG_ORDER_PROCEED, "proceed order", CODEC_OF(run_note)},
+    {MSG_ORDER_CONCLUDE, "conclude order", CODEC_OF(run_note)},
+    {MSG_ORDER_MESSAGE, "message order", CODEC_OF(run_note)},
 };
 
 const struct message_form *message_form(uint32_t type)
@@ -116,6 +125,12 @@ const struct attribute_table *attributes_of(enum object_kind kind)
     };
 
     return (unsigned)kind < G_N_ELEMENTS(tables) ? tables[kind] : NULL;
+}
+
+bool run_id_equal(const struct run_id *a, const struct run_id *b)
+{
+    return a->incarnation == b->incarnation && a->number == b->number
+        && g_str_equal(a->job_id, b->job_id);
 }
 
 char *run_id_format(const struct run_id *run)

@@ -29,16 +29,24 @@ bool reply_decode(enum message_type type, struct reader payload, GPtrArray *warn
 
 /* NULL for a kind that this version does not know. */
 const struct attribute_table *attributes_of(enum object_kind kind);
+bool run_id_equal(const struct run_id *a, const struct run_id *b);
 /* Names a run, for logs and as a file name. */
 char *run_id_format(const struct run_id *run);
 
 CODEC_DEFINE_CLEANUP(challenge)
+CODEC_DEFINE_CLEANUP(location)
 CODEC_DEFINE_CLEANUP(node_report)
 CODEC_DEFINE_CLEANUP(node_terms)
 CODEC_DEFINE_CLEANUP(object_status)
 CODEC_DEFINE_CLEANUP(outcome)
+CODEC_DEFINE_CLEANUP(packet)
+CODEC_DEFINE_CLEANUP(parcel)
 CODEC_DEFINE_CLEANUP(run_note)
 CODEC_DEFINE_CLEANUP(start_order)
 CODEC_DEFINE_CLEANUP(status_page)
 CODEC_DEFINE_CLEANUP(submit_result)
 CODEC_DEFINE_CLEANUP(welcome)
+
+/* For where the type's own name is taken by the bytes of one. */
+typedef struct packet Packet;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Packet, packet_clear)

@@ -16,6 +16,7 @@ const MAX_CREDENTIAL = 2048;
 const MAX_SCRIPT = 16777216;
 const MAX_ENVIRONMENT = 4194304;
 const MAX_LIST = 65536;
+const MAX_PARCEL_DATA = 65536;
 const KEY_SIZE = 32;
 
 enum message_type {
@@ -23,6 +24,9 @@ enum message_type {
     MSG_HELLO = 2,
     MSG_PROOF = 3,
     MSG_PING = 4,
+    MSG_PACKET = 5,
+    MSG_LOCATION = 6,
+    MSG_DETACHED = 7,
 
     /* From clients. */
     MSG_STATUS = 16,
@@ -35,18 +39,25 @@ enum message_type {
     MSG_RUN = 23,
     MSG_SIGNAL = 24,
     MSG_WAIT = 25,
+    MSG_RERUN = 26,
+    MSG_MESSAGE = 27,
+    MSG_ATTACH = 28,
 
     /* From nodes. A keeper sends MSG_RUN_PROGRESS to its mom too. */
     MSG_NODE_REGISTER = 64,
     MSG_NODE_REPORT = 65,
     MSG_RUN_PROGRESS = 66,
     MSG_RUN_END = 67,
+    MSG_NODE_RELAY = 68,
 
     /* To nodes. A mom passes all but the first on to the run's keeper. */
     MSG_ORDER_START = 96,
     MSG_ORDER_STOP = 97,
     MSG_ORDER_SIGNAL = 98,
-    MSG_ORDER_LIMITS = 99
+    MSG_ORDER_LIMITS = 99,
+    MSG_ORDER_PROCEED = 100,
+    MSG_ORDER_CONCLUDE = 101,
+    MSG_ORDER_MESSAGE = 102
 };
 
 typedef string wire_name<MAX_NAME>;
@@ -207,4 +218,62 @@ struct start_order {
     attrs job;
     attrs environment;
     opaque script<MAX_SCRIPT>;
+};
+
+/* The relay. */
+
+/* Makes a node's second connection the one for its packets. */
+struct relay_args {
+    wire_name node;
+    wire_name boot_id;
+};
+
+const PLACE_OUTSIDE = -1;
+
+struct place {
+    int node;            /* its index among the job's nodes, or PLACE_OUTSIDE for a client */
+    unsigned hyper port; /* 0 for the node's keeper, else a program that is connected to it */
+};
+
+/* What a keeper first tells a program that connects to it, and what MSG_ATTACH answers. */
+struct location {
+    run_id run;
+    place own;
+    attrs details;
+};
+
+enum packet_kind {
+    PACKET_PARCEL = 1, /* a parcel follows, and `sequence` is its number, from 0 */
+    PACKET_ACK = 2,
+    PACKET_PROBE = 3,  /* `sequence` parcels have been sent */
+    PACKET_ECHO = 4,   /* answers a probe, with its `sequence` */
+    PACKET_RESET = 5   /* there is no such conduit, or no longer */
+};
+
+struct packet {
+    run_id run;
+    place from;
+    place to;
+    unsigned conduit;
+    packet_kind kind;
+    unsigned hyper sequence;
+    unsigned hyper received; /* how many parcels have come the other way */
+};
+
+enum parcel_kind {
+    PARCEL_OPEN = 1,
+    PARCEL_DATA = 2,   /* of one channel; with no data, its end */
+    PARCEL_CREDIT = 3, /* `count` more bytes of a channel have been written out */
+    PARCEL_SIGNAL = 4,
+    PARCEL_RESIZE = 5,
+    PARCEL_STARTED = 6,
+    PARCEL_RESULT = 7  /* the last */
+};
+
+struct parcel {
+    parcel_kind kind;
+    unsigned channel;
+    unsigned count;
+    opaque data<MAX_PARCEL_DATA>;
+    attrs details;
 };

@@ -1,21 +1,19 @@
 #include "mom/keeper/delivery.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/base/error.h"
-#include "lib/base/events.h"
 #include "lib/base/files.h"
-#include "lib/base/process.h"
-#include "mom/keeper/environment.h"
+#include "lib/base/paths.h"
+#include "lib/base/text.h"
+#include "mom/keeper/errand.h"
 
-#define GRACE_AFTER_STOP_MS 5000
+#define DEFAULT_RCP "scp -Bp -o ConnectTimeout=30 -o ServerAliveInterval=30 --"
 
 /* File systems on which a path means the same file on every host. */
 static const uint32_t shared_file_systems[] = {
@@ -90,106 +88,55 @@ static bool copy_there(const struct job *job, int from, const struct stream *str
     g_autofree char *source = g_build_filename(job->path, stream->spool_name, NULL);
     g_autofree char *target = g_strconcat(stream->remote_host, ":", stream->path, NULL);
     g_autofree char *home = g_strconcat("HOME=", job->user->home, NULL);
-    char *argv[] = {"scp",  "-Bp",  "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=30", "--",
-                    source, target, NULL};
+    g_auto(GStrv) command = text_arguments(job_setting(job, SETTING_RCP) ?: DEFAULT_RCP);
+    g_autoptr(GPtrArray) argv = g_ptr_array_new();
     char *environment[] = {("PATH=" DEFAULT_PATH), home, NULL};
     g_autofree char *complaint = NULL;
     int status;
 
-    fchmod(from, 0666 & ~job_umask(job, 077));
+    /* A site's command may not know --. */
+    if (*target == '-')
+        return fail(error, PBSE_BADHOST, "'%s' is not a host's name", stream->remote_host);
+    for (char **word = command; *word; word++)
+        g_ptr_array_add(argv, *word);
+    g_ptr_array_add(argv, source);
+    g_ptr_array_add(argv, target);
+    g_ptr_array_add(argv, NULL);
+    fchmod(from, 0666 & ~job_output_umask(job));
 
-    bool ran = g_spawn_sync(NULL, argv, environment,
+    bool ran = g_spawn_sync(NULL, (char **)argv->pdata, environment,
                             G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
                             NULL, &complaint, &status, error);
 
     fchmod(from, 0600);
     return ran
         && (status == 0
-            || fail(error, PBSE_SYSTEM, "scp to %s failed: %.500s", target,
+            || fail(error, PBSE_SYSTEM, "%s to %s failed: %.500s", command[0], target,
                     g_strdelimit(g_strstrip(complaint), "\r\n", ' ')));
 }
 
-/* Says what went wrong on the pipe. */
-G_NORETURN static void deliver_as_user(const struct job *job, const struct stream *stream, int pipe)
-{
-    int from = openat(job->folder, stream->spool_name, O_RDONLY | O_CLOEXEC);
-    GError *error = NULL;
-
-    process_reset_signals();
-    close(KEEPER_LISTENER);
-    umask(job_umask(job, 077));
-    if (job_become_user(job, &error)
-        && (stream->remote_host && !is_shared(stream->path) ? copy_there(job, from, stream, &error)
-                                                            : copy_here(from, stream, &error)))
-        _exit(EXIT_SUCCESS);
-    dprintf(pipe, "%s", error->message);
-    _exit(EXIT_FAILURE);
-}
-
-struct courier {
-    struct event_base *loop;
-    struct event *deadline;
-    bool reported;
+struct delivery {
+    const struct stream *stream;
+    int from;
 };
 
-static void on_courier_event(evutil_socket_t pipe, short what, void *context)
+static bool copy_as_user(const struct job *job, const void *what, GError **error)
 {
-    struct courier *courier = context;
+    const struct delivery *delivery = what;
+    const struct stream *stream = delivery->stream;
 
-    courier->reported = what & EV_READ;
-    event_base_loopbreak(courier->loop);
-}
-
-/* Walltime no longer applies, so only qdel can end a delivery that hangs. */
-static void on_order(void *context, enum message_type type, const struct attrs *details)
-{
-    const struct courier *courier = context;
-
-    if (type == MSG_ORDER_STOP && !evtimer_pending(courier->deadline, NULL))
-        timer_start(courier->deadline, GRACE_AFTER_STOP_MS);
-}
-
-/* Whether the child has closed or written to its pipe, rather than being given up on. */
-static bool await_courier(struct keeper *keeper, int pipe)
-{
-    struct courier courier = {keeper->loop};
-    g_autoptr(Event) report = event_new(keeper->loop, pipe, EV_READ, on_courier_event, &courier);
-    G_GNUC_UNUSED g_autoptr(Event) deadline = courier.deadline =
-        evtimer_new(keeper->loop, on_courier_event, &courier);
-
-    event_add(report, NULL);
-    keeper_run_loop(keeper, on_order, &courier);
-    return courier.reported;
+    umask(job_output_umask(job));
+    return stream->remote_host && !is_shared(stream->path)
+             ? copy_there(job, delivery->from, stream, error)
+             : copy_here(delivery->from, stream, error);
 }
 
 static bool deliver(struct keeper *keeper, const struct stream *stream, GError **error)
 {
-    int ends[2];
-    int status = 0;
+    g_auto(Fd) from = openat(keeper->job.folder, stream->spool_name, O_RDONLY | O_CLOEXEC);
+    g_autofree char *doing = g_strconcat("writing ", stream->path, NULL);
 
-    if (pipe2(ends, O_CLOEXEC) < 0)
-        return fail_errno(error, "cannot make a pipe");
-
-    g_auto(Fd) reading = ends[0];
-    pid_t child = fork();
-
-    if (child == 0)
-        deliver_as_user(&keeper->job, stream, ends[1]);
-    fd_close(ends[1]);
-    if (child < 0)
-        return fail_errno(error, "cannot start a process");
-    if (!await_courier(keeper, reading)) {
-        process_signal_descendants(SIGKILL, 0);
-        return fail(error, PBSE_SYSTEM, "the job was deleted while writing %s hung", stream->path);
-    }
-
-    g_autoptr(GBytes) said = read_all(reading, 1 << 16);
-
-    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    return status == 0
-        || fail(error, PBSE_SYSTEM, "%s",
-                said && g_bytes_get_size(said) ? (const char *)g_bytes_get_data(said, NULL)
-                                               : "the copy was killed");
+    return errand_as_user(keeper, copy_as_user, &(struct delivery){stream, from}, doing, error);
 }
 
 static void keep(const struct job *job, const struct stream *stream, const char *why, GString *news)
@@ -204,7 +151,7 @@ static void keep(const struct job *job, const struct stream *stream, const char 
     g_string_append_printf(news, "%s%s%s%s ", news->len ? "; " : "", why ?: "", why ? ", so " : "",
                            stream->spool_name);
     if (renameat(job->folder, stream->spool_name, AT_FDCWD, path) == 0)
-        g_string_append_printf(news, "is kept on %s as %s", job_setting(job, SETTING_NODE), path);
+        g_string_append_printf(news, "is kept on %s as %s", job_node(job), path);
     else
         g_string_append_printf(news, "is lost: it cannot be kept as %s: %s", path,
                                g_strerror(errno));

@@ -1,35 +1,102 @@
-/* pbs_keeper sees one run through: it launches the script, holds it to its limits, ends whatever it
- * leaves behind, delivers the output, and writes the end record. It needs no mom to do so. */
+/* pbs_keeper sees one run through on one node. It confines the job, runs its hooks, its script or
+ * its tasks, holds it to its limits, ends whatever it leaves behind, delivers the output, and
+ * writes the end record. It needs no mom to do so.
+ *
+ * course.c has the steps, one after another. Orders and events only note what has happened, and a
+ * step waits for what it needs with keeper_wait(). */
 #pragma once
 
 #include "lib/wire/link.h"
-#include "mom/keeper/streams.h"
+#include "mom/job/child.h"
+#include "mom/job/meter.h"
+#include "mom/tasks/services.h"
 
-typedef void order_handler(void *context, enum message_type type, const struct attrs *details);
+#define FOREVER (-1)
+
+/* The job's processes run only while there is no reason for them to stand still. */
+enum pause_reason {
+    PAUSE_SUSPENDED = 1 << 0
+};
 
 struct keeper {
     struct job job;
-    struct stream streams[STREAM_COUNT]; /* planned once the user is found */
+    struct stream streams[STREAM_COUNT];
+    struct services services;
+    struct meter meter;
     struct event_base *loop;
     struct link *mom;      /* NULL while there is none */
     struct attrs progress; /* what a mom is told when it connects */
     struct attrs result;
-    order_handler *on_order; /* while keeper_run_loop() runs */
-    void *context;
+
+    /* What it has been told. */
+    bool may_proceed;          /* every sister is ready */
+    bool concluded;            /* every sister has ended */
+    struct usage sisters_used; /* then */
+    bool stopping;
+    bool deleted;
+    bool shutting_down;
+    unsigned stop_orders;
+    int64_t kill_delay_s;
+    unsigned pauses;
+
+    /* Its processes. */
+    bool has_started; /* a script or a task */
+    bool oom_announced;
+    struct child script;
+    bool script_ended; /* a sister hears of it from the server */
+    pid_t errand;      /* 0 once it has ended */
+    int errand_status;
+    struct event *sample_timer;
+    struct event *kill_timer;
+    gint64 kill_at_us; /* 0 unless the processes have been asked to end */
 };
 
-/* Accepts the connections of this mom and of later ones. Free the event to stop. */
-struct event *keeper_listen(struct keeper *keeper);
-/* Runs the loop until it is broken, and hands the mom's orders to the handler meanwhile. */
-void keeper_run_loop(struct keeper *keeper, order_handler *on_order, void *context);
-/* Sends details of the run to the mom, if there is one. */
-void keeper_tell_mom(struct keeper *keeper, enum message_type type, const struct attrs *details);
+/* course.c: returns with the result set, and nothing of the job left but its output. */
+void keeper_run_course(struct keeper *keeper, bool rebooted);
 
+/* result.c */
 /* Sets the exit status, and what the job's comment and its error file will say. */
 void keeper_set_result(struct keeper *keeper, int exit_status, bool rerun, const char *reason);
-/* Sets the result of a run whose script never started. JOB_EXIT_RETRY has it tried again. */
-void keeper_fail_to_start(struct keeper *keeper, int exit_status, const GError *cause);
-/* Launches the script, and returns with the result set once no process of the job is left. */
-void keeper_supervise(struct keeper *keeper);
-/* Sets the result of a run that an earlier keeper did not finish. */
-void keeper_recover(struct keeper *keeper, bool rebooted);
+/* Sets the result of a run whose script never started, unless it has one. JOB_EXIT_RETRY has it
+ * tried again. `fault` is a FAULT_ of details.h, or NULL. */
+void keeper_fail_to_start(struct keeper *keeper, int exit_status, const char *fault,
+                          const GError *cause);
+/* Has the job ended. The first cause stands, unless that was only to run it again. */
+void keeper_stop(struct keeper *keeper, int exit_status, bool rerun, const char *cause,
+                 int64_t delay_s);
+bool keeper_will_retry(const struct keeper *keeper);
+/* Call it before anything that may take long. It keeps the result in the spool, for a keeper that
+ * may have to take over, and tells the server that the job is exiting. */
+void keeper_linger(struct keeper *keeper);
+
+/* mom_link.c */
+/* Accepts the connections of this mom and of later ones. Free the event to stop. */
+struct event *keeper_listen(struct keeper *keeper);
+/* Sends details of the run to the mom, if there is one. */
+void keeper_tell_mom(struct keeper *keeper, enum message_type type, const struct attrs *details);
+void keeper_send_packet(void *keeper, struct reader packet);
+/* Runs the loop until `done`, and says whether that came in time. */
+bool keeper_wait(struct keeper *keeper, bool (*done)(const struct keeper *keeper),
+                 int64_t patience_ms);
+
+/* orders.c */
+void keeper_take_order(struct keeper *keeper, enum message_type type, const struct attrs *details);
+
+/* processes.c */
+/* Watches for children, signals and limits until the events are freed. */
+GPtrArray *keeper_watch(struct keeper *keeper);
+/* The same for the cell's alarm, once it is made; or NULL. */
+struct event *keeper_watch_memory(struct keeper *keeper);
+/* Takes a sample, and enforces the limits. */
+void keeper_measure(struct keeper *keeper);
+/* Call it for each script or task: the clock runs from the first, and a paused job stays paused. */
+void keeper_note_process(void *keeper);
+void keeper_signal(struct keeper *keeper, int signal);
+void keeper_pause(struct keeper *keeper, enum pause_reason reason, bool paused);
+/* Asks every process to end, and kills them after the delay. Again, it can only shorten that. */
+void keeper_terminate(struct keeper *keeper);
+bool keeper_has_no_processes(const struct keeper *keeper);
+/* Terminates them, and returns when none is left. */
+void keeper_clear_processes(struct keeper *keeper);
+/* Kills what a keeper that died has left, where there is no cgroup to find it by. */
+void keeper_kill_strays(const char *cookie);

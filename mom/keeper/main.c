@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "lib/base/daemon.h"
 #include "lib/base/error.h"
 #include "lib/base/events.h"
 #include "lib/base/files.h"
@@ -9,7 +10,6 @@
 #include "lib/base/process.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
-#include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "mom/keeper/delivery.h"
 #include "mom/keeper/keeper.h"
@@ -18,57 +18,15 @@
 #define FIRST_PAUSE_US 5000
 #define LAST_PAUSE_US 100000
 
-void keeper_set_result(struct keeper *keeper, int exit_status, bool rerun, const char *reason)
-{
-    attrs_set_number(&keeper->result, DETAIL_EXIT_STATUS, exit_status);
-    attrs_set(&keeper->result, DETAIL_RERUN, rerun ? "True" : NULL);
-    attrs_set(&keeper->result, DETAIL_REASON, reason);
-}
-
-void keeper_fail_to_start(struct keeper *keeper, int exit_status, const GError *cause)
-{
-    g_autofree char *reason = g_strdup_printf(
-        "job could not start on %s: %s", job_setting(&keeper->job, SETTING_NODE), cause->message);
-
-    keeper_set_result(keeper, exit_status, exit_status == JOB_EXIT_RETRY, reason);
-}
-
-static void reach_result(struct keeper *keeper, bool rebooted)
-{
-    struct job *job = &keeper->job;
-    g_autoptr(GError) error = NULL;
-    bool known = job_find_user(job, &error);
-
-    if (job->user)
-        streams_plan(job, keeper->streams);
-    if (spool_read(job->folder, SPOOL_RESULT, CODEC(attrs), &keeper->result, NULL))
-        return;
-    if (rebooted || spool_has(job->folder, SPOOL_STARTED)) {
-        keeper_recover(keeper, rebooted);
-    } else if (known) {
-        keeper_supervise(keeper);
-    } else {
-        /* A directory service that is down looks the same as a user who is missing. */
-        keeper_fail_to_start(
-            keeper, error->code == PBSE_PERM ? JOB_EXIT_CANNOT_START : JOB_EXIT_RETRY, error);
-    }
-    if (job->user && attrs_get(&keeper->result, DETAIL_REASON))
-        streams_tell(job, keeper->streams, attrs_get(&keeper->result, DETAIL_REASON));
-}
-
 /* The output of a run that is to be repeated is set aside: its arrival would look like the end. */
 static void dispose_of_output(struct keeper *keeper)
 {
     const struct job *job = &keeper->job;
     g_autoptr(GString) reason = g_string_new(attrs_get(&keeper->result, DETAIL_REASON));
 
-    if (!streams_await_delivery(job, keeper->streams)
-        || attrs_get_number(&keeper->result, DETAIL_EXIT_STATUS, 0) == JOB_EXIT_RETRY)
+    if (!streams_await_delivery(job, keeper->streams))
         return;
-    /* Delivery can take long. If we die meanwhile, the next keeper still has the exit status. */
-    spool_write(job->folder, SPOOL_RESULT, CODEC(attrs), &keeper->result, NULL);
-    attrs_set(&keeper->progress, DETAIL_EXITING, "True");
-    keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
+    keeper_linger(keeper);
 
     if (attrs_is_true(&keeper->result, DETAIL_RERUN) || !job->user)
         keep_streams(job, keeper->streams, reason);
@@ -94,14 +52,20 @@ static void record_end(struct keeper *keeper)
 
 static void see_through(struct keeper *keeper, const char *boot_id)
 {
-    g_autoptr(EventLoop) loop = keeper->loop = event_base_new();
+    g_autoptr(EventLoop) loop = keeper->loop = event_loop_for_files();
     g_autoptr(Event) listening = keeper_listen(keeper);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) watches = keeper_watch(keeper);
 
-    reach_result(keeper, !text_equal(boot_id, keeper->job.spooled.order.boot_id));
+    keeper->services = (struct services){
+        loop, &keeper->job, keeper->streams, keeper_send_packet, keeper_note_process, keeper};
+    keeper->kill_delay_s = attrs_get_number(&keeper->job.spooled.order.job, DETAIL_KILL_DELAY, 0);
+    keeper_run_course(keeper, !text_equal(boot_id, keeper->job.spooled.order.boot_id));
     dispose_of_output(keeper);
     record_end(keeper);
     event_del(listening);
     close(KEEPER_LISTENER);
+    if (keeper->mom)
+        link_flush(keeper->mom);
     g_clear_pointer(&keeper->mom, link_free);
 }
 
@@ -137,13 +101,13 @@ int main(int argc, char **argv)
     process_reset_signals();
     signal(SIGPIPE, SIG_IGN);
 
-    struct keeper keeper = {.job = {argv[1], open_folder_at(AT_FDCWD, argv[1])}};
+    struct keeper keeper = {0};
 
-    if (!spool_read(keeper.job.folder, SPOOL_ORDER, CODEC(spooled_run), &keeper.job.spooled,
-                    &error)) {
+    if (!job_load(&keeper.job, argv[1], &error)) {
         log_failure(error, "%s", argv[1]);
         return EXIT_FAILURE;
     }
+    daemon_raise_file_limit();
     streams_init(keeper.streams);
     see_through(&keeper, argv[2]);
     sync_end_record(keeper.job.folder);

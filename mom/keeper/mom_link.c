@@ -1,22 +1,46 @@
-/* The keeper's link to whichever mom is running. */
+/* The keeper's loop, and its link to whichever mom is running. */
 #include <sys/socket.h>
 
+#include "lib/base/events.h"
 #include "mom/keeper/keeper.h"
 
+/* The loop may not run again soon, so it is written at once. */
 void keeper_tell_mom(struct keeper *keeper, enum message_type type, const struct attrs *details)
 {
-    if (keeper->mom && details->size)
-        link_send_message(keeper->mom, type, 0,
-                          &(struct run_note){keeper->job.spooled.order.run, *details});
+    if (!keeper->mom || !details->size)
+        return;
+    link_send_message(keeper->mom, type, 0,
+                      &(struct run_note){keeper->job.spooled.order.run, *details});
+    link_flush(keeper->mom);
 }
 
-void keeper_run_loop(struct keeper *keeper, order_handler *on_order, void *context)
+void keeper_send_packet(void *context, struct reader packet)
 {
-    keeper->on_order = on_order;
-    keeper->context = context;
-    event_base_dispatch(keeper->loop);
-    keeper->on_order = NULL;
-    keeper->context = NULL;
+    const struct keeper *keeper = context;
+
+    if (keeper->mom)
+        link_send_packet(keeper->mom, packet);
+}
+
+static void on_patience_over(evutil_socket_t unused, short what, void *over)
+{
+    *(bool *)over = true;
+}
+
+bool keeper_wait(struct keeper *keeper, bool (*done)(const struct keeper *keeper),
+                 int64_t patience_ms)
+{
+    bool over = false;
+    g_autoptr(Event) timer = evtimer_new(keeper->loop, on_patience_over, &over);
+
+    if (patience_ms != FOREVER)
+        timer_start(timer, patience_ms);
+    while (!done(keeper)) {
+        if (over)
+            return false;
+        event_base_loop(keeper->loop, EVLOOP_ONCE);
+    }
+    return true;
 }
 
 static void on_frame(void *context, const struct frame *frame)
@@ -25,8 +49,10 @@ static void on_frame(void *context, const struct frame *frame)
     struct reader payload = frame->payload;
     g_auto(run_note) order = {0};
 
-    if (keeper->on_order && codec_read(&payload, CODEC(run_note), &order))
-        keeper->on_order(keeper->context, frame->type, &order.details);
+    if (frame->type != MSG_PACKET && codec_read(&payload, CODEC(run_note), &order))
+        keeper_take_order(keeper, frame->type, &order.details);
+    else if (frame->type == MSG_PACKET && keeper->services.exchange)
+        exchange_take(keeper->services.exchange, payload);
 }
 
 static void on_close(void *context, const char *why)
@@ -47,11 +73,13 @@ static void on_connection(evutil_socket_t listener, short what, void *context)
     keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
 }
 
+/* The mom that started the keeper has connected already. */
 struct event *keeper_listen(struct keeper *keeper)
 {
     struct event *event =
         event_new(keeper->loop, KEEPER_LISTENER, EV_READ | EV_PERSIST, on_connection, keeper);
 
     event_add(event, NULL);
+    on_connection(KEEPER_LISTENER, EV_READ, keeper);
     return event;
 }

@@ -14,6 +14,6 @@ struct spool_mark {
 /* All that a keeper needs. */
 struct spooled_run {
     start_order order;
-    attrs settings;         /* the SETTING_ names of spool.h */
+    attrs settings;         /* the SETTING_ names of settings.h */
     attrs site_environment; /* what lets commands in the job reach the server */
 };

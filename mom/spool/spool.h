@@ -3,8 +3,9 @@
  * Which files a folder has says how far its run has come:
  *
  *   order     by the mom. A folder without one is debris.
- *   started   by the keeper, before it launches the script. With it there, no keeper launches.
- *   result    by the keeper, when the script and all that it left behind have ended.
+ *   started   by the keeper, before it runs anything. With it there, no keeper launches.
+ *   result    by the keeper, when the script has ended and what is left to do may take long.
+ *   cleaned   by the keeper, if it has run epilogues. With it there, no keeper runs them again.
  *   end       by the keeper, when the output is delivered. The mom reports it until the server
  *             acknowledges it, and then removes the order before the rest.
  *
@@ -14,21 +15,18 @@
 
 #include "lib/wire/message.h"
 #include "mom/spool/records.h"
+#include "mom/spool/settings.h"
 
 #define SPOOL_ORDER "order"
 #define SPOOL_STARTED "started"
 #define SPOOL_RESULT "result"
+#define SPOOL_CLEANED "cleaned"
 #define SPOOL_END "end"
 #define SPOOL_SOCKET "keeper.socket"
 
 /* The mom makes the keeper's listening socket and hands it over as this descriptor. A connection is
  * therefore refused exactly when there is no keeper, even one that has only just been forked. */
 #define KEEPER_LISTENER 3
-
-#define SETTING_NODE "node"
-#define SETTING_UNDELIVERED "undelivered"
-/* Once for each $usecp line, as "HOST:/FROM /TO". */
-#define SETTING_USECP "usecp"
 
 CODEC_DEFINE_CLEANUP(spooled_run)
 

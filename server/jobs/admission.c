@@ -156,6 +156,8 @@ static struct job *enrol(struct jobs *jobs, const struct queue *queue,
     g_auto(Attrs) notes = {0};
 
     attrs_set(attributes, "queue", queue->name);
+    if (attrs_is_true(attributes, "interactive"))
+        attrs_set(attributes, "Rerunable", "False");
     attrs_set(attributes, "init_work_dir",
               work_folder && strlen(work_folder) < PATH_MAX ? work_folder : NULL);
     attrs_set_number(attributes, "ctime", world_seconds(jobs->world));
@@ -183,6 +185,7 @@ struct job *jobs_admit(struct jobs *jobs, const struct asker *asker,
     bool admitted =
         access_submit(jobs->config, asker->caller, error)
         && wishes_apply(asker, NULL, &submission->attributes, &attributes, error)
+        && wishes_agree(&attributes, error)
         && environment_is_acceptable(&submission->environment, error)
         && settle_identity(asker->caller, &attributes, error)
         && (queue = choose_queue(jobs->config, submission->queue, error))

@@ -72,6 +72,9 @@ bool job_alter(struct jobs *jobs, struct job *job, const struct asker *asker,
         || !wishes_apply(asker, job, given, &after, error))
         return false;
 
+    if (!wishes_agree(&after, error))
+        return false;
+
     bool new_resources = resources_differ(&job->attributes, &after);
 
     if (new_resources && !resources_are_acceptable(jobs, job, asker, &after, error))
@@ -81,8 +84,8 @@ bool job_alter(struct jobs *jobs, struct job *job, const struct asker *asker,
     wishes_complete_paths(&after, id);
     attrs_move(&job->attributes, &after);
     job_transition(jobs, job, EVENT_CHANGE);
-    if (new_resources && job_is_running(job))
-        order_limits(jobs, job);
+    if (job_is_running(job))
+        order_limits(jobs, job, NULL);
     return true;
 }
 

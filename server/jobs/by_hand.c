@@ -34,7 +34,7 @@ static bool add_host(const struct nodes *nodes, struct offer *offer, const struc
         return false;
     if (!node->hosts[VIEW_FREE])
         return refuse(error, PBSE_RESCUNAV, "Node %s is %s", node->name,
-                      node->peer ? "offline" : "down");
+                      node_is_offline(node) && node->peer ? "offline" : node_unfitness(nodes, node) ?: "down");
 
     gsize before = GPOINTER_TO_SIZE(g_hash_table_lookup(offer->cpus, node));
 

@@ -71,7 +71,7 @@ const struct tally *census_tally(struct census *census, const char *queue)
 
 int64_t tally_running(const struct tally *tally)
 {
-    return tally->jobs[JOB_RUNNING] + tally->jobs[JOB_EXITING];
+    return tally->jobs[JOB_RUNNING] + tally->jobs[JOB_SUSPENDED] + tally->jobs[JOB_EXITING];
 }
 
 int64_t tally_unfinished(const struct tally *tally)
@@ -82,12 +82,14 @@ int64_t tally_unfinished(const struct tally *tally)
 
 void tally_describe(const struct tally *tally, struct attrs *derived)
 {
-    static const char *const names[JOB_STATE_COUNT] = {"Queued",  "Held",    "Waiting",
-                                                       "Running", "Exiting", "Complete"};
+    static const char *const names[] = {"Queued",  "Held",    "Waiting",
+                                        "Running", "Exiting", "Complete"};
     GString *counts = g_string_new("Transit:0");
 
-    for (int state = 0; state < JOB_STATE_COUNT; state++)
-        g_string_append_printf(counts, " %s:%" PRId64, names[state], tally->jobs[state]);
+    for (int state = 0; state <= JOB_COMPLETE; state++)
+        g_string_append_printf(counts, " %s:%" PRId64, names[state],
+                               tally->jobs[state]
+                                   + (state == JOB_RUNNING ? tally->jobs[JOB_SUSPENDED] : 0));
     attrs_take(derived, "state_count", g_string_free(counts, FALSE));
     attrs_set_number(derived, "total_jobs", tally_unfinished(tally) + tally->jobs[JOB_COMPLETE]);
     attrs_set_number(derived, "resources_assigned.nodect", tally->nodect);

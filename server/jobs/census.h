@@ -5,7 +5,7 @@
 
 #include "lib/model/amounts.h"
 
-/* In the order of state_count. */
+/* In the order of state_count, which counts suspended jobs as running. */
 enum job_state {
     JOB_QUEUED,
     JOB_HELD,
@@ -13,6 +13,7 @@ enum job_state {
     JOB_RUNNING,
     JOB_EXITING,
     JOB_COMPLETE,
+    JOB_SUSPENDED,
     JOB_STATE_COUNT,
     JOB_NOWHERE
 };

@@ -34,13 +34,15 @@ static void describe_waiting(struct jobs *jobs, const struct job *job, struct at
 static void describe_running(const struct jobs *jobs, const struct job *job, struct attrs *derived)
 {
     int64_t now = world_seconds(jobs->world);
-    int64_t elapsed = MAX(now - attrs_get_number(&job->attributes, "start_time", now), 0);
+    int64_t until = attrs_get_number(&job->notes, NOTE_SUSPENDED_AT, now)
+                  - attrs_get_number(&job->notes, NOTE_SUSPENDED_FOR, 0);
+    int64_t elapsed = MAX(until - attrs_get_number(&job->attributes, "start_time", now), 0);
     int64_t limit =
         attribute_number(&job_attributes, &job->attributes, "Resource_List.walltime", 0);
     const char *stop_reason = attrs_get(&job->notes, NOTE_STOP_REASON);
     const struct node *node = job_first_node(job);
 
-    if (job->state == JOB_RUNNING)
+    if (job->state != JOB_EXITING)
         attrs_take(derived, "resources_used.walltime", format_duration(elapsed));
     if (limit)
         attrs_set_number(derived, "Walltime.Remaining", limit - elapsed);

@@ -4,13 +4,23 @@
 #include "lib/model/job_id.h"
 #include "server/nodes/shares.h"
 
+void job_clear_run(struct job *job)
+{
+    g_clear_pointer(&job->shares, g_ptr_array_unref);
+    if (!job->run)
+        return;
+    attrs_clear(&job->run->result);
+    attrs_clear(&job->run->sister_result);
+    g_clear_pointer(&job->run, g_free);
+}
+
 static void free_job(void *data)
 {
     struct job *job = data;
 
     for (guint i = 0; job->shares && i < job->shares->len; i++)
         share_free(job->shares->pdata[i]);
-    g_clear_pointer(&job->shares, g_ptr_array_unref);
+    job_clear_run(job);
     attrs_clear(&job->attributes);
     attrs_clear(&job->notes);
     g_free(job);

@@ -6,6 +6,15 @@
 #include "server/nodes/nodes.h"
 #include "server/sched/waitlist.h"
 
+/* What a running job's nodes have reported, all together. See reports.h. */
+struct run {
+    guint sisters_ready;
+    guint sisters_ended;
+    struct usage sisters_used;
+    struct attrs result;        /* the first node's */
+    struct attrs sister_result; /* of the first sister that ended by itself */
+};
+
 /* A completed job keeps only its notes in memory. Its attributes are read from the store. */
 struct job {
     uint64_t number;
@@ -15,8 +24,10 @@ struct job {
     struct attrs attributes;
     struct attrs notes;
     GPtrArray *shares; /* while it runs; its script is on the first one's node */
+    struct run *run;   /* then too */
     struct waiter waiter;
-    struct alarm alarm; /* the end of its wait, or of keep_completed */
+    struct alarm
+        alarm; /* the end of its wait, of patience with its sisters, or of keep_completed */
 };
 
 /* The keys of its blobs. */
@@ -31,10 +42,17 @@ struct job {
 #define NOTE_STOP_REASON "stop_reason"
 #define NOTE_STOP_DELAY "stop_delay"
 #define NOTE_STOP_KIND "stop_kind"
+#define NOTE_STOP_STATUS "stop_status"
+/* When it was suspended, while it is; and for how many seconds before that. */
+#define NOTE_SUSPENDED_AT "suspended_at"
+#define NOTE_SUSPENDED_FOR "suspended_for"
 /* Why its last run came to nothing, how many starts have failed in a row, and when to try again. */
 #define NOTE_SETBACK "setback"
 #define NOTE_FAILED_STARTS "failed_starts"
 #define NOTE_RETRY_AT "retry_at"
+/* The nodes that it is to keep off, and how many failed prologues it has held against nodes. */
+#define NOTE_AVOID "avoid"
+#define NOTE_BLAMES "blames"
 
 struct jobs {
     struct world *world;
@@ -45,8 +63,8 @@ struct jobs {
     struct waitlist *waitlist;
     uint64_t seen_config_epoch; /* by the last scheduling pass */
     uint64_t seen_node_gains;
-    /* Called as a job completes, while it still has its attributes. */
-    void (*on_complete)(void *context, const struct job *job);
+    /* Called as a job enters a state, or is loaded. A completed one still has its attributes. */
+    void (*on_state)(void *context, const struct job *job);
     void *context;
 };
 
@@ -69,8 +87,16 @@ const struct queue *job_queue(const struct jobs *jobs, const struct job *job);
 
 static inline bool job_is_running(const struct job *job)
 {
-    return job->state == JOB_RUNNING || job->state == JOB_EXITING;
+    return job->state == JOB_RUNNING || job->state == JOB_SUSPENDED || job->state == JOB_EXITING;
 }
+
+static inline struct share *job_share(const struct job *job, guint index)
+{
+    return job->shares->pdata[index];
+}
+
+/* Frees what a job has only while it runs, without telling its nodes. */
+void job_clear_run(struct job *job);
 
 static inline uint64_t job_incarnation(const struct job *job)
 {

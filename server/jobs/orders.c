@@ -5,14 +5,15 @@
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "server/nodes/agents.h"
+#include "server/nodes/shares.h"
 
 struct start_draft {
     struct start_order order;
-    const struct read *script;
+    const struct read *script; /* NULL for a sister */
     const struct read *environment;
 };
 
-static struct run_id current_run(const struct jobs *jobs, const struct job *job)
+struct run_id job_run_id(const struct jobs *jobs, const struct job *job)
 {
     return (struct run_id){job_incarnation(job), job_id(jobs, job),
                            (u_int)attrs_get_number(&job->attributes, "start_count", 0)};
@@ -27,7 +28,7 @@ static GBytes *compose_start(void *data)
 {
     struct start_draft *draft = data;
 
-    if (!draft->script->value
+    if ((draft->script && !draft->script->value)
         || !codec_decode(draft->environment->value, CODEC(attrs), &draft->order.environment)) {
         log_event("job %s cannot start: the store has lost its script or environment",
                   draft->order.run.job_id);
@@ -36,8 +37,10 @@ static GBytes *compose_start(void *data)
 
     struct start_order order = draft->order;
 
-    order.script.script_val = (char *)g_bytes_get_data(draft->script->value, NULL);
-    order.script.script_len = (u_int)g_bytes_get_size(draft->script->value);
+    if (draft->script) {
+        order.script.script_val = (char *)g_bytes_get_data(draft->script->value, NULL);
+        order.script.script_len = (u_int)g_bytes_get_size(draft->script->value);
+    }
     return codec_encode(CODEC(start_order), &order);
 }
 
@@ -47,54 +50,105 @@ static void free_start_draft(void *draft)
     g_free(draft);
 }
 
-void order_start(struct jobs *jobs, const struct job *job)
+static void send_start(struct jobs *jobs, const struct job *job, guint index)
 {
     static const struct composer composer = {compose_start, free_start_draft};
-    const struct share *first = job->shares->pdata[0];
+    const struct share *share = job_share(job, index);
     struct batch *batch = jobs->world->batch;
     struct start_draft draft = {
-        .order = {current_run(jobs, job), g_strdup(first->boot_id), attrs_copy(&job->attributes)},
-        .script =
-            batch_read(batch, TABLE_BLOBS, key_from_text(attrs_get(&job->notes, NOTE_SCRIPT))),
+        .order = {job_run_id(jobs, job), g_strdup(share->boot_id), attrs_copy(&job->attributes)},
+        .script = index ? NULL
+                        : batch_read(batch, TABLE_BLOBS,
+                                     key_from_text(attrs_get(&job->notes, NOTE_SCRIPT))),
         .environment =
             batch_read(batch, TABLE_BLOBS, key_from_text(attrs_get(&job->notes, NOTE_ENVIRONMENT))),
     };
 
     attrs_set_number(&draft.order.job, DETAIL_KILL_DELAY, kill_delay(jobs, job));
-    batch_send_later(batch, first->node->peer, MSG_ORDER_START, 0, &composer,
+    attrs_set_number(&draft.order.job, DETAIL_SHARE_INDEX, index);
+    share_describe(share, &draft.order.job);
+    batch_send_later(batch, share->node->peer, MSG_ORDER_START, 0, &composer,
                      g_memdup2(&draft, sizeof draft));
 }
 
-void order_limits(struct jobs *jobs, const struct job *job)
+void order_start(struct jobs *jobs, const struct job *job, const struct share *share)
 {
-    g_auto(run_note) order = {current_run(jobs, job)};
-
-    ATTRS_FOREACH (each, &job->attributes)
-        if (attrs_member_of(each.name, "Resource_List"))
-            attrs_append(&order.details, each.name, each.value);
-    agent_order(jobs->nodes, job_first_node(job), MSG_ORDER_LIMITS, &order);
+    for (guint i = 0; i < job->shares->len; i++)
+        if (!share || share == job_share(job, i))
+            send_start(jobs, job, i);
+    if (job->state == JOB_SUSPENDED)
+        order_limits(jobs, job, share);
 }
 
-void order_stop(struct jobs *jobs, const struct job *job)
+static void send_order(struct jobs *jobs, const struct job *job, const struct share *share,
+                       enum message_type type, const struct attrs *details)
 {
-    g_auto(run_note) order = {current_run(jobs, job)};
+    g_auto(run_note) order = {job_run_id(jobs, job), attrs_copy(details)};
+
+    if (share)
+        agent_order(jobs->nodes, share->node, type, &order);
+    for (guint i = 0; !share && i < job->shares->len; i++)
+        if (!job_share(job, i)->ended)
+            agent_order(jobs->nodes, job_share(job, i)->node, type, &order);
+}
+
+void order_limits(struct jobs *jobs, const struct job *job, const struct share *share)
+{
+    g_auto(Attrs) details = {0};
+
+    ATTRS_FOREACH (each, &job->attributes)
+        if (attrs_member_of(each.name, "Resource_List") || text_equal(each.name, "Rerunable"))
+            attrs_append(&details, each.name, each.value);
+    attrs_set(&details, DETAIL_SUSPENDED, job->state == JOB_SUSPENDED ? "True" : NULL);
+    send_order(jobs, job, share, MSG_ORDER_LIMITS, &details);
+}
+
+void order_stop(struct jobs *jobs, const struct job *job, const struct share *share)
+{
+    g_auto(Attrs) details = {0};
     const char *kind = attrs_get(&job->notes, NOTE_STOP_KIND);
 
-    attrs_set(&order.details, DETAIL_REASON, attrs_get(&job->notes, NOTE_STOP_REASON));
-    attrs_set_number(&order.details, DETAIL_KILL_DELAY,
+    attrs_set(&details, DETAIL_REASON, attrs_get(&job->notes, NOTE_STOP_REASON));
+    attrs_set_number(&details, DETAIL_KILL_DELAY,
                      attrs_get_number(&job->notes, NOTE_STOP_DELAY, kill_delay(jobs, job)));
-    attrs_set_number(&order.details, DETAIL_EXIT_STATUS,
-                     text_equal(kind, STOP_DELETE) ? JOB_EXIT_DELETED : JOB_EXIT_LOST);
-    attrs_set(&order.details, DETAIL_RERUN, text_equal(kind, STOP_RERUN) ? "True" : NULL);
-    agent_order(jobs->nodes, job_first_node(job), MSG_ORDER_STOP, &order);
+    attrs_set_number(&details, DETAIL_EXIT_STATUS,
+                     text_equal(kind, STOP_DELETE)
+                         ? JOB_EXIT_DELETED
+                         : attrs_get_number(&job->notes, NOTE_STOP_STATUS, JOB_EXIT_LOST));
+    attrs_set(&details, DETAIL_RERUN, text_equal(kind, STOP_RERUN) ? "True" : NULL);
+    attrs_set(&details, DETAIL_EXITING, job->state == JOB_EXITING ? "True" : NULL);
+    send_order(jobs, job, share, MSG_ORDER_STOP, &details);
 }
 
 void order_signal(struct jobs *jobs, const struct job *job, const char *signal)
 {
-    g_auto(run_note) order = {current_run(jobs, job)};
+    g_auto(Attrs) details = {0};
 
-    attrs_set(&order.details, OPTION_SIGNAL, signal);
-    agent_order(jobs->nodes, job_first_node(job), MSG_ORDER_SIGNAL, &order);
+    attrs_set(&details, OPTION_SIGNAL, signal);
+    send_order(jobs, job, NULL, MSG_ORDER_SIGNAL, &details);
+}
+
+void order_proceed(struct jobs *jobs, const struct job *job)
+{
+    send_order(jobs, job, job_share(job, 0), MSG_ORDER_PROCEED, &(struct attrs){0});
+}
+
+void order_conclude(struct jobs *jobs, const struct job *job)
+{
+    g_auto(Attrs) details = attrs_copy(&job->run->sister_result);
+
+    usage_write(&job->run->sisters_used, &details);
+    send_order(jobs, job, job_share(job, 0), MSG_ORDER_CONCLUDE, &details);
+}
+
+void order_message(struct jobs *jobs, const struct job *job, const char *streams,
+                   const char *message)
+{
+    g_auto(Attrs) details = {0};
+
+    attrs_set(&details, OPTION_STREAMS, streams);
+    attrs_set(&details, OPTION_MESSAGE, message);
+    send_order(jobs, job, job_share(job, 0), MSG_ORDER_MESSAGE, &details);
 }
 
 void order_stop_stray(struct jobs *jobs, const struct node *node, const struct run_id *run)
@@ -102,6 +156,8 @@ void order_stop_stray(struct jobs *jobs, const struct node *node, const struct r
     g_auto(Attrs) details = {0};
 
     attrs_set(&details, DETAIL_REASON, "the server no longer has this job");
+    /* If the job has been requeued, this run's output must not pass for its own. */
+    attrs_set(&details, DETAIL_RERUN, jobs_find(jobs, run->job_id, NULL) ? "True" : NULL);
     attrs_set_number(&details, DETAIL_KILL_DELAY, 0);
     attrs_set_number(&details, DETAIL_EXIT_STATUS, JOB_EXIT_DELETED);
     agent_order(jobs->nodes, node, MSG_ORDER_STOP, &(struct run_note){*run, details});

@@ -6,11 +6,10 @@
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "server/jobs/orders.h"
+#include "server/jobs/setbacks.h"
 #include "server/jobs/states.h"
 #include "server/nodes/shares.h"
 
-/* A job whose start keeps failing waits twice as long each time, and is then held. */
-#define MOST_FAILED_STARTS 6
 #define LONGEST_REASON 4096
 
 static char *started_comment(int64_t when)
@@ -38,7 +37,7 @@ void job_start(struct jobs *jobs, struct job *job, const GArray *placement)
     attrs_set_number(attributes, "start_count", attrs_get_number(attributes, "start_count", 0) + 1);
     attrs_set_number(&job->notes, NOTE_INCARNATION, (int64_t)jobs->world->incarnation);
     job_transition(jobs, job, EVENT_START);
-    order_start(jobs, job);
+    order_start(jobs, job, NULL);
 }
 
 static void set_comment(struct job *job, const char *reason)
@@ -61,25 +60,10 @@ static void finish(struct jobs *jobs, struct job *job, int64_t exit_status, cons
     job_transition(jobs, job, EVENT_END);
 }
 
-static void back_off(const struct jobs *jobs, struct job *job)
-{
-    int64_t failures = attrs_get_number(&job->notes, NOTE_FAILED_STARTS, 0) + 1;
-    const char *holds = attribute_value(&job_attributes, &job->attributes, "Hold_Types");
-
-    if (failures < MOST_FAILED_STARTS) {
-        attrs_set_number(&job->notes, NOTE_FAILED_STARTS, failures);
-        attrs_set_number(&job->notes, NOTE_RETRY_AT,
-                         world_seconds(jobs->world) + (INT64_C(1) << failures));
-        return;
-    }
-    attrs_set(&job->notes, NOTE_FAILED_STARTS, NULL);
-    attrs_setf(&job->notes, NOTE_HELD_BY, "the server, after %d failed starts", MOST_FAILED_STARTS);
-    attrs_setf(&job->attributes, "Hold_Types", "%su%s", strchr(holds, 's') ? "s" : "",
-               strchr(holds, 'o') ? "o" : "");
-}
-
 static void requeue(struct jobs *jobs, struct job *job, const char *reason)
 {
+    static const char *const notes_of_run[] = {NOTE_STOP_KIND, NOTE_STOP_REASON, NOTE_STOP_STATUS,
+                                               NOTE_SUSPENDED_AT, NOTE_SUSPENDED_FOR};
     g_auto(Attrs) before = attrs_copy(&job->attributes);
 
     ATTRS_FOREACH (each, &before)
@@ -88,8 +72,8 @@ static void requeue(struct jobs *jobs, struct job *job, const char *reason)
             attrs_set(&job->attributes, each.name, NULL);
     batch_log(jobs->world->batch, "job %" G_GUINT64_FORMAT " is requeued: %s", job->number, reason);
     attrs_setf(&job->notes, NOTE_SETBACK, "%.*s", LONGEST_REASON, reason);
-    attrs_set(&job->notes, NOTE_STOP_KIND, NULL);
-    attrs_set(&job->notes, NOTE_STOP_REASON, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(notes_of_run); i++)
+        attrs_set(&job->notes, notes_of_run[i], NULL);
     job_transition(jobs, job, EVENT_REQUEUE);
 }
 
@@ -105,7 +89,7 @@ static void abandon(struct jobs *jobs, struct job *job, int64_t exit_status, con
     if (is_deleted(job)) {
         finish(jobs, job, JOB_EXIT_DELETED, attrs_get(&job->notes, NOTE_STOP_REASON));
     } else if (exit_status == JOB_EXIT_RETRY) {
-        back_off(jobs, job);
+        setback_back_off(jobs, job);
         requeue(jobs, job, reason);
     } else if (job_is_rerunnable(job)) {
         requeue(jobs, job, reason);
@@ -117,9 +101,9 @@ static void abandon(struct jobs *jobs, struct job *job, int64_t exit_status, con
 static void wish_stop(struct jobs *jobs, struct job *job, const char *kind, const char *reason)
 {
     attrs_set(&job->notes, NOTE_STOP_KIND, kind);
-    attrs_set(&job->notes, NOTE_STOP_REASON, reason);
+    attrs_setf(&job->notes, NOTE_STOP_REASON, "%.*s", LONGEST_REASON, reason);
     job_transition(jobs, job, EVENT_CHANGE);
-    order_stop(jobs, job);
+    order_stop(jobs, job, NULL);
 }
 
 void job_delete(struct jobs *jobs, struct job *job, const char *reason, int64_t delay_s)
@@ -144,111 +128,45 @@ void job_purge(struct jobs *jobs, struct job *job, const char *reason)
     job_transition(jobs, job, EVENT_FORGET);
 }
 
-static struct job *job_of_run(const struct jobs *jobs, const struct node *node,
-                              const struct run_id *run)
+void job_rerun(struct jobs *jobs, struct job *job, const char *reason, bool force)
 {
-    struct job *job = jobs_find(jobs, run->job_id, NULL);
-
-    return job && job_is_running(job) && job_first_node(job) == node
-                && job_incarnation(job) == run->incarnation
-                && attrs_get_number(&job->attributes, "start_count", 0) == run->number
-             ? job
-             : NULL;
-}
-
-/* Measurements are not worth a commit of their own: the node repeats them after a restart. */
-static void take_measurements(struct job *job, const struct attrs *details)
-{
-    ATTRS_FOREACH (each, details) {
-        g_auto(Field) field = {0};
-        bool measured =
-            text_equal(each.name, DETAIL_SESSION) || attrs_member_of(each.name, DETAIL_USED);
-
-        if (measured && field_find(&job_attributes, each.name, &field, NULL))
-            attrs_take(&job->attributes, field.name, field_parse(&field, each.value, NULL));
-    }
-}
-
-void runs_progress(struct jobs *jobs, const struct node *node, const struct run_note *report)
-{
-    struct job *job = job_of_run(jobs, node, &report->run);
-
-    if (!job)
+    job_stop(jobs, job, JOB_EXIT_LOST, true, reason);
+    if (!force || job_first_node(job)->peer)
         return;
-    take_measurements(job, &report->details);
-    if (attrs_is_true(&report->details, DETAIL_EXITING) && job->state == JOB_RUNNING)
-        job_transition(jobs, job, EVENT_EXIT);
+    /* A node that comes back has its run stopped as a stray. */
+    abandon(jobs, job, JOB_EXIT_LOST, reason);
 }
 
-void runs_end(struct jobs *jobs, const struct node *node, const struct run_note *report)
+void job_suspend(struct jobs *jobs, struct job *job, bool suspended)
 {
-    struct job *job = job_of_run(jobs, node, &report->run);
-    int64_t exit_status = attrs_get_number(&report->details, DETAIL_EXIT_STATUS, JOB_EXIT_LOST);
-    const char *reason = attrs_get(&report->details, DETAIL_REASON);
+    int64_t now = world_seconds(jobs->world);
+    int64_t since = attrs_get_number(&job->notes, NOTE_SUSPENDED_AT, now);
 
-    if (!job)
+    attrs_set_number(&job->notes, NOTE_SUSPENDED_FOR,
+                     attrs_get_number(&job->notes, NOTE_SUSPENDED_FOR, 0) + now - since);
+    attrs_set(&job->notes, NOTE_SUSPENDED_AT, NULL);
+    if (suspended)
+        attrs_set_number(&job->notes, NOTE_SUSPENDED_AT, now);
+    job_transition(jobs, job, suspended ? EVENT_SUSPEND : EVENT_RESUME);
+    order_limits(jobs, job, NULL);
+}
+
+void job_stop(struct jobs *jobs, struct job *job, int64_t exit_status, bool rerun,
+              const char *reason)
+{
+    if (attrs_get(&job->notes, NOTE_STOP_KIND))
         return;
-    take_measurements(job, &report->details);
-    if (attrs_is_true(&report->details, DETAIL_RERUN))
+    attrs_set_number(&job->notes, NOTE_STOP_STATUS, exit_status);
+    wish_stop(jobs, job, rerun ? STOP_RERUN : STOP_FAIL, reason);
+}
+
+void job_end_run(struct jobs *jobs, struct job *job, const struct attrs *result)
+{
+    int64_t exit_status = attrs_get_number(result, DETAIL_EXIT_STATUS, JOB_EXIT_LOST);
+    const char *reason = attrs_get(result, DETAIL_REASON);
+
+    if (attrs_is_true(result, DETAIL_RERUN))
         abandon(jobs, job, exit_status, reason ?: "its run was stopped");
     else
         finish(jobs, job, exit_status, reason);
-}
-
-/* The job goes on without a node other than its first only if it said that it can. */
-static void lose_sister(struct jobs *jobs, struct job *job, const char *reason)
-{
-    if (!attrs_is_true(&job->attributes, "fault_tolerant")
-        && !attrs_get(&job->notes, NOTE_STOP_KIND))
-        wish_stop(jobs, job, job_is_rerunnable(job) ? STOP_RERUN : STOP_FAIL, reason);
-}
-
-static void reconcile_share(struct jobs *jobs, const struct share *share, bool in_spool)
-{
-    struct job *job = jobs_by_number(jobs, share->job);
-    bool rebooted = !text_equal(share->boot_id, attrs_get(&share->node->notes, NODE_NOTE_BOOT_ID));
-    const char *stop_kind = attrs_get(&job->notes, NOTE_STOP_KIND);
-    g_autofree char *restarted =
-        g_strdup_printf("node %s was restarted while the job ran", share->node->name);
-
-    if (share->node != job_first_node(job)) {
-        if (rebooted)
-            lose_sister(jobs, job, restarted);
-    } else if (in_spool) {
-        order_limits(jobs, job);
-        if (stop_kind)
-            order_stop(jobs, job);
-    } else if (job_incarnation(job) != jobs->world->incarnation) {
-        /* The run may have ended, and been acknowledged, after the store was copied. */
-        finish(jobs, job, JOB_EXIT_LOST, "its result was lost when the store was restored");
-    } else if (rebooted) {
-        /* The spool is not synced, so it cannot show that the script never started. */
-        abandon(jobs, job, JOB_EXIT_LOST, restarted);
-    } else if (stop_kind) {
-        abandon(jobs, job, JOB_EXIT_RETRY, attrs_get(&job->notes, NOTE_STOP_REASON));
-    } else {
-        order_start(jobs, job);
-    }
-}
-
-void runs_reconcile(struct jobs *jobs, struct node *node, const struct node_report *report)
-{
-    g_autoptr(GHashTable) in_spool = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GPtrArray) shares = g_ptr_array_copy(node->shares, NULL, NULL);
-
-    for (u_int i = 0; i < report->runs.runs_len; i++) {
-        const struct run_note *note = &report->runs.runs_val[i];
-        struct job *job = job_of_run(jobs, node, &note->run);
-
-        if (job)
-            g_hash_table_add(in_spool, &job->number);
-        else
-            order_stop_stray(jobs, node, &note->run);
-        runs_progress(jobs, node, note);
-    }
-    for (guint i = 0; i < shares->len; i++) {
-        const struct share *share = shares->pdata[i];
-
-        reconcile_share(jobs, share, g_hash_table_contains(in_spool, &share->job));
-    }
 }

@@ -1,8 +1,5 @@
-/* A job's runs, from the server's side.
- *
- * A run is named by the store's incarnation, the job, and the job's start_count. A report counts
- * only if it names a job's current run and comes from that run's first node; any other is a repeat
- * or is stale, and changes nothing. */
+/* Starting and ending a job's runs, from the server's side. A run is named by the store's
+ * incarnation, the job, and the job's start_count. */
 #pragma once
 
 #include "server/jobs/jobs.h"
@@ -13,10 +10,16 @@ void job_start(struct jobs *jobs, struct job *job, const GArray *placement);
 /* Completes a waiting job, or stores the wish to stop a running one and orders that. A negative
  * delay is the queue's kill_delay. */
 void job_delete(struct jobs *jobs, struct job *job, const char *reason, int64_t delay_s);
-/* Forgets a job in any state, without waiting for its node. */
+/* Forgets a job in any state, without waiting for its nodes. */
 void job_purge(struct jobs *jobs, struct job *job, const char *reason);
+/* Stops a running job and queues it again. With `force`, that does not wait for its first node if
+ * it is down. */
+void job_rerun(struct jobs *jobs, struct job *job, const char *reason, bool force);
+void job_suspend(struct jobs *jobs, struct job *job, bool suspended);
+/* Stores the wish to stop a run for a cause of the system's, unless there is one, and orders that.
+ */
+void job_stop(struct jobs *jobs, struct job *job, int64_t exit_status, bool rerun,
+              const char *reason);
 
-void runs_progress(struct jobs *jobs, const struct node *node, const struct run_note *report);
-void runs_end(struct jobs *jobs, const struct node *node, const struct run_note *report);
-/* Settles the differences between the server's runs on a node and those in the node's spool. */
-void runs_reconcile(struct jobs *jobs, struct node *node, const struct node_report *report);
+/* Ends the run with a result as in MSG_RUN_END: the job completes, or waits to run again. */
+void job_end_run(struct jobs *jobs, struct job *job, const struct attrs *result);

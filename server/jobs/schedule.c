@@ -4,6 +4,7 @@
 
 #include "lib/base/text.h"
 #include "server/jobs/runs.h"
+#include "server/jobs/setbacks.h"
 #include "server/sched/shortage.h"
 
 #define NODES_NAMED 4
@@ -110,7 +111,7 @@ static enum offer_result offer(void *context, struct waiter *waiter)
 
     g_autofree char *obstacle = policy_obstacle(jobs, job);
 
-    if (obstacle || resolve(free, request, jobs->config->match_policy, &placement) != FITS)
+    if (obstacle || !setback_resolve(jobs, job, &placement))
         return OFFER_BLOCKED;
     job_start(jobs, job, placement);
     return OFFER_TAKEN;
@@ -157,14 +158,18 @@ static char *name_missing_nodes(const struct jobs *jobs, const struct request *r
     return g_string_free(g_string_append(text, " (see pbsnodes -l -n)"), FALSE);
 }
 
-static char *node_obstacle(const struct jobs *jobs, const struct request *request)
+static char *node_obstacle(struct jobs *jobs, const struct job *job)
 {
+    const struct request *request = job->waiter.cohort->request;
     bool ever = fits(jobs, VIEW_ALL, request);
 
     if (ever && !fits(jobs, VIEW_USABLE, request))
         return name_missing_nodes(jobs, request);
     if (ever && fits(jobs, VIEW_FREE, request))
-        return g_strdup("it is about to start");
+        return setback_resolve(jobs, job, NULL)
+                 ? g_strdup("it is about to start")
+                 : g_strdup_printf("waiting for nodes other than %s, which failed to start it",
+                                   attrs_get(&job->notes, NOTE_AVOID));
 
     g_autofree char *shortage = shortage_describe(jobs->nodes->views[ever ? VIEW_FREE : VIEW_ALL],
                                                   request, jobs->config->match_policy, ever);
@@ -181,7 +186,7 @@ const char *job_waiting_reason(struct jobs *jobs, const struct job *job)
 
     if (!cohort->reason || cohort->reason_epoch != epoch) {
         g_free(cohort->reason);
-        cohort->reason = policy_obstacle(jobs, job) ?: node_obstacle(jobs, cohort->request);
+        cohort->reason = policy_obstacle(jobs, job) ?: node_obstacle(jobs, job);
         cohort->reason_epoch = epoch;
     }
     return cohort->reason;

@@ -2,15 +2,17 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/jobs/reports.h"
 #include "server/nodes/shares.h"
 
 #define IN(state) (1U << (state))
 #define PENDING (IN(JOB_QUEUED) | IN(JOB_HELD) | IN(JOB_WAITING))
-#define ON_NODES (IN(JOB_RUNNING) | IN(JOB_EXITING))
+#define UNDER_WAY (IN(JOB_RUNNING) | IN(JOB_SUSPENDED))
+#define ON_NODES (UNDER_WAY | IN(JOB_EXITING))
 /* Not a state: whichever of H, W and Q the job's holds and start time call for. */
 #define AS_IT_WAITS JOB_STATE_COUNT
-/* So many alarms are handled in one turn, and then other events get theirs. */
-#define ALARMS_AT_ONCE 2000
+/* An exiting job waits this long for a sister that is down, as for a restart of its mom. */
+#define SISTER_PATIENCE_MS 10000
 
 static const struct transition {
     enum job_event event;
@@ -20,9 +22,12 @@ static const struct transition {
     {EVENT_SUBMIT, IN(JOB_NOWHERE), AS_IT_WAITS},
     {EVENT_CHANGE, PENDING, AS_IT_WAITS},
     {EVENT_CHANGE, IN(JOB_RUNNING), JOB_RUNNING},
+    {EVENT_CHANGE, IN(JOB_SUSPENDED), JOB_SUSPENDED},
     {EVENT_CHANGE, IN(JOB_EXITING), JOB_EXITING},
     {EVENT_START, IN(JOB_QUEUED) | IN(JOB_WAITING), JOB_RUNNING},
-    {EVENT_EXIT, IN(JOB_RUNNING), JOB_EXITING},
+    {EVENT_SUSPEND, IN(JOB_RUNNING), JOB_SUSPENDED},
+    {EVENT_RESUME, IN(JOB_SUSPENDED), JOB_RUNNING},
+    {EVENT_EXIT, UNDER_WAY, JOB_EXITING},
     {EVENT_END, ON_NODES, JOB_COMPLETE},
     {EVENT_REQUEUE, ON_NODES, AS_IT_WAITS},
     {EVENT_CANCEL, PENDING, JOB_COMPLETE},
@@ -38,6 +43,7 @@ static const struct {
     [JOB_HELD] = {"H", "held", 20},
     [JOB_WAITING] = {"W", "waiting for its start time", 30},
     [JOB_RUNNING] = {"R", "running", 42},
+    [JOB_SUSPENDED] = {"S", "suspended", 43},
     [JOB_EXITING] = {"E", "exiting", 50},
     [JOB_COMPLETE] = {"C", "completed", 59},
 };
@@ -106,15 +112,37 @@ static void leave_state(struct jobs *jobs, struct job *job)
 
 static void join_waitlist(struct jobs *jobs, struct job *job)
 {
+    const char *avoided = attrs_get(&job->notes, NOTE_AVOID);
+    g_autofree char *apart = avoided ? g_strjoin("\n", job->party->key, avoided, NULL) : NULL;
+
     job->waiter.priority = (int)attrs_get_number(&job->attributes, "Priority", 0);
     job->waiter.rank = job->number;
-    waitlist_add(jobs->waitlist, &job->waiter, job->party->key, &job_queue(jobs, job)->priority,
-                 request_from_job(&job->attributes, NULL));
+    waitlist_add(jobs->waitlist, &job->waiter, apart ?: job->party->key,
+                 &job_queue(jobs, job)->priority, request_from_job(&job->attributes, NULL));
+}
+
+static void on_alarm(void *context, struct alarm *alarm)
+{
+    struct jobs *jobs = context;
+    struct job *job = G_STRUCT_MEMBER_P(alarm, -G_STRUCT_OFFSET(struct job, alarm));
+
+    if (job->state == JOB_EXITING) {
+        alarm_set(jobs->world, alarm, jobs->world->now_ms + SISTER_PATIENCE_MS);
+        runs_give_up_on_sisters(jobs, job);
+    } else {
+        job_transition(jobs, job, job->state == JOB_COMPLETE ? EVENT_FORGET : EVENT_CHANGE);
+    }
 }
 
 static void enter_state(struct jobs *jobs, struct job *job)
 {
+    jobs->on_state(jobs->context, job);
     count(job, +1);
+    job->alarm = (struct alarm){.ring = on_alarm, .context = jobs};
+    if (job_is_running(job) && !job->run)
+        job->run = g_new0(struct run, 1);
+    if (job->state == JOB_EXITING && job->shares->len > 1)
+        alarm_set(jobs->world, &job->alarm, jobs->world->now_ms + SISTER_PATIENCE_MS);
     if (job->state == JOB_QUEUED)
         join_waitlist(jobs, job);
     if (job->state == JOB_WAITING)
@@ -135,7 +163,7 @@ static void release_shares(struct jobs *jobs, struct job *job)
 {
     for (guint i = 0; i < job->shares->len; i++)
         share_release(jobs->nodes, job->shares->pdata[i]);
-    g_clear_pointer(&job->shares, g_ptr_array_unref);
+    job_clear_run(job);
 }
 
 static void stamp(const struct jobs *jobs, struct job *job)
@@ -168,8 +196,6 @@ void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
         release_shares(jobs, job);
     stamp(jobs, job);
     job_store(jobs, job);
-    if (job->state == JOB_COMPLETE)
-        jobs->on_complete(jobs->context, job);
     enter_state(jobs, job);
 }
 
@@ -210,16 +236,4 @@ bool jobs_load(struct jobs *jobs, uint64_t number, struct record *stored, GError
     }
     enter_state(jobs, job);
     return true;
-}
-
-void jobs_ring_alarms(struct jobs *jobs)
-{
-    struct alarm *alarm;
-
-    for (int rung = 0; rung < ALARMS_AT_ONCE && (alarm = world_take_due_alarm(jobs->world));
-         rung++) {
-        struct job *job = G_STRUCT_MEMBER_P(alarm, -G_STRUCT_OFFSET(struct job, alarm));
-
-        job_transition(jobs, job, job->state == JOB_COMPLETE ? EVENT_FORGET : EVENT_CHANGE);
-    }
 }

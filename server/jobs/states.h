@@ -11,8 +11,10 @@ enum job_event {
     EVENT_SUBMIT,
     EVENT_CHANGE, /* its attributes or the time have changed */
     EVENT_START,  /* it has been given its shares */
-    EVENT_EXIT,   /* its script has ended */
-    EVENT_END,    /* its run is over, and its output delivered */
+    EVENT_SUSPEND,
+    EVENT_RESUME,
+    EVENT_EXIT, /* its script has ended */
+    EVENT_END,  /* its run is over, and its output delivered */
     EVENT_REQUEUE,
     EVENT_CANCEL, /* it is deleted before it has started */
     EVENT_FORGET, /* frees the job */
@@ -29,5 +31,3 @@ int64_t job_not_before(const struct job *job);
 int job_substate(const struct job *job);
 
 bool jobs_load(struct jobs *jobs, uint64_t number, struct record *stored, GError **error);
-/* Acts on the jobs whose time has come. */
-void jobs_ring_alarms(struct jobs *jobs);

@@ -94,6 +94,14 @@ bool wishes_apply(const struct asker *asker, const struct job *job, const struct
     return true;
 }
 
+bool wishes_agree(const struct attrs *attributes, GError **error)
+{
+    if (!attrs_is_true(attributes, "interactive") || !attrs_is_true(attributes, "Rerunable"))
+        return true;
+    refuse(error, PBSE_BADATVAL, "An interactive job cannot be run again");
+    return elaborate(error, "Rerunable");
+}
+
 static void complete_path(struct attrs *attributes, const char *name, const char *id, char stream)
 {
     g_autofree char *work_folder =

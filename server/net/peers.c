@@ -171,7 +171,10 @@ static void on_frame(void *context, const struct frame *frame)
         take_step(peer, frame);
         return;
     }
-    if (frame->type == MSG_REPLY)
+    if (frame->type == MSG_PACKET)
+        peer->peers->handlers->on_packet(peer->peers->context, &peer->handshake->caller,
+                                         frame->payload);
+    if (frame->type == MSG_REPLY || frame->type == MSG_PACKET)
         return;
     link_throttle(peer->link, peer->handshake->caller.kind == PEER_CLIENT);
     count_unanswered(peer, frame->id != 0);
@@ -270,6 +273,14 @@ void peers_deliver(struct peers *peers, const struct outgoing *message)
         link_send(peer->link, message->type, message->id, payload);
     if (message->type == MSG_REPLY && message->id)
         count_unanswered(peer, -1);
+}
+
+void peers_pass_packet(struct peers *peers, peer_id id, struct reader packet)
+{
+    const struct peer *peer = g_hash_table_lookup(peers->by_id, &id);
+
+    if (peer)
+        link_send_packet(peer->link, packet);
 }
 
 void peers_set_patience(struct peers *peers, peer_id id, int64_t patience_ms)

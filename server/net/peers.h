@@ -8,6 +8,7 @@ struct peers;
 
 struct peer_handlers {
     void (*on_request)(void *context, const struct caller *caller, const struct frame *frame);
+    void (*on_packet)(void *context, const struct caller *caller, struct reader packet);
     void (*on_gone)(void *context, peer_id peer);
 };
 
@@ -19,4 +20,6 @@ void peers_free(struct peers *peers);
 void peers_listen(struct peers *peers, int listener);
 /* Sends a message of a committed batch, if its peer is still there. */
 void peers_deliver(struct peers *peers, const struct outgoing *message);
+/* Sends a relay packet at once, if its peer is there and keeps up. */
+void peers_pass_packet(struct peers *peers, peer_id id, struct reader packet);
 void peers_set_patience(struct peers *peers, peer_id id, int64_t patience_ms);

@@ -108,6 +108,32 @@ struct node *agent_register(struct nodes *nodes, peer_id peer, const struct regi
     return node;
 }
 
+static void drop_relay(struct nodes *nodes, struct node *node)
+{
+    g_hash_table_remove(nodes->by_relay, &node->relay);
+    node->relay = 0;
+}
+
+bool agent_attach_relay(struct nodes *nodes, peer_id peer, const struct relay_args *arrival,
+                        GError **error)
+{
+    struct node *node = nodes_find(nodes, arrival->node, error);
+
+    if (!node)
+        return false;
+    if (!node->peer || !text_equal(attrs_get(&node->notes, NODE_NOTE_BOOT_ID), arrival->boot_id)
+        || g_hash_table_contains(nodes->by_relay, &peer)
+        || g_hash_table_contains(nodes->by_peer, &peer))
+        return refuse(error, PBSE_IVALREQ,
+                      "A relay is a second connection of a mom that is registered");
+    if (node->relay)
+        batch_hang_up(nodes->world->batch, node->relay);
+    drop_relay(nodes, node);
+    node->relay = peer;
+    g_hash_table_insert(nodes->by_relay, &node->relay, node);
+    return true;
+}
+
 struct node *agent_node(const struct nodes *nodes, peer_id peer, GError **error)
 {
     struct node *node = g_hash_table_lookup(nodes->by_peer, &peer);
@@ -120,6 +146,7 @@ struct node *agent_node(const struct nodes *nodes, peer_id peer, GError **error)
 void agent_report(struct nodes *nodes, struct node *node, const struct attrs *status)
 {
     struct attrs copy = status->size <= LONGEST_STATUS ? attrs_copy(status) : (struct attrs){0};
+    const char *unfitness = node_unfitness(nodes, node);
 
     attrs_set_number(&copy, "rectime", world_seconds(nodes->world));
     attrs_move(&node->status, &copy);
@@ -131,14 +158,22 @@ void agent_report(struct nodes *nodes, struct node *node, const struct attrs *st
         attrs_set(&node->notes, NOTE_TWIN, twin);
     if (note_hardware(node, &node->status) || new_twin)
         node_changed(nodes, node, true);
+    else if (!text_equal(unfitness, node_unfitness(nodes, node)))
+        node_changed(nodes, node, false);
 }
 
 void agent_gone(struct nodes *nodes, peer_id peer)
 {
     struct node *node = agent_node(nodes, peer, NULL);
+    struct node *relayed = g_hash_table_lookup(nodes->by_relay, &peer);
 
+    if (relayed)
+        drop_relay(nodes, relayed);
     if (!node)
         return;
+    if (node->relay)
+        batch_hang_up(nodes->world->batch, node->relay);
+    drop_relay(nodes, node);
     g_hash_table_remove(nodes->by_peer, &peer);
     node->peer = 0;
     node_changed(nodes, node, false);

@@ -6,6 +6,9 @@
 /* Accepts a mom as its node's one link, and makes the node if it is new. */
 struct node *agent_register(struct nodes *nodes, peer_id peer, const struct registration *arrival,
                             GError **error);
+/* Accepts a registered mom's second connection, for packets. */
+bool agent_attach_relay(struct nodes *nodes, peer_id peer, const struct relay_args *arrival,
+                        GError **error);
 /* The node that has registered over this link. */
 struct node *agent_node(const struct nodes *nodes, peer_id peer, GError **error);
 void agent_report(struct nodes *nodes, struct node *node, const struct attrs *status);

@@ -9,6 +9,7 @@
 #include "lib/base/units.h"
 #include "lib/model/attribute.h"
 #include "lib/model/job_id.h"
+#include "lib/wire/details.h"
 
 #define NOTE_DELETED "deleted"
 /* A node that has never reported may have any memory: no job is refused for lack of it. */
@@ -33,12 +34,14 @@ static int compare_names(const void *a, const void *b, void *unused)
     return strverscmp(a, b);
 }
 
-void nodes_init(struct nodes *nodes, struct world *world)
+void nodes_init(struct nodes *nodes, struct world *world, const struct attrs *settings)
 {
     *nodes = (struct nodes){
         .world = world,
         .by_name = g_tree_new_full(compare_names, NULL, NULL, free_node),
         .by_peer = g_hash_table_new(g_int64_hash, g_int64_equal),
+        .by_relay = g_hash_table_new(g_int64_hash, g_int64_equal),
+        .settings = settings,
         .deleted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
     for (int view = 0; view < VIEW_COUNT; view++)
@@ -51,6 +54,7 @@ void nodes_clear(struct nodes *nodes)
         pool_free(nodes->views[view]);
     g_hash_table_unref(nodes->deleted);
     g_hash_table_unref(nodes->by_peer);
+    g_hash_table_unref(nodes->by_relay);
     g_tree_unref(nodes->by_name);
 }
 
@@ -85,9 +89,20 @@ static struct amounts free_room(const struct node *node)
     return room;
 }
 
-static bool node_is_offline(const struct node *node)
+bool node_is_offline(const struct node *node)
 {
     return attrs_get(&node->attributes, "state") != NULL;
+}
+
+const char *node_unfitness(const struct nodes *nodes, const struct node *node)
+{
+    const char *state = attrs_get(&node->status, STATUS_STATE);
+    bool down_on_error =
+        text_equal(attribute_value(&server_attributes, nodes->settings, "down_on_error"), "True");
+
+    if (text_equal(state, "down") || (down_on_error && attrs_get(&node->status, STATUS_MESSAGE)))
+        return "down";
+    return text_equal(state, "busy") ? "busy" : NULL;
 }
 
 static GStrv labels_of(const struct node *node)
@@ -118,7 +133,8 @@ void node_changed(struct nodes *nodes, struct node *node, bool store)
 {
     g_auto(GStrv) labels = labels_of(node);
     struct amounts capacity = node_capacity(node);
-    int views = node->peer && !node_is_offline(node) ? VIEW_COUNT : VIEW_ALL + 1;
+    int views = node->peer && !node_is_offline(node) && !node_unfitness(nodes, node) ? VIEW_COUNT
+                                                                                     : VIEW_ALL + 1;
 
     leave_views(nodes, node);
     for (int view = 0; view < views; view++)
@@ -129,6 +145,18 @@ void node_changed(struct nodes *nodes, struct node *node, bool store)
     if (store)
         batch_put_record(nodes->world->batch, TABLE_NODES, key_from_text(node->name),
                          &(struct record){node->attributes, node->notes});
+}
+
+static gboolean renew_if_unhealthy(void *name, void *node, void *nodes)
+{
+    if (attrs_get(&((struct node *)node)->status, STATUS_MESSAGE))
+        node_changed(nodes, node, false);
+    return FALSE;
+}
+
+void nodes_reconsider_health(struct nodes *nodes)
+{
+    g_tree_foreach(nodes->by_name, renew_if_unhealthy, nodes);
 }
 
 void node_recount(struct nodes *nodes, struct node *node)
@@ -244,6 +272,17 @@ bool node_set_attributes(struct nodes *nodes, struct node *node, struct attrs *a
     return true;
 }
 
+void node_take_offline(struct nodes *nodes, struct node *node, const char *reason)
+{
+    const char *note = attrs_get(&node->attributes, "note");
+    g_autofree char *line = text_printable(reason);
+
+    attrs_set(&node->attributes, "state", "offline");
+    attrs_setf(&node->attributes, "note", "%.1000s%s%.1000s", note ?: "", note ? "; " : "", line);
+    node_changed(nodes, node, true);
+    batch_log(nodes->world->batch, "node %s is taken offline: %s", node->name, line);
+}
+
 bool nodes_delete(struct nodes *nodes, struct node *node, GError **error)
 {
     const char *line = attrs_get(&node->notes, NODE_NOTE_FILE_LINE);
@@ -260,6 +299,7 @@ bool nodes_delete(struct nodes *nodes, struct node *node, GError **error)
         batch_hang_up(nodes->world->batch, node->peer);
         g_hash_table_remove(nodes->by_peer, &node->peer);
     }
+    g_hash_table_remove(nodes->by_relay, &node->relay);
     attrs_set(&marker.notes, NOTE_DELETED, "True");
     attrs_set(&marker.notes, NODE_NOTE_FILE_LINE, line);
     batch_put_record(nodes->world->batch, TABLE_NODES, key_from_text(node->name), &marker);
@@ -269,13 +309,20 @@ bool nodes_delete(struct nodes *nodes, struct node *node, GError **error)
     return true;
 }
 
-static const char *state_of(const struct node *node)
+static char *state_of(const struct nodes *nodes, const struct node *node)
 {
-    if (!node->peer)
-        return node_is_offline(node) ? "down,offline" : "down";
-    if (free_room(node).of[METRIC_CPUS] > 0)
-        return node_is_offline(node) ? "offline" : "free";
-    return node_is_offline(node) ? "offline,job-exclusive" : "job-exclusive";
+    const char *unfitness = node->peer ? node_unfitness(nodes, node) : "down";
+    const char *words[] = {
+        unfitness,
+        node_is_offline(node) ? "offline" : NULL,
+        node->peer && free_room(node).of[METRIC_CPUS] == 0 ? "job-exclusive" : NULL,
+    };
+    GString *state = g_string_new(NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (words[i])
+            g_string_append_printf(state, "%s%s", state->len ? "," : "", words[i]);
+    return g_string_free(state->len ? state : g_string_append(state, "free"), FALSE);
 }
 
 static int compare_first_cpus(const void *a, const void *b)
@@ -309,11 +356,12 @@ static char *list_status(const struct node *node)
     return g_string_free(list, !list->len);
 }
 
-void node_describe(const struct node *node, const char *server_name, struct attrs *derived)
+void node_describe(const struct nodes *nodes, const struct node *node, const char *server_name,
+                   struct attrs *derived)
 {
     struct amounts capacity = node_capacity(node);
 
-    attrs_set(derived, "state", state_of(node));
+    attrs_take(derived, "state", state_of(nodes, node));
     attrs_set_number(derived, "np", capacity.of[METRIC_CPUS] / AMOUNT_ONE);
     if (capacity.of[METRIC_GPUS])
         attrs_set_number(derived, "gpus", capacity.of[METRIC_GPUS] / AMOUNT_ONE);

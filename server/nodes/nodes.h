@@ -4,6 +4,7 @@
  * change. The three pools that the resolver sees follow from that. */
 #pragma once
 
+#include "lib/model/usage.h"
 #include "server/sched/pool.h"
 #include "server/world/world.h"
 
@@ -17,10 +18,12 @@ enum view {
 struct node {
     char *name;
     struct attrs attributes; /* what administrators have set */
-    struct attrs notes;  /* stored too: its boot id and hardware, and its line in the nodes file */
-    struct attrs status; /* the last report */
-    peer_id peer;        /* its mom, or 0 while it is down */
-    char *rival;         /* the boot id of a mom that was just refused its name */
+    struct attrs notes;   /* stored too: its boot id and hardware, and its line in the nodes file */
+    struct attrs status;  /* the last report */
+    peer_id peer;         /* its mom, or 0 while it is down */
+    peer_id relay;        /* its mom's connection for packets, or 0 */
+    int failed_prologues; /* in a row */
+    char *rival;          /* the boot id of a mom that was just refused its name */
     GPtrArray *shares;
     struct host *hosts[VIEW_COUNT];
 };
@@ -36,19 +39,28 @@ struct share {
     GArray *cpus;
     GArray *gpus;
     char *boot_id; /* the node's, when the job started */
+
+    /* What the node has reported of the run. It is not stored: the node repeats it. */
+    bool ready;
+    bool ended;
+    struct usage usage;
+    peer_id end_peer; /* the report of its end, which is answered when the whole run has ended */
+    uint32_t end_id;
 };
 
 struct nodes {
     struct world *world;
     GTree *by_name;
     GHashTable *by_peer;
-    GHashTable *deleted; /* name to the line that it had in the nodes file, or "" */
+    GHashTable *by_relay;
+    const struct attrs *settings; /* the server's */
+    GHashTable *deleted;          /* name to the line that it had in the nodes file, or "" */
     struct pool *views[VIEW_COUNT];
     uint64_t epoch; /* counts changes to the views */
     uint64_t gains; /* counts those that may let a job start */
 };
 
-void nodes_init(struct nodes *nodes, struct world *world);
+void nodes_init(struct nodes *nodes, struct world *world, const struct attrs *settings);
 void nodes_clear(struct nodes *nodes);
 void nodes_load(struct nodes *nodes, const char *name, struct record *stored);
 
@@ -60,13 +72,21 @@ struct node *nodes_create(struct nodes *nodes, const char *name, struct attrs *a
 /* Checks and takes over a node's new attributes. */
 bool node_set_attributes(struct nodes *nodes, struct node *node, struct attrs *attributes,
                          GError **error);
+bool node_is_offline(const struct node *node);
+/* Takes a node offline, and adds the reason to its note. */
+void node_take_offline(struct nodes *nodes, struct node *node, const char *reason);
 /* Deletes an idle node and turns its mom away, until it is created again. */
 bool nodes_delete(struct nodes *nodes, struct node *node, GError **error);
 
 /* Stores the node and renews its place in the views, after its notes or its peer have changed. */
 void node_changed(struct nodes *nodes, struct node *node, bool store);
+/* Renews the place of each node whose health check fails, after down_on_error has changed. */
+void nodes_reconsider_health(struct nodes *nodes);
+/* Why a node that is up wants no jobs: "down" for its health, "busy" for its load; or NULL. */
+const char *node_unfitness(const struct nodes *nodes, const struct node *node);
 /* Renews the node's room in the views, after its shares have changed. */
 void node_recount(struct nodes *nodes, struct node *node);
 
 /* Adds the attributes that are worked out: state, np, jobs and so on. */
-void node_describe(const struct node *node, const char *server_name, struct attrs *derived);
+void node_describe(const struct nodes *nodes, const struct node *node, const char *server_name,
+                   struct attrs *derived);

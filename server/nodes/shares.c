@@ -2,8 +2,10 @@
 
 #include "lib/base/error.h"
 #include "lib/base/ranges.h"
+#include "lib/model/cpu_groups.h"
+#include "lib/wire/details.h"
 
-static GArray *lowest_free(const struct node *node, enum metric metric, int64_t amount)
+static GArray *choose_free(const struct node *node, enum metric metric, int64_t amount)
 {
     guint wanted = (guint)(amount / AMOUNT_ONE);
     guint span = (guint)(node->hosts[VIEW_ALL]->room.of[metric] / AMOUNT_ONE);
@@ -17,8 +19,13 @@ static GArray *lowest_free(const struct node *node, enum metric metric, int64_t 
         for (guint j = 0; j < taken->len; j++)
             busy[MIN(ranges_at(taken, j), span)] = true;
     }
-    for (guint index = 0; index < span && indices->len < wanted; index++)
-        if (!busy[index])
+
+    g_autofree bool *chosen = g_memdup2(busy, (span + 1) * sizeof *busy);
+
+    cpu_groups_choose(metric == METRIC_CPUS ? attrs_get(&node->status, STATUS_CPU_GROUPS) : NULL,
+                      chosen, span, wanted);
+    for (guint index = 0; index < span; index++)
+        if (chosen[index] && !busy[index])
             g_array_append_val(indices, index);
     return indices;
 }
@@ -39,14 +46,17 @@ struct share *share_book(struct nodes *nodes, struct node *node, uint64_t job,
                              .job = job,
                              .node = node,
                              .amounts = *amounts,
-                             .cpus = lowest_free(node, METRIC_CPUS, amounts->of[METRIC_CPUS]),
-                             .gpus = lowest_free(node, METRIC_GPUS, amounts->of[METRIC_GPUS]),
+                             .cpus = choose_free(node, METRIC_CPUS, amounts->of[METRIC_CPUS]),
+                             .gpus = choose_free(node, METRIC_GPUS, amounts->of[METRIC_GPUS]),
                              .boot_id = g_strdup(attrs_get(&node->notes, NODE_NOTE_BOOT_ID)),
                          });
 }
 
 void share_release(struct nodes *nodes, struct share *share)
 {
+    if (share->end_id)
+        batch_send(nodes->world->batch, share->end_peer, MSG_REPLY, share->end_id,
+                   reply_encode(MSG_RUN_END, NULL, NULL));
     g_ptr_array_remove_fast(share->node->shares, share);
     node_recount(nodes, share->node);
     nodes->gains++;
@@ -86,6 +96,25 @@ struct share *share_load(struct nodes *nodes, uint64_t job, const struct attrs *
     return attach(nodes, (struct share){job, node, amounts_read(part), g_steal_pointer(&cpus),
                                         g_steal_pointer(&gpus),
                                         g_strdup(attrs_get(part, "boot_id") ?: "")});
+}
+
+struct share *share_of(const struct node *node, uint64_t job)
+{
+    for (guint i = 0; i < node->shares->len; i++)
+        if (((const struct share *)node->shares->pdata[i])->job == job)
+            return node->shares->pdata[i];
+    return NULL;
+}
+
+void share_describe(const struct share *share, struct attrs *details)
+{
+    attrs_set_number(details, DETAIL_SHARE_CPUS, share->amounts.of[METRIC_CPUS]);
+    attrs_set_number(details, DETAIL_SHARE_MEMORY,
+                     amount_magnitude(METRIC_MEMORY, share->amounts.of[METRIC_MEMORY]));
+    attrs_take(details, DETAIL_SHARE_CPU_INDICES, ranges_format(share->cpus));
+    attrs_take(details, DETAIL_SHARE_GPU_INDICES, ranges_format(share->gpus));
+    attrs_set_number(details, DETAIL_SHARE_NP,
+                     share->node->hosts[VIEW_ALL]->room.of[METRIC_CPUS] / AMOUNT_ONE);
 }
 
 char *shares_exec_host(const GPtrArray *shares)

@@ -3,9 +3,10 @@
 
 #include "server/nodes/nodes.h"
 
-/* Books the amounts, on the node's lowest free CPUs and GPUs. */
+/* Books the amounts, on the node's lowest free GPUs, and on CPUs that are close together. */
 struct share *share_book(struct nodes *nodes, struct node *node, uint64_t job,
                          const struct amounts *amounts);
+/* Also acknowledges the node's report of its end, if there was one. */
 void share_release(struct nodes *nodes, struct share *share);
 /* Frees a share without telling its node, when the server ends. */
 void share_free(struct share *share);
@@ -14,6 +15,11 @@ void share_free(struct share *share);
 void share_write(const struct share *share, struct attrs *part);
 struct share *share_load(struct nodes *nodes, uint64_t job, const struct attrs *part,
                          GError **error);
+
+/* The job's share of a node, or NULL. */
+struct share *share_of(const struct node *node, uint64_t job);
+/* Adds the DETAIL_SHARE_ names of a start order, but for the index. */
+void share_describe(const struct share *share, struct attrs *details);
 
 /* A job's exec_host, and its exec_gpus or NULL. */
 char *shares_exec_host(const GPtrArray *shares);

@@ -1,6 +1,6 @@
 /* Requests from moms. A node speaks only of its own runs. */
 #include "lib/base/error.h"
-#include "server/jobs/runs.h"
+#include "server/jobs/reports.h"
 #include "server/nodes/agents.h"
 #include "server/requests/call.h"
 
@@ -49,10 +49,17 @@ bool request_node_report(struct call *call, GError **error)
 /* The reply to the end of a run is its acknowledgement, and like any reply waits for the commit. */
 bool request_run_report(struct call *call, GError **error)
 {
-    const struct node *node = agent_node(&call->server->nodes, call->asker.caller->peer, error);
+    struct node *node = agent_node(&call->server->nodes, call->asker.caller->peer, error);
 
-    if (node)
-        (call->type == MSG_RUN_END ? runs_end : runs_progress)(&call->server->jobs, node,
-                                                               call->arguments);
+    if (node && call->type == MSG_RUN_END)
+        call->answered_later = runs_end(&call->server->jobs, node, call->arguments, call->id);
+    else if (node)
+        runs_progress(&call->server->jobs, node, call->arguments);
     return node != NULL;
+}
+
+bool request_node_relay(struct call *call, GError **error)
+{
+    return agent_attach_relay(&call->server->nodes, call->asker.caller->peer, call->arguments,
+                              error);
 }

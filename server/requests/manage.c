@@ -1,5 +1,6 @@
 /* qmgr's create, delete and set. All the changes of one request are made, or none. */
 #include "lib/base/error.h"
+#include "lib/base/text.h"
 #include "server/config/changes.h"
 #include "server/requests/call.h"
 
@@ -25,8 +26,17 @@ static bool manage_server(struct call *call, const struct manage_args *arguments
     if (arguments->verb != MANAGE_SET)
         return refuse(error, PBSE_IVALREQ, "The server cannot be created or deleted, only set");
     attrs_set_number(&effective, "next_job_number", (int64_t)config->next_job_number);
-    return apply_changes(call, &edit, error)
-        && config_set_settings(config, &edit.values, call->asker.warnings, error);
+    if (!apply_changes(call, &edit, error))
+        return false;
+
+    bool health_rule_changes = !text_equal(attrs_get(&config->settings, "down_on_error"),
+                                           attrs_get(&edit.values, "down_on_error"));
+
+    if (!config_set_settings(config, &edit.values, call->asker.warnings, error))
+        return false;
+    if (health_rule_changes)
+        nodes_reconsider_health(&call->server->nodes);
+    return true;
 }
 
 static bool delete_queue(struct call *call, struct queue *queue, GError **error)
@@ -78,7 +88,7 @@ static bool manage_node(struct call *call, const struct manage_args *arguments, 
         return false;
     if (arguments->verb == MANAGE_DELETE)
         return nodes_delete(nodes, node, error);
-    node_describe(node, call->server->config.server_name, &effective);
+    node_describe(nodes, node, call->server->config.server_name, &effective);
     attrs_set(&effective, "state", NULL);
     edit.values = attrs_copy(&node->attributes);
     return apply_changes(call, &edit, error)

@@ -4,8 +4,16 @@
 #include "server/jobs/schedule.h"
 #include "server/jobs/states.h"
 #include "server/nodes/agents.h"
+#include "server/requests/relay.h"
 #include "server/requests/tokens.h"
 #include "server/requests/wait.h"
+
+static void on_job_state(void *server, const struct job *job)
+{
+    relay_notify(server, job);
+    if (job->state == JOB_COMPLETE)
+        watchers_notify(server, job);
+}
 
 struct server *server_new(uint64_t incarnation, int64_t now_ms)
 {
@@ -13,11 +21,12 @@ struct server *server_new(uint64_t incarnation, int64_t now_ms)
 
     world_init(&server->world, incarnation, now_ms);
     config_init(&server->config, &server->world);
-    nodes_init(&server->nodes, &server->world);
+    nodes_init(&server->nodes, &server->world, &server->config.settings);
     jobs_init(&server->jobs, &server->world, &server->config, &server->nodes);
     server->tokens = tokens_new(&server->world);
     server->watchers = watchers_new();
-    server->jobs.on_complete = watchers_notify;
+    server->relay = relay_new();
+    server->jobs.on_state = on_job_state;
     server->jobs.context = server;
     return server;
 }
@@ -27,6 +36,7 @@ void server_free(struct server *server)
     watchers_free(server->watchers);
     tokens_free(server->tokens);
     world_clear(&server->world);
+    relay_free(server->relay);
     jobs_clear(&server->jobs);
     nodes_clear(&server->nodes);
     config_clear(&server->config);
@@ -57,12 +67,13 @@ bool server_load(void *context, enum table table, GBytes *key, GBytes *value, GE
 void server_peer_gone(struct server *server, peer_id peer)
 {
     agent_gone(&server->nodes, peer);
+    relay_forget(server, peer);
     watchers_forget(server->watchers, peer);
 }
 
 void server_settle(struct server *server)
 {
-    jobs_ring_alarms(&server->jobs);
+    world_ring_alarms(&server->world);
     jobs_schedule(&server->jobs);
 }
 

@@ -12,6 +12,7 @@ struct server {
     struct jobs jobs;
     struct tokens *tokens;
     struct watchers *watchers;
+    struct relay *relay;
 };
 
 struct server *server_new(uint64_t incarnation, int64_t now_ms);

@@ -81,7 +81,7 @@ static void list_node(struct listing *listing, const void *object)
     if (listing->label
         && !g_strv_contains((const char *const *)node->hosts[VIEW_ALL]->labels, listing->label))
         return;
-    node_describe(node, listing->server->config.server_name, &derived);
+    node_describe(&listing->server->nodes, node, listing->server->config.server_name, &derived);
     consider(listing, node->name, (struct facts){&node->attributes, &derived});
 }
 

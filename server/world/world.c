@@ -1,5 +1,8 @@
 #include "server/world/world.h"
 
+/* So many alarms are handled in one turn, and then other events get theirs. */
+#define ALARMS_AT_ONCE 2000
+
 void world_init(struct world *world, uint64_t incarnation, int64_t now_ms)
 {
     *world = (struct world){now_ms, INT64_MAX, incarnation, batch_new(), g_sequence_new(NULL)};
@@ -46,14 +49,15 @@ static struct alarm *next_alarm(const struct world *world)
              : g_sequence_get(g_sequence_get_begin_iter(world->alarms));
 }
 
-struct alarm *world_take_due_alarm(struct world *world)
+void world_ring_alarms(struct world *world)
 {
-    struct alarm *alarm = next_alarm(world);
+    for (int rung = 0; rung < ALARMS_AT_ONCE && world_next_alarm_ms(world) <= world->now_ms;
+         rung++) {
+        struct alarm *alarm = next_alarm(world);
 
-    if (!alarm || alarm->when_ms > world->now_ms)
-        return NULL;
-    alarm_cancel(alarm);
-    return alarm;
+        alarm_cancel(alarm);
+        alarm->ring(alarm->context, alarm);
+    }
 }
 
 int64_t world_next_alarm_ms(const struct world *world)

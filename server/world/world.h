@@ -13,10 +13,12 @@ struct world {
     GSequence *alarms;
 };
 
-/* A time at which something is due. It is part of the object that it is for; zeroed, it is off. */
+/* A time at which something is due. It is part of the object that it is for; it starts off. */
 struct alarm {
     int64_t when_ms;
     GSequenceIter *place;
+    void (*ring)(void *context, struct alarm *alarm);
+    void *context;
 };
 
 void world_init(struct world *world, uint64_t incarnation, int64_t now_ms);
@@ -31,7 +33,7 @@ static inline int64_t world_seconds(const struct world *world)
 
 void alarm_set(struct world *world, struct alarm *alarm, int64_t when_ms);
 void alarm_cancel(struct alarm *alarm);
-/* An alarm whose time has come, now off; or NULL. */
-struct alarm *world_take_due_alarm(struct world *world);
+/* Turns off and rings those whose time has come. */
+void world_ring_alarms(struct world *world);
 /* When the next alarm is due, or INT64_MAX. */
 int64_t world_next_alarm_ms(const struct world *world);

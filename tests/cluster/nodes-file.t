@@ -54,7 +54,7 @@ A name may have a range.
 A malformed mom_priv/config stops a mom.
 
   $ printf '$logevent 255\n$ncpus lots\n' > config; run pbs_mom -d m4 -c config
-  2> warning: config, line 1: $logevent has no effect: this version does not know it (see man pbs_mom)
+  2> warning: config, line 1: $logevent has no effect: a mom keeps one log, which logrotate can rotate
   2> pbs_mom: config, line 2: cannot make sense of '$ncpus lots'
   2> hint: $ncpus takes a number of CPUs
   [1]

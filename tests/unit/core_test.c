@@ -92,9 +92,9 @@ START_TEST(a_job_is_stopped_before_it_is_requeued_for_a_restarted_second_node)
 {
     rig_submit(&rig, "", "Resource_List.nodes=n1+n2");
     rig_register(&rig, 2, "boot-b", 0);
-    assert_orders("n1 stop order 0.head#1\n");
+    assert_orders("n1 stop order 0.head#1\nn1 conclude order 0.head#1\n");
     rig_end_run(&rig, 1, 1, "exit_status=-4 rerun=True");
-    assert_orders("n1 start order 0.head#2\n");
+    assert_orders("n1 start order 0.head#2\nn2 start order 0.head#2\n");
 }
 
 START_TEST(a_deletion_outlasts_a_crash_and_the_job_never_runs_again)

@@ -81,7 +81,7 @@ static GArray *choose_jobs(const struct arguments *arguments)
     GArray *conditions = g_array_new(FALSE, FALSE, sizeof(struct condition));
     const char *users = arguments_value(arguments, 'u');
     const char *states = arguments_have(arguments, 'i') ? "Q,H,W"
-                       : arguments_have(arguments, 'r') ? "R,E"
+                       : arguments_have(arguments, 'r') ? "R,S,E"
                                                         : NULL;
 
     if (users)

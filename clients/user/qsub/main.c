@@ -4,9 +4,11 @@
 
 #include "clients/common/job_flags.h"
 #include "clients/common/servers.h"
+#include "clients/user/qsub/interactive.h"
 #include "clients/user/qsub/script.h"
 #include "clients/user/qsub/variables.h"
 #include "lib/base/error.h"
+#include "lib/base/files.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
@@ -16,7 +18,7 @@
 
 static const struct program program = {
     "qsub",
-    "[OPTION]... [SCRIPT]",
+    "[OPTION]... [SCRIPT]\n-I [OPTION]... [SCRIPT | -x COMMAND...]",
     "Submit a script as a job, and print its id. Options may also be given on #PBS lines in the "
     "script.",
     (const struct flag[]){
@@ -27,19 +29,19 @@ static const struct program program = {
         {'f', NULL, "go on if a node other than the first is restarted"},
         {'F', "ARGUMENTS", "arguments for the script"},
         {'h', NULL, "hold the job until qrls releases it"},
+        {'I', NULL, "run a shell on this terminal instead; a script gives only its directives"},
         {'q', "QUEUE[@SERVER]", "the queue"},
         {'u', "USER", "the user to run as, which must be you"},
         {'v', "VARIABLES", "pass NAME=VALUE,NAME,... to the job"},
         {'V', NULL, "pass the whole environment to the job"},
         {'w', "FOLDER", "the job's PBS_O_WORKDIR"},
+        {'x', NULL, "with -I, run the command that follows instead of a shell"},
         {'z', NULL, "do not print the id"},
         {'D', "FOLDER", .lacks = "chroot for jobs"},
-        {'I', NULL, .lacks = "interactive jobs"},
         {'J', "RANGE", .lacks = "job arrays"},
         {'L', "TASKS", .lacks = "NUMA task requests"},
         {'n', NULL, .lacks = "exclusive nodes; ask for all of a node's CPUs with ppn"},
         {'P', "PROJECT", .lacks = "projects or proxy users"},
-        {'x', NULL, .lacks = "interactive jobs"},
         {'X', NULL, .lacks = "X11 forwarding"},
         {0},
     },
@@ -89,7 +91,7 @@ static bool take_flag(struct submission *submission, const struct given_flag *fl
                   flag->key == 'h' ? "u" : "True");
         return true;
     }
-    if (strchr("bCdqVwz", flag->key))
+    if (strchr("bCdIqVwxz", flag->key))
         return take_option(submission, flag, error);
     return job_flag_apply(&submission->attributes, flag, error)
         || (flag->key == 'r' && elaborate(error, " (y/n)"));
@@ -191,6 +193,8 @@ static int submit(struct submission *submission, const GString *script, const ch
         say_hint(error);
         return exit_status_for(error);
     }
+    if (attrs_get(options, "I"))
+        return interactive_attend(client, result.job_id, attrs_get(options, "z"));
     if (!attrs_get(options, "z"))
         puts(result.job_id);
     return cli_finish(EXIT_SUCCESS);
@@ -211,6 +215,39 @@ static int report(const GError *error, int status)
     return status;
 }
 
+static void make_interactive(struct submission *submission, const struct arguments *arguments,
+                             GString **script)
+{
+    g_string_free(*script, TRUE);
+    *script = attrs_get(&submission->options, "x") ? interactive_command(arguments->operands)
+                                                   : g_string_new(NULL);
+    if (arguments_have_any(arguments, "eojk"))
+        say_warning(
+            "-e, -o, -j and -k have no effect with -I: the job's output comes to this terminal");
+    attrs_set(&submission->attributes, "interactive", "True");
+    attrs_set(&submission->attributes, "Output_Path", "/dev/null");
+    attrs_set(&submission->attributes, "Error_Path", "/dev/null");
+    if (!attrs_get(&submission->variables, "TERM"))
+        attrs_set(&submission->variables, "TERM", g_getenv("TERM"));
+    fd_fill_standard();
+}
+
+/* With -x the operands are a command, whose first word has directives only if it is a script. */
+static GString *read_script(const struct arguments *arguments, const char *path, GError **error)
+{
+    char start[2] = "";
+
+    if (arguments_have(arguments, 'x')) {
+        g_auto(Fd) file = path && g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                            ? open(path, O_RDONLY | O_CLOEXEC)
+                            : -1;
+
+        return read(file, start, sizeof start) > 0 && *start == '#' ? script_read(path, error)
+                                                                    : g_string_new(NULL);
+    }
+    return !path && arguments_have(arguments, 'I') ? g_string_new(NULL) : script_read(path, error);
+}
+
 int main(int argc, char **argv)
 {
     g_auto(Arguments) arguments = cli_start(&program, argv);
@@ -219,19 +256,24 @@ int main(int argc, char **argv)
     g_auto(Submission) submission = {0};
     g_autoptr(GError) error = NULL;
 
-    if (arguments.operand_count > 1)
+    if (arguments.operand_count > 1 && !arguments_have(&arguments, 'x'))
         cli_misuse(&program,
                    "unexpected argument '%s': a job has one script, and -F gives it arguments",
                    arguments.operands[1]);
 
-    g_autoptr(GString) script = script_read(path, &error);
+    g_autoptr(GString) script = read_script(&arguments, path, &error);
 
     if (!script)
         return report(error, EXIT_FAILURE);
     if (!script_scan_directives(script, prefix, take_directive, &submission, &error)
         || !take_command_line(&submission, &arguments, &error))
         return report(error, EXIT_USAGE);
+    if (attrs_get(&submission.options, "x")
+        && !(attrs_get(&submission.options, "I") && path && *path))
+        cli_misuse(&program, "-x needs -I, and a command");
     if (!has_one_size(&submission.attributes, &error))
         return report(error, EXIT_MIXED_SIZES);
+    if (attrs_get(&submission.options, "I"))
+        make_interactive(&submission, &arguments, &script);
     return submit(&submission, script, path, argv + 1);
 }

@@ -9,9 +9,9 @@
 
 /* With -V from inside a job, these would describe the wrong job. */
 #define JOB_VARIABLES                                                                              \
-    "PBS_JOBID,PBS_JOBNAME,PBS_JOBCOOKIE,PBS_QUEUE,PBS_ENVIRONMENT,PBS_NODEFILE,PBS_GPUFILE,PBS_"  \
-    "NP,"                                                                                          \
-    "PBS_NUM_NODES,PBS_NUM_PPN,PBS_NODENUM,PBS_VNODENUM,PBS_TASKNUM,PBS_WALLTIME,PBS_ARRAYID"
+    "PBS_JOBID,PBS_JOBNAME,PBS_JOBCOOKIE,PBS_QUEUE,PBS_ENVIRONMENT,PBS_NODEFILE,PBS_GPUFILE,"      \
+    "PBS_NP,PBS_NUM_NODES,PBS_NUM_PPN,PBS_NODENUM,PBS_VNODENUM,PBS_TASKNUM,PBS_WALLTIME,"          \
+    "PBS_ARRAYID,PBS_KEEPER,TMPDIR,CUDA_VISIBLE_DEVICES"
 
 #define SYSTEM_VARIABLES "HOME,USER,LOGNAME,SHELL,PBS_DEFAULT,PBS_O_HOST,PBS_O_QUEUE,PBS_O_SERVER"
 
@@ -58,6 +58,13 @@ bool variables_parse(struct attrs *given, const char *list, GError **error)
     return true;
 }
 
+/* A job's MPI launchers are pointed to its node file. */
+static bool describes_this_job(const char *name, const char *value)
+{
+    return list_contains(JOB_VARIABLES, name)
+        || (strstr(name, "_MCA_") && text_equal(value, g_getenv("PBS_NODEFILE")));
+}
+
 struct attrs variables_gather(const struct attrs *given, bool everything, const char *work_folder,
                               const char *start_folder)
 {
@@ -80,7 +87,7 @@ struct attrs variables_gather(const struct attrs *given, bool everything, const 
         g_auto(GStrv) pair = g_strsplit(*entry, "=", 2);
 
         if (pair[0] && *pair[0] && pair[1] && !attrs_get(&explicit, pair[0])
-            && !g_str_has_prefix(pair[0], "PBS_O_") && !list_contains(JOB_VARIABLES, pair[0]))
+            && !g_str_has_prefix(pair[0], "PBS_O_") && !describes_this_job(pair[0], pair[1]))
             attrs_append(&all, pair[0], pair[1]);
     }
     return all;

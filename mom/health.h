@@ -1,0 +1,23 @@
+/* Whether the node is fit for jobs: the site's health check, and its limits on the load. */
+#pragma once
+
+#include <event2/event.h>
+
+#include "mom/config.h"
+
+struct health;
+
+/* Starts the first check. `on_change` is called when there is something new to report. */
+struct health *health_new(struct event_base *loop, const struct attrs *settings,
+                          void (*on_change)(void *context), void *context);
+void health_free(struct health *health);
+
+/* False until the first check has ended, so that a broken node is never offered as free. */
+bool health_is_known(const struct health *health);
+/* A run has ended. `failed_to_start` is for a cause that may be the node's. */
+void health_note_end(struct health *health, bool failed_to_start);
+/* Adds state, and any message, to the node's status. */
+void health_describe(const struct health *health, struct attrs *status);
+
+typedef struct health Health;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Health, health_free)

@@ -1,0 +1,263 @@
+#include "mom/job/job.h"
+
+#include <errno.h>
+#include <grp.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/base/error.h"
+#include "lib/base/files.h"
+#include "lib/base/hostname.h"
+#include "lib/base/text.h"
+#include "lib/model/amounts.h"
+#include "lib/wire/details.h"
+
+bool job_load(struct job *job, const char *path, GError **error)
+{
+    g_autofree char *name = g_path_get_basename(path);
+
+    *job = (struct job){path, open_folder_at(AT_FDCWD, path), .cell.oom_alarm = -1};
+    getrlimit(RLIMIT_NOFILE, &job->file_limit);
+    if (!spool_read(job->folder, SPOOL_ORDER, CODEC(spooled_run), &job->spooled, error)
+        || !(job->layout = layout_parse(job_attribute(job, "exec_host") ?: "", error)))
+        return false;
+    job->index = (unsigned)attrs_get_number(&job->spooled.order.job, DETAIL_SHARE_INDEX, 0);
+    cell_init(&job->cell, &job->spooled.settings, name);
+    return job->index < job->layout->node_count
+        || fail(error, PBSE_PROTOCOL, "the order is for a node that the job does not have");
+}
+
+const char *job_attribute(const struct job *job, const char *name)
+{
+    return attribute_value(&job_attributes, &job->spooled.order.job, name);
+}
+
+int64_t job_resource(const struct job *job, const char *name)
+{
+    g_autofree char *full_name = g_strconcat("Resource_List.", name, NULL);
+
+    return attribute_number(&job_attributes, &job->spooled.order.job, full_name, 0);
+}
+
+int64_t job_limit(const struct job *job, const char *name)
+{
+    static const struct attr switches[] = {
+        {SETTING_IGNORE_WALLTIME, "walltime"},
+        {SETTING_IGNORE_CPUT, "cput,pcput"},
+        {SETTING_IGNORE_VMEM, "vmem,pvmem"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
+        if (list_contains(switches[i].value, name)
+            && job_setting_is_on(job, switches[i].name, false))
+            return 0;
+    return job_resource(job, name);
+}
+
+int64_t job_memory_limit(const struct job *job)
+{
+    return job_setting_is_on(job, SETTING_IGNORE_MEM, false)
+             ? 0
+             : attrs_get_number(&job->spooled.order.job, DETAIL_SHARE_MEMORY, 0);
+}
+
+bool job_is_interactive(const struct job *job)
+{
+    return attrs_is_true(&job->spooled.order.job, "interactive");
+}
+
+bool job_is_rerunnable(const struct job *job)
+{
+    return text_equal(job_attribute(job, "Rerunable"), "True");
+}
+
+const char *job_variable(const struct job *job, const char *name)
+{
+    return attrs_get(&job->spooled.order.environment, name);
+}
+
+const char *job_setting(const struct job *job, const char *name)
+{
+    return attrs_get(&job->spooled.settings, name);
+}
+
+bool job_setting_is_on(const struct job *job, const char *name, bool fallback)
+{
+    return job_setting(job, name) ? attrs_is_true(&job->spooled.settings, name) : fallback;
+}
+
+mode_t job_umask(const struct job *job, mode_t fallback)
+{
+    const char *mask = job_attribute(job, "umask");
+
+    return mask ? (mode_t)g_ascii_strtoull(mask, NULL, 8) : fallback;
+}
+
+mode_t job_output_umask(const struct job *job)
+{
+    return job_umask(job,
+                     (mode_t)attrs_get_number(&job->spooled.settings, SETTING_OUTPUT_UMASK, 077));
+}
+
+bool job_confine(struct job *job, GError **error)
+{
+    int64_t cpus = attrs_get_number(&job->spooled.order.job, DETAIL_SHARE_CPUS, 0);
+    g_autoptr(GArray) denied = g_array_new(FALSE, FALSE, sizeof(dev_t));
+    struct stat device;
+
+    ATTRS_FOREACH (each, &job->spooled.settings)
+        if (text_equal(each.name, SETTING_DENIED_DEVICE) && stat(each.value, &device) == 0
+            && S_ISCHR(device.st_mode))
+            g_array_append_val(denied, device.st_rdev);
+    return cell_make(
+        &job->cell,
+        &(struct allotment){job_setting(job, SETTING_CPUS), job_setting(job, SETTING_MEMORY_NODES),
+                            cpus % AMOUNT_ONE ? cpus : 0, job_memory_limit(job), denied},
+        error);
+}
+
+/* From Shell_Path_List the entry for this node, else the one for any; else the user's own. An
+ * account that cannot log in has nevertheless submitted a job. */
+static char *choose_shell(const struct job *job)
+{
+    g_auto(GStrv) entries = g_strsplit(job_attribute(job, "Shell_Path_List") ?: "", ",", -1);
+    const char *own = job->user->shell;
+    const char *shell =
+        !*own || g_str_has_suffix(own, "/nologin") || g_str_has_suffix(own, "/false") ? "/bin/sh"
+                                                                                      : own;
+
+    for (char **entry = entries; *entry; entry++) {
+        const char *at = strchr(*entry, '@');
+
+        if (at && hostname_equal(at + 1, job_node(job)))
+            return g_strndup(*entry, (gsize)(at - *entry));
+        shell = at ? shell : *entry;
+    }
+    return g_strdup(shell);
+}
+
+/* The server has checked the group, but it is this node's word that counts here. */
+static bool find_group(struct job *job, const char *wanted, GError **error)
+{
+    for (guint i = 0; i < job->groups->len; i++) {
+        g_autofree char *name = group_name(job->group = g_array_index(job->groups, gid_t, i));
+
+        if (text_equal(name, wanted))
+            return true;
+    }
+    job->group = job->user->gid;
+    return !job_attribute(job, "group_list")
+        || fail(error, PBSE_BADGRP, "%s is not in the group %s here", job->user->name, wanted);
+}
+
+bool job_find_user(struct job *job, GError **error)
+{
+    const char *name = job_attribute(job, "euser") ?: "";
+    g_autoptr(Account) user = account_by_name(name);
+
+    if (!user)
+        return fail(error, PBSE_BADUSER, "there is no user %s", name);
+    if (geteuid() != 0 && geteuid() != user->uid)
+        return fail(error, PBSE_PERM, "pbs_mom is not root, so it cannot run a job as %s", name);
+    job->user = g_steal_pointer(&user);
+    job->shell = choose_shell(job);
+    job->groups = account_groups(job->user);
+    return find_group(job, job_attribute(job, "egroup"), error);
+}
+
+static bool must_switch(const struct job *job)
+{
+    return getuid() == 0 && (job->user->uid != 0 || job->group != getgid());
+}
+
+static bool take_groups(const struct job *job)
+{
+    return setgroups(job->groups->len, (const gid_t *)(void *)job->groups->data) == 0;
+}
+
+bool job_become_user(const struct job *job, GError **error)
+{
+    uid_t uid = job->user->uid;
+
+    if (getuid() != 0 && job_attribute(job, "group_list") && job->group != getegid())
+        return fail(error, PBSE_BADGRP,
+                    "pbs_mom is not root, so it cannot run a job under the group %s",
+                    job_attribute(job, "egroup"));
+    return !must_switch(job)
+        || (take_groups(job) && setresgid(job->group, job->group, job->group) == 0
+            && setresuid(uid, uid, uid) == 0)
+        || fail_errno(error, "cannot become %s", job->user->name);
+}
+
+/* A keeper that ends here is replaced by one that cleans up. */
+void job_act_as_user(const struct job *job)
+{
+    if (must_switch(job)
+        && !(take_groups(job) && setegid(job->group) == 0 && seteuid(job->user->uid) == 0))
+        g_error("cannot act as %s: %s", job->user->name, g_strerror(errno));
+}
+
+void job_act_as_self(const struct job *job)
+{
+    if (must_switch(job) && (seteuid(0) < 0 || setegid(getgid()) < 0 || setgroups(0, NULL) < 0))
+        g_error("cannot become root again: %s", g_strerror(errno));
+}
+
+int job_open_as_user(const struct job *job, const char *path, int flags, mode_t mode)
+{
+    job_act_as_user(job);
+
+    int file = open(path, flags | O_CLOEXEC, mode);
+
+    job_act_as_self(job);
+    return file;
+}
+
+int job_make_file(const struct job *job, const char *name, mode_t mode, GError **error)
+{
+    g_auto(Fd) file =
+        openat(job->folder, name, O_WRONLY | O_APPEND | O_CREAT | O_EXCL | O_CLOEXEC, mode & 0700);
+
+    if (file >= 0 && (!must_switch(job) || fchown(file, job->user->uid, job->group) == 0))
+        return fd_steal(&file);
+    fail_errno(error, "cannot make the job's '%s' in the spool", name);
+    return -1;
+}
+
+bool job_make_pipe(const struct job *job, int *ends, int keepers_end, GError **error)
+{
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return fail_errno(error, "cannot make a pipe");
+    if (fchown(ends[0], job->user->uid, (gid_t)-1) == 0
+        && fcntl(ends[keepers_end], F_SETFL, O_NONBLOCK) == 0)
+        return true;
+    fd_close(ends[0]);
+    fd_close(ends[1]);
+    return fail_errno(error, "cannot give the job a pipe");
+}
+
+char *job_list_members(const struct attrs *attributes, const char *name)
+{
+    GString *list = g_string_new(NULL);
+
+    ATTRS_FOREACH (each, attributes)
+        if (attrs_member_of(each.name, name))
+            g_string_append_printf(list, "%s%s=%s", list->len ? "," : "",
+                                   attrs_member_of(each.name, name), each.value);
+    return g_string_free(list, FALSE);
+}
+
+void job_clear(struct job *job)
+{
+    g_clear_pointer(&job->user, account_free);
+    g_clear_pointer(&job->groups, g_array_unref);
+    g_clear_pointer(&job->layout, layout_free);
+    cell_clear(&job->cell);
+    attrs_clear(&job->variables);
+    g_free(job->shell);
+    g_free(job->cookie);
+    g_free(job->tmpdir);
+    spooled_run_clear(&job->spooled);
+    fd_close(job->folder);
+}

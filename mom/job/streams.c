@@ -1,0 +1,225 @@
+#include "mom/job/streams.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/base/error.h"
+#include "lib/base/files.h"
+#include "lib/base/hostname.h"
+#include "lib/base/text.h"
+#include "lib/model/output_path.h"
+
+static char *expand(const struct job *job, const char *path)
+{
+    g_autofree char *name = g_strdelimit(g_strdup(job_attribute(job, "Job_Name")), "/", '_');
+    const struct attr variables[] = {
+        {"PBS_JOBID", job_id(job)},
+        {"PBS_JOBNAME", name},
+
+    };
+    GString *text = g_string_new(path);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
+        g_autofree char *braced = g_strconcat("${", variables[i].name, "}", NULL);
+        g_autofree char *bare = g_strconcat("$", variables[i].name, NULL);
+
+        g_string_replace(text, braced, variables[i].value, 0);
+        g_string_replace(text, bare, variables[i].value, 0);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* The path here for a path on a host, by a rule "HOST:/FROM /TO"; or NULL. */
+static char *apply_usecp(const char *rule, const char *host, const char *path)
+{
+    g_auto(GStrv) sides = text_words(rule);
+    g_auto(GStrv) source = g_strsplit(sides[0], ":", 2);
+    size_t length = strlen(source[1]);
+
+    while (length && source[1][length - 1] == '/')
+        length--;
+    if (!(g_pattern_match_simple(source[0], host) || hostname_equal(source[0], host))
+        || strncmp(path, source[1], length) != 0 || path[length] != '/')
+        return NULL;
+    return g_build_filename(sides[1], path + length, NULL);
+}
+
+static void locate(const struct job *job, struct stream *stream, const char *output_path)
+{
+    g_autofree char *host = output_path_host(output_path);
+
+    stream->path = expand(job, output_path_file(output_path));
+    if (!host || hostname_is_local(host) || text_equal(stream->path, "/dev/null"))
+        return;
+    ATTRS_FOREACH (each, &job->spooled.settings) {
+        char *mapped = text_equal(each.name, SETTING_USECP)
+                         ? apply_usecp(each.value, host, stream->path)
+                         : NULL;
+
+        if (mapped) {
+            g_free(stream->path);
+            stream->path = mapped;
+            return;
+        }
+    }
+    stream->remote_host = g_steal_pointer(&host);
+}
+
+static void plan_stream(const struct job *job, struct stream *stream, const char *attribute,
+                        char letter)
+{
+    const char *keep = job_attribute(job, "Keep_Files");
+    bool direct = strchr(keep, 'd') && (strchr(keep, letter) || text_equal(keep, "d"));
+
+    stream->default_name = output_default_name(job_attribute(job, "Job_Name"), job_id(job), letter);
+    if (strchr(keep, letter) && !direct)
+        stream->path = g_build_filename(job->user->home, stream->default_name, NULL);
+    else
+        locate(job, stream, job_attribute(job, attribute) ?: "/dev/null");
+    stream->way =
+        direct || strchr(keep, letter) || text_equal(stream->path, "/dev/null")
+                || (!stream->remote_host && job_setting_is_on(job, SETTING_SPOOL_IN_PLACE, false))
+            ? STREAM_IN_PLACE
+            : STREAM_SPOOLED;
+}
+
+void streams_init(struct stream *streams)
+{
+    streams[STREAM_OUTPUT] = (struct stream){STREAM_SPOOLED, "stdout", "OU", .file = -1};
+    streams[STREAM_ERROR] = (struct stream){STREAM_SPOOLED, "stderr", "ER", .file = -1};
+}
+
+void streams_plan(const struct job *job, struct stream *streams)
+{
+    struct stream *output = &streams[STREAM_OUTPUT];
+    struct stream *errors = &streams[STREAM_ERROR];
+    const char *join = job_attribute(job, "Join_Path");
+
+    if (!job_is_first(job) || job_is_interactive(job)) {
+        output->way = STREAM_RELAYED;
+        errors->way =
+            job_is_interactive(job) || !text_equal(join, "n") ? STREAM_JOINED : STREAM_RELAYED;
+        return;
+    }
+    plan_stream(job, output, "Output_Path", 'o');
+    plan_stream(job, errors, "Error_Path", 'e');
+    /* Two streams with one path are joined, or one would replace the other. */
+    if (text_equal(join, "eo"))
+        output->way = STREAM_JOINED;
+    else if (text_equal(join, "oe")
+             || (text_equal(output->path, errors->path)
+                 && text_equal(output->remote_host, errors->remote_host)))
+        errors->way = STREAM_JOINED;
+}
+
+/* Without O_NONBLOCK, a FIFO that has no reader would hold the keeper for ever. */
+static int open_in_place(const struct job *job, const struct stream *stream, GError **error)
+{
+    mode_t saved = umask(job_output_umask(job));
+    int file = job_open_as_user(job, stream->path,
+                                O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_NONBLOCK, 0666);
+
+    umask(saved);
+    if (file < 0)
+        fail(error, PBSE_BADATVAL, "cannot open %s: %s", stream->path, g_strerror(errno));
+    else
+        fcntl(file, F_SETFL, O_APPEND);
+    return file;
+}
+
+bool streams_open(const struct job *job, struct stream *streams, GError **error)
+{
+    for (struct stream *stream = streams; stream < streams + STREAM_COUNT; stream++) {
+        if (stream->way == STREAM_JOINED || stream->way == STREAM_RELAYED)
+            continue;
+        stream->file = stream->way == STREAM_SPOOLED
+                         ? job_make_file(job, stream->spool_name, 0600, error)
+                         : open_in_place(job, stream, error);
+        if (stream->file < 0)
+            return false;
+    }
+    return true;
+}
+
+static const struct stream *carrier_of(const struct stream *streams, int which)
+{
+    return &streams[streams[which].way == STREAM_JOINED ? !which : which];
+}
+
+int streams_file(const struct stream *streams, int which)
+{
+    return carrier_of(streams, which)->file;
+}
+
+void streams_reopen(const struct job *job, struct stream *streams)
+{
+    for (struct stream *stream = streams; stream < streams + STREAM_COUNT; stream++)
+        if (stream->way == STREAM_SPOOLED)
+            stream->file = openat(job->folder, stream->spool_name, O_WRONLY | O_APPEND | O_CLOEXEC);
+}
+
+/* The job shares the flags of its own descriptor, so a pipe or a terminal is opened anew. */
+int streams_open_writer(const struct stream *streams, int which)
+{
+    int file = streams_file(streams, which);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
+    struct stat status;
+
+    if (fstat(file, &status) < 0)
+        return -1;
+    return S_ISREG(status.st_mode) ? fcntl(file, F_DUPFD_CLOEXEC, 0)
+                                   : open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+}
+
+int streams_open_reader(const struct job *job, const struct stream *streams, int which,
+                        GError **error)
+{
+    const struct stream *stream = carrier_of(streams, which);
+    g_auto(Fd) file = stream->way == STREAM_SPOOLED
+                        ? openat(job->folder, stream->spool_name, O_RDONLY | O_CLOEXEC)
+                    : stream->way == STREAM_IN_PLACE
+                        ? job_open_as_user(job, stream->path, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0)
+                        : -1;
+    struct stat status;
+
+    if (stream->way == STREAM_RELAYED)
+        fail(error, PBSE_IVALREQ, "the job is interactive, so its output goes to its terminal");
+    else if (file < 0 || fstat(file, &status) < 0)
+        fail_errno(error, "cannot read the job's %s", stream->spool_name);
+    else if (!S_ISREG(status.st_mode))
+        fail(error, PBSE_IVALREQ, "the job's %s goes to %s, which is not a file",
+             stream->spool_name, stream->path);
+    else
+        return fd_steal(&file);
+    return -1;
+}
+
+void streams_say(const struct stream *streams, int which, const char *line)
+{
+    g_auto(Fd) file = streams_open_writer(streams, which);
+
+    if (file >= 0)
+        dprintf(file, "%s\n", line);
+}
+
+void streams_tell(const struct stream *streams, const char *text)
+{
+    struct stat status;
+    bool empty = fstat(streams_file(streams, STREAM_ERROR), &status) < 0 || !status.st_size;
+    g_autofree char *line = g_strconcat(empty ? "" : "\n", "=>> PBS: ", text, NULL);
+
+    streams_say(streams, STREAM_ERROR, line);
+}
+
+void streams_clear(struct stream *streams)
+{
+    for (struct stream *stream = streams; stream < streams + STREAM_COUNT; stream++) {
+        fd_close(stream->file);
+        g_free(stream->remote_host);
+        g_free(stream->path);
+        g_free(stream->default_name);
+    }
+}

@@ -1,0 +1,89 @@
+#include "mom/job/tmpdir.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/base/error.h"
+#include "lib/base/files.h"
+
+#define MOST_TRIES 20
+
+/* Where the user may not write, they cannot swap the folder for another either, so root makes it.
+ */
+static bool make_private(const struct job *job, const char *path)
+{
+    job_act_as_user(job);
+
+    bool made = mkdir(path, 0700) == 0;
+
+    job_act_as_self(job);
+    return made
+        || (errno == EACCES && mkdir(path, 0700) == 0
+            && lchown(path, job->user->uid, job->group) == 0);
+}
+
+static bool is_users_folder(const struct job *job, const char *path)
+{
+    struct stat status;
+
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == job->user->uid;
+}
+
+/* The name is the same on each node if it can be, since MPICH copies the first node's variables to
+ * every rank. A site's scripts count on $tmpdir/JOB, which may be on a shared file system: there
+ * the job's first node removes it, being the last to finish. */
+bool tmpdir_make(struct job *job, GError **error)
+{
+    const char *site = job_setting(job, SETTING_TMPDIR);
+    g_autofree char *usual =
+        site ? g_build_filename(site, job_id(job), NULL)
+             : g_strdup_printf("%s/pbs.%s.%08x", job_setting(job, SETTING_HOST_TMPDIR) ?: "/tmp",
+                               job_id(job), (unsigned)job->spooled.order.run.incarnation);
+
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        g_autofree char *path =
+            tries ? g_strdup_printf("%s.%06x", usual, g_random_int() >> 8) : g_strdup(usual);
+        bool made = make_private(job, path);
+
+        if (!made && errno != EEXIST)
+            break;
+        if (made || (site && is_users_folder(job, path))) {
+            job->tmpdir = g_steal_pointer(&path);
+            job->owns_tmpdir = made || job_is_first(job);
+            return true;
+        }
+    }
+    return fail_errno(error, "cannot make the job's TMPDIR, %s", usual);
+}
+
+bool tmpdir_remove(const struct job *job)
+{
+    return !job->owns_tmpdir || rmdir(job->tmpdir) == 0 || errno == ENOENT;
+}
+
+/* Unlike remove_tree_at(), it opens up folders that were made read-only, as caches often are. */
+static void empty_folder(int parent, const char *name)
+{
+    struct stat status;
+
+    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0 || !S_ISDIR(status.st_mode))
+        return;
+    fchmodat(parent, name, 0700, 0);
+
+    g_auto(Fd) folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    g_auto(GStrv) names = folder < 0 ? NULL : list_folder(folder);
+
+    for (char **entry = names; entry && *entry; entry++) {
+        if (unlinkat(folder, *entry, 0) == 0)
+            continue;
+        empty_folder(folder, *entry);
+        unlinkat(folder, *entry, AT_REMOVEDIR);
+    }
+}
+
+void tmpdir_empty(const struct job *job)
+{
+    empty_folder(AT_FDCWD, job->tmpdir);
+    rmdir(job->tmpdir);
+}

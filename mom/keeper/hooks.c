@@ -1,0 +1,230 @@
+#include "mom/keeper/hooks.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "lib/base/error.h"
+#include "lib/base/files.h"
+#include "lib/base/log.h"
+#include "lib/model/job_id.h"
+#include "lib/wire/details.h"
+#include "mom/job/environment.h"
+#include "mom/job/launch.h"
+#include "mom/keeper/errand.h"
+#include "mom/spool/site_script.h"
+
+#define PROLOGUE_ABORTS 1
+#define DYING_PATIENCE_MS 5000
+
+static const struct hook {
+    enum hook_moment moment;
+    bool on_first_node;
+    const char *name;
+    const char *attribute; /* that has its path, if it is the job's own */
+} hooks[] = {
+    {HOOKS_BEFORE_AS_ROOT, true, "prologue"},
+    {HOOKS_BEFORE_AS_ROOT, false, "prologue.parallel"},
+    {HOOKS_BEFORE_AS_USER, true, "prologue.user"},
+    {HOOKS_BEFORE_AS_USER, false, "prologue.user.parallel"},
+    {HOOKS_BEFORE_AS_USER, true, "own prologue", "Resource_List.prologue"},
+    {HOOKS_BEFORE_CANCEL, true, "epilogue.precancel"},
+    {HOOKS_AFTER_AS_USER, true, "own epilogue", "Resource_List.epilogue"},
+    {HOOKS_AFTER_AS_USER, true, "epilogue.user"},
+    {HOOKS_AFTER_AS_USER, false, "epilogue.user.parallel"},
+    {HOOKS_AFTER_AS_ROOT, true, "epilogue"},
+    {HOOKS_AFTER_AS_ROOT, false, "epilogue.parallel"},
+};
+
+static bool is_prologue(enum hook_moment moment)
+{
+    return moment <= HOOKS_BEFORE_AS_USER;
+}
+
+static bool is_for_user(enum hook_moment moment)
+{
+    return moment == HOOKS_BEFORE_AS_USER || moment == HOOKS_AFTER_AS_USER;
+}
+
+/* NULL if there is none. A link that leads nowhere is a hook that fails. */
+static char *find_hook(const struct job *job, const struct hook *hook, enum hook_moment moment)
+{
+    if (hook->moment != moment || hook->on_first_node != job_is_first(job))
+        return NULL;
+    if (hook->attribute)
+        return g_strdup(job_attribute(job, hook->attribute));
+
+    g_autofree char *path =
+        g_build_filename(job_setting(job, SETTING_HOOKS) ?: "", hook->name, NULL);
+
+    return faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW) == 0 ? g_steal_pointer(&path)
+                                                                     : NULL;
+}
+
+bool hooks_exist(const struct job *job, enum hook_moment moment)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(hooks); i++) {
+        g_autofree char *path = find_hook(job, &hooks[i], moment);
+
+        if (path)
+            return true;
+    }
+    return false;
+}
+
+static char *list_usage(const struct keeper *keeper)
+{
+    struct usage whole = usage_read(&keeper->progress);
+    g_auto(Attrs) described = {0};
+
+    usage_add(&whole, &keeper->sisters_used, 1);
+    usage_describe(&whole, &described);
+    return job_list_members(&described, DETAIL_USED);
+}
+
+static GStrv arguments_for(const struct keeper *keeper, const char *path, bool before)
+{
+    const struct job *job = &keeper->job;
+    g_autofree char *limits = job_list_members(&job->spooled.order.job, "Resource_List");
+    g_autofree char *used = list_usage(keeper);
+    g_autofree char *script =
+        job_is_first(job) ? g_build_filename(job->path, SCRIPT_FILE, NULL) : NULL;
+    const char *words[] = {
+        path,
+        job_id(job),
+        job->user->name,
+        job_attribute(job, "egroup"),
+        job_attribute(job, "Job_Name"),
+        before ? NULL : attrs_get(&keeper->progress, DETAIL_SESSION) ?: "0",
+        limits,
+        before ? NULL : used,
+        job_attribute(job, "queue"),
+        job_attribute(job, "Account_Name") ?: "",
+        before ? NULL : attrs_get(&keeper->result, DETAIL_EXIT_STATUS) ?: "0",
+        script,
+    };
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (words[i])
+            g_strv_builder_add(arguments, words[i]);
+    return g_strv_builder_end(arguments);
+}
+
+static bool is_over_or_stopping(const struct keeper *keeper)
+{
+    return errand_is_over(keeper) || keeper->stopping;
+}
+
+/* Returns its exit status, or -1 with the error set. The end of the job cuts a prologue short. */
+static int run_program(struct keeper *keeper, const struct child_plan *plan, bool before,
+                       GError **error)
+{
+    int64_t limit_s = attrs_get_number(&keeper->job.spooled.settings, SETTING_PROLOGUE_ALARM,
+                                       DEFAULT_PROLOGUE_ALARM_S);
+    struct child child;
+
+    if (!child_start(&keeper->job, plan, &child, error))
+        return -1;
+    keeper->errand = child.pid;
+    keeper_wait(keeper, before ? is_over_or_stopping : errand_is_over, limit_s * 1000);
+
+    bool over = errand_is_over(keeper);
+    g_autofree char *said = child_take_failure(&child);
+
+    if (!over) {
+        child_signal(&child, SIGKILL);
+        keeper_wait(keeper, errand_is_over, DYING_PATIENCE_MS);
+        fail(error, PBSE_SYSTEM, "%s did not end within %d s ($prologalarm)", plan->program,
+             (int)limit_s);
+    } else if (said) {
+        fail(error, PBSE_BADATVAL, "%s", said);
+    }
+    return over && !said ? child_exit_status(keeper->errand_status) : -1;
+}
+
+static int run_hook(struct keeper *keeper, const struct hook *hook, const char *path,
+                    GError **error)
+{
+    bool as_root = !is_for_user(hook->moment);
+    g_auto(GStrv) arguments = arguments_for(keeper, path, is_prologue(hook->moment));
+    g_auto(GStrv) environment = environment_for_hook(&keeper->job, as_root);
+    struct child_plan plan = {
+        path,
+        arguments,
+        environment,
+        {-1, streams_file(keeper->streams, STREAM_OUTPUT),
+         streams_file(keeper->streams, STREAM_ERROR)},
+        .as_root = as_root,
+    };
+    int status = hook->attribute || site_script_is_safe(path, error)
+                   ? run_program(keeper, &plan, is_prologue(hook->moment), error)
+                   : -1;
+
+    if (status >= JOB_EXIT_SIGNALLED)
+        fail(error, PBSE_SYSTEM, "its %s was killed by signal %d", hook->name,
+             status - JOB_EXIT_SIGNALLED);
+    else if (status > 0)
+        fail(error, PBSE_SYSTEM, "its %s exited with status %d", hook->name, status);
+    return status;
+}
+
+/* Only what runs as root can be blamed on the node: a user can make their own hooks fail. */
+static void fail_prologue(struct keeper *keeper, const struct hook *hook, int status,
+                          const GError *cause)
+{
+    bool is_hopeless = hook->attribute && cause->code == PBSE_BADATVAL;
+    bool aborts = hook->on_first_node && (status == PROLOGUE_ABORTS || is_hopeless);
+
+    keeper_fail_to_start(keeper, aborts ? JOB_EXIT_ABORTED : JOB_EXIT_RETRY,
+                         !is_for_user(hook->moment) ? FAULT_PROLOGUE
+                         : hook->attribute          ? NULL
+                                                    : FAULT_NODE,
+                         cause);
+}
+
+bool hooks_run(struct keeper *keeper, enum hook_moment moment)
+{
+    for (const struct hook *hook = hooks; hook < hooks + G_N_ELEMENTS(hooks); hook++) {
+        g_autofree char *path = find_hook(&keeper->job, hook, moment);
+        g_autoptr(GError) error = NULL;
+        int status = path ? run_hook(keeper, hook, path, &error) : 0;
+
+        if (is_prologue(moment) && keeper->stopping)
+            return false;
+        if (status && !hook->attribute)
+            log_failure(error, "job %s", job_id(&keeper->job));
+        if (status && is_prologue(moment)) {
+            fail_prologue(keeper, hook, status, error);
+            return false;
+        }
+        if (status < 0 && is_for_user(moment))
+            streams_tell(keeper->streams, error->message);
+    }
+    return true;
+}
+
+bool hooks_check_health(struct keeper *keeper)
+{
+    const char *path = job_setting(&keeper->job, SETTING_CHECK_SCRIPT);
+
+    if (!path || !job_setting_is_on(&keeper->job, SETTING_CHECK_AT_START, false))
+        return true;
+
+    g_auto(Fd) output = memfd_create("health", MFD_CLOEXEC);
+    g_auto(GStrv) environment = environment_for_hook(&keeper->job, true);
+    g_autoptr(GError) error = NULL;
+    struct child_plan plan = {
+        path, (char *[]){(char *)path, NULL}, environment, {-1, output, -1}, .as_root = true};
+
+    if (site_script_is_safe(path, &error) && run_program(keeper, &plan, true, &error) >= 0) {
+        g_autofree char *complaint = health_complaint(output);
+
+        if (!complaint)
+            return true;
+        fail(&error, PBSE_SYSTEM, "its health check says: %s", complaint);
+    }
+    keeper_fail_to_start(keeper, JOB_EXIT_RETRY, FAULT_NODE, error);
+    return false;
+}

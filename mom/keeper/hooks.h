@@ -1,0 +1,20 @@
+/* TORQUE's prologues and epilogues: the site's in mom_priv, and the job's own. pbs_mom(8) has their
+ * order, arguments and exit codes. */
+#pragma once
+
+#include "mom/keeper/keeper.h"
+
+enum hook_moment {
+    HOOKS_BEFORE_AS_ROOT,
+    HOOKS_BEFORE_AS_USER,
+    HOOKS_BEFORE_CANCEL,
+    HOOKS_AFTER_AS_USER,
+    HOOKS_AFTER_AS_ROOT
+};
+
+bool hooks_exist(const struct job *job, enum hook_moment moment);
+/* Runs those for this node. If a prologue fails, sets the result and returns false. */
+bool hooks_run(struct keeper *keeper, enum hook_moment moment);
+/* Runs the node's health check, if the site wants that before each job. It fails like a prologue.
+ */
+bool hooks_check_health(struct keeper *keeper);

@@ -1,0 +1,97 @@
+#include <string.h>
+
+#include "lib/base/log.h"
+#include "lib/base/signals.h"
+#include "lib/base/text.h"
+#include "lib/model/job_id.h"
+#include "lib/wire/details.h"
+#include "mom/keeper/keeper.h"
+
+/* A sister that is only told to stop has no cause of its own to report. */
+static void take_stop(struct keeper *keeper, const struct attrs *details)
+{
+    int exit_status = (int)attrs_get_number(details, DETAIL_EXIT_STATUS, JOB_EXIT_DELETED);
+    int64_t delay_s = attrs_get_number(details, DETAIL_KILL_DELAY, keeper->kill_delay_s);
+
+    keeper->stop_orders++;
+    if (job_is_first(&keeper->job)) {
+        keeper->deleted |= exit_status == JOB_EXIT_DELETED;
+        keeper_stop(keeper, exit_status, attrs_is_true(details, DETAIL_RERUN),
+                    attrs_get(details, DETAIL_REASON) ?: "by the server", delay_s);
+    } else {
+        keeper->script_ended |= attrs_is_true(details, DETAIL_EXITING);
+        keeper_stop(keeper, 0, false, NULL, delay_s);
+    }
+}
+
+static void take_signal(struct keeper *keeper, const struct attrs *details)
+{
+    if (keeper->services.takes_tasks)
+        keeper_signal(keeper, signal_number(attrs_get(details, OPTION_SIGNAL) ?: ""));
+}
+
+/* After a restart of the node, only the spool says whether the job may run again. */
+static void take_limits(struct keeper *keeper, const struct attrs *details)
+{
+    struct job *job = &keeper->job;
+    bool was_rerunnable = job_is_rerunnable(job);
+
+    attrs_merge(&job->spooled.order.job, details);
+    if (job_is_rerunnable(job) != was_rerunnable)
+        spool_write(job->folder, SPOOL_ORDER, CODEC(spooled_run), &job->spooled, NULL);
+    keeper_pause(keeper, PAUSE_SUSPENDED, attrs_is_true(details, DETAIL_SUSPENDED));
+    keeper_measure(keeper);
+}
+
+static void take_proceed(struct keeper *keeper, const struct attrs *details)
+{
+    keeper->may_proceed = true;
+}
+
+/* When a sister kills the job's tasks, the script may see that and end before it is stopped.
+ * But one that has succeeded is not undone by the loss of a node. */
+static void take_conclusion(struct keeper *keeper, const struct attrs *details)
+{
+    int exit_status = (int)attrs_get_number(details, DETAIL_EXIT_STATUS, JOB_EXIT_LOST);
+
+    keeper->concluded = true;
+    keeper->sisters_used = usage_read(details);
+    if (attrs_get(details, DETAIL_REASON) && !attrs_get(&keeper->result, DETAIL_REASON)
+        && keeper->result.size
+        && (exit_status != JOB_EXIT_LOST
+            || attrs_get_number(&keeper->result, DETAIL_EXIT_STATUS, 0)))
+        keeper_set_result(keeper, exit_status, attrs_is_true(details, DETAIL_RERUN),
+                          attrs_get(details, DETAIL_REASON));
+}
+
+static void take_message(struct keeper *keeper, const struct attrs *details)
+{
+    const char *streams = attrs_get(details, OPTION_STREAMS) ?: "e";
+    bool are_one =
+        streams_file(keeper->streams, STREAM_OUTPUT) == streams_file(keeper->streams, STREAM_ERROR);
+
+    if (strchr(streams, 'o'))
+        streams_say(keeper->streams, STREAM_OUTPUT, attrs_get(details, OPTION_MESSAGE) ?: "");
+    if (strchr(streams, 'e') && !(are_one && strchr(streams, 'o')))
+        streams_say(keeper->streams, STREAM_ERROR, attrs_get(details, OPTION_MESSAGE) ?: "");
+}
+
+void keeper_take_order(struct keeper *keeper, enum message_type type, const struct attrs *details)
+{
+    static const struct {
+        enum message_type type;
+        void (*take)(struct keeper *keeper, const struct attrs *details);
+    } orders[] = {
+        {MSG_ORDER_STOP, take_stop},           {MSG_ORDER_SIGNAL, take_signal},
+        {MSG_ORDER_LIMITS, take_limits},       {MSG_ORDER_PROCEED, take_proceed},
+        {MSG_ORDER_CONCLUDE, take_conclusion}, {MSG_ORDER_MESSAGE, take_message},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
+        if (orders[i].type == type) {
+            orders[i].take(keeper, details);
+            return;
+        }
+    log_event("job %s: its keeper, of version " PACKAGE_VERSION ", knows no order of type %u",
+              job_id(&keeper->job), type);
+}

@@ -1,0 +1,42 @@
+#include "mom/spool/site_script.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+
+#define MOST_OUTPUT_BYTES 65536
+#define LONGEST_COMPLAINT 1024
+
+bool site_script_is_safe(const char *path, GError **error)
+{
+    struct stat status;
+
+    if (stat(path, &status) < 0)
+        return fail_errno(error, "cannot run %s", path);
+    if (!S_ISREG(status.st_mode) || !(status.st_mode & S_IXUSR))
+        return fail(error, PBSE_PERM, "%s is not an executable file", path);
+    if ((status.st_uid != 0 && status.st_uid != getuid()) || status.st_mode & (S_IWGRP | S_IWOTH))
+        return fail(error, PBSE_PERM,
+                    "%s is not run, because others than the mom's user can change it", path);
+    return true;
+}
+
+char *health_complaint(int output)
+{
+    g_autofree char *text = g_malloc0(MOST_OUTPUT_BYTES + 1);
+    g_auto(GStrv) lines =
+        g_strsplit(pread(output, text, MOST_OUTPUT_BYTES, 0) > 0 ? text : "", "\n", -1);
+
+    for (char **line = lines; *line; line++) {
+        if (g_ascii_strncasecmp(g_strstrip(*line), "ERROR", strlen("ERROR")) != 0)
+            continue;
+
+        g_autofree char *start = g_strndup(*line, LONGEST_COMPLAINT);
+
+        return g_strdelimit(text_printable(start), ",", ';');
+    }
+    return NULL;
+}

@@ -1,0 +1,13 @@
+/* Starts that fail: trying again later and elsewhere, and taking a broken node out of use. */
+#pragma once
+
+#include "server/jobs/jobs.h"
+
+/* Makes the job wait twice as long as last time before its next start, and in the end holds it. */
+void setback_back_off(const struct jobs *jobs, struct job *job);
+/* A start has failed for a cause that is the node's. `result` has its DETAIL_FAULT and reason. */
+void setback_blame_node(struct jobs *jobs, struct job *job, struct node *node,
+                        const struct attrs *result);
+/* Places a waiting job on free nodes. It leaves out those that failed to start it, unless it could
+ * never run without them. `placement` may be NULL. */
+bool setback_resolve(struct jobs *jobs, const struct job *job, GArray **placement);
