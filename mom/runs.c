@@ -157,31 +157,6 @@ static void attend(struct run *run)
     }
 }
 
-static char *task_link_name(const struct run *run)
-{
-    return g_strconcat(TASK_SOCKET_LINK, run->note.run.job_id, NULL);
-}
-
-/* Users cannot list the spool, so this is how a program outside a job finds it by its id. */
-static bool link_task_socket(const struct run *run, GError **error)
-{
-    g_autofree char *name = task_link_name(run);
-    g_autofree char *target = g_build_filename(run->name, TASK_SOCKET, NULL);
-
-    unlinkat(run->runs->spool, name, 0);
-    return symlinkat(target, run->runs->spool, name) == 0
-        || fail_errno(error, "cannot make a link in %s", run->runs->spool_path);
-}
-
-/* A later run of the job may have taken the link over. */
-static void unlink_task_socket(const struct run *run)
-{
-    g_autofree char *name = task_link_name(run);
-
-    if (faccessat(run->runs->spool, name, F_OK, 0) < 0)
-        unlinkat(run->runs->spool, name, 0);
-}
-
 static bool spool_order(const struct run *run, const struct start_order *order, GError **error)
 {
     const struct runs *runs = run->runs;
@@ -193,8 +168,7 @@ static bool spool_order(const struct run *run, const struct start_order *order, 
     g_auto(Attrs) settings = attrs_copy(&runs->settings);
 
     hardware_allot(runs->hardware, &order->job, &settings);
-    return link_task_socket(run, error)
-        && spool_write(folder, SPOOL_ORDER, CODEC(spooled_run),
+    return spool_write(folder, SPOOL_ORDER, CODEC(spooled_run),
                        &(struct spooled_run){*order, settings, runs->site_environment}, error);
 }
 
@@ -242,13 +216,18 @@ void runs_pass_packet(struct runs *runs, struct reader packet)
 void runs_forget(struct runs *runs, const char *name)
 {
     g_autofree char *order = g_build_filename(name, SPOOL_ORDER, NULL);
+    const struct run *run = g_hash_table_lookup(runs->by_name, name);
+    g_autofree char *link = run ? g_strconcat(TASK_SOCKET_LINK, run->note.run.job_id, NULL) : NULL;
+    struct stat status;
 
-    if (!g_hash_table_contains(runs->by_name, name))
+    if (!run)
         return;
     if ((unlinkat(runs->spool, order, 0) < 0 && errno != ENOENT)
         || !remove_tree_at(runs->spool, name))
         log_event("cannot remove %s/%s: %s", runs->spool_path, name, g_strerror(errno));
-    unlink_task_socket(g_hash_table_lookup(runs->by_name, name));
+    /* A later run of the job may have taken that name over. */
+    if (fstatat(runs->spool, link, &status, 0) == 0 && status.st_nlink == 1)
+        unlinkat(runs->spool, link, 0);
     g_hash_table_remove(runs->by_name, name);
 }
 

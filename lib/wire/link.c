@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
+#include <unistd.h>
 
 #include "lib/base/events.h"
 #include "lib/wire/message.h"
@@ -12,6 +13,8 @@
 #define BULK_BACKLOG_BYTES (2 << 20)
 #define SMALL_BACKLOG_BYTES (3 << 20)
 #define SMALL_PACKET_BYTES 1024
+#define LARGEST_READ_BYTES (128 << 10)
+#define READS_A_TURN 4
 
 struct link {
     struct bufferevent *socket;
@@ -52,10 +55,29 @@ static void update_reading(struct link *link)
     }
 }
 
+/* libevent reads 4 KiB a turn, which would have a large frame take many. */
+static bool read_rest(struct link *link, size_t missing)
+{
+    struct evbuffer *input = bufferevent_get_input(link->socket);
+    size_t wanted = MIN(missing + FRAME_PREFIX_SIZE, LARGEST_READ_BYTES);
+    struct evbuffer_iovec room;
+    ssize_t count = 0;
+
+    evbuffer_unfreeze(input, 0);
+    if (evbuffer_reserve_space(input, (ev_ssize_t)wanted, &room, 1) == 1
+        && (count = read(bufferevent_getfd(link->socket), room.iov_base, wanted)) > 0) {
+        room.iov_len = (size_t)count;
+        evbuffer_commit_space(input, &room, 1);
+    }
+    evbuffer_freeze(input, 0);
+    return count >= (ssize_t)missing;
+}
+
 /* Delivers the frames that have arrived whole. Returns what is wrong with the next, if anything. */
 static const char *deliver_frames(struct link *link)
 {
     struct evbuffer *input = bufferevent_get_input(link->socket);
+    int may_read_ahead = READS_A_TURN;
 
     while (may_deliver(link) && evbuffer_get_length(input) >= FRAME_PREFIX_SIZE) {
         size_t body_size = frame_body_size(evbuffer_pullup(input, FRAME_PREFIX_SIZE));
@@ -64,7 +86,8 @@ static const char *deliver_frames(struct link *link)
 
         if (body_size > link->frame_limit)
             return "a frame is too long";
-        if (evbuffer_get_length(input) < size)
+        if (evbuffer_get_length(input) < size
+            && !(may_read_ahead-- > 0 && read_rest(link, size - evbuffer_get_length(input))))
             break;
 
         /* A copy, because XDR reads whole words and needs them aligned. */

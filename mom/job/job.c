@@ -162,6 +162,10 @@ bool job_find_user(struct job *job, GError **error)
         return fail(error, PBSE_PERM, "pbs_mom is not root, so it cannot run a job as %s", name);
     job->user = g_steal_pointer(&user);
     job->shell = choose_shell(job);
+    job->group = job->user->gid;
+    /* Without root there is no group to take, and the look-up costs more than all the rest. */
+    if (geteuid() != 0 && !job_attribute(job, "group_list"))
+        return true;
     job->groups = account_groups(job->user);
     return find_group(job, job_attribute(job, "egroup"), error);
 }

@@ -175,6 +175,17 @@ static void on_open(void *context, struct conduit *conduit, const struct parcel 
     exchange->handlers->on_open(exchange->context, conduit, request);
 }
 
+/* Users cannot list the spool, so a second name lets a program outside the job find it by its id.
+ */
+static bool hand_over_socket(const struct job *job)
+{
+    g_autofree char *link = g_strconcat("../" TASK_SOCKET_LINK, job_id(job), NULL);
+
+    unlinkat(job->folder, link, 0);
+    return fchownat(job->folder, TASK_SOCKET, job->user->uid, (gid_t)-1, AT_SYMLINK_NOFOLLOW) == 0
+        && linkat(job->folder, TASK_SOCKET, job->folder, link, 0) == 0;
+}
+
 struct exchange *exchange_open(struct event_base *loop, const struct job *job,
                                const struct exchange_handlers *handlers, void *context,
                                GError **error)
@@ -182,8 +193,7 @@ struct exchange *exchange_open(struct event_base *loop, const struct job *job,
     static const struct switchboard_handlers board_handlers = {transmit, wake, on_open};
     g_auto(Fd) socket = unix_listen_at(job->folder, TASK_SOCKET, 0600);
 
-    if (socket < 0
-        || fchownat(job->folder, TASK_SOCKET, job->user->uid, (gid_t)-1, AT_SYMLINK_NOFOLLOW) < 0) {
+    if (socket < 0 || !hand_over_socket(job)) {
         fail_errno(error, "cannot make a socket for the job's tasks");
         return NULL;
     }
