@@ -27,6 +27,14 @@ crash() {
 }
 revive() { pbs_local start "$PBS_HOME" >/dev/null; }
 
+# configure_node NODE LINE...: add to its mom's configuration, and restart that.
+configure_node() {
+	_node=$1
+	shift
+	printf '%s\n' "$@" >>"$PBS_HOME/nodes/$_node/mom_priv/config"
+	crash "$_node" && wait_for eval "nattr $_node state | grep -q down" && revive
+}
+
 node_is() { [ "$(nattr "$1" state)" = "state = $2" ]; }
 why() { attr "$1" comment | sed 's/^comment = //'; }
 
@@ -45,7 +53,8 @@ as() {
 	setpriv --reuid "$_user" --regid "$_user" --init-groups "$@"
 }
 
-# shared_folder: enter a folder that other users can write to as well.
+# shared_folder: enter a folder that other users can write to as well, and let them use block.sh.
 shared_folder() {
-	mkdir -m 1777 "$PBS_HOME/shared" && cd "$PBS_HOME/shared" && cp "$WORK/ok.sh" . || return
+	mkdir -m 1777 "$PBS_HOME/shared" && cd "$PBS_HOME/shared" && cp "$WORK/ok.sh" "$WORK/block.sh" . || return
+	chmod a+x "$WORK/.." "$WORK" && chmod a+rwx "$WORK/.t"
 }
