@@ -3,8 +3,8 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include "lib/base/log.h"
 #include "lib/base/ranges.h"
+#include "lib/base/say.h"
 
 #define NVML_UUID_SIZE 96
 
@@ -46,7 +46,7 @@ static void add_from_nvml(const struct nvml *nvml, unsigned index, GArray *all)
     int code = nvml->find(index, &device);
 
     if (code) {
-        log_event("GPU %u is left out: NVML gives error %d for it", index, code);
+        say_warning("GPU %u is left out: NVML gives error %d for it", index, code);
         return;
     }
     add_gpu(all,
@@ -70,8 +70,8 @@ static void ask_nvml(GArray *all)
     int code = bind_calls(library, &nvml) ? nvml.init() : -1;
 
     if (code) {
-        log_event("no GPUs are found, because NVML does not start: %s",
-                  code > 0 && nvml.describe ? nvml.describe(code) : "it is too old, or broken");
+        say_warning("no GPUs are found, because NVML does not start: %s",
+                    code > 0 && nvml.describe ? nvml.describe(code) : "it is too old, or broken");
         return;
     }
     nvml.count(&count);

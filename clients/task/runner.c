@@ -105,14 +105,17 @@ static void on_parcel(void *context, const struct parcel *parcel)
     }
 }
 
+/* If we are being ended too, that is no news. */
 static void on_task_lost(void *context)
 {
     struct task *task = context;
     const struct layout *layout = task->runner->inside.layout;
+    int signal = task->runner->ending_signal;
 
-    task->status = EXIT_TASK_LOST;
-    fail(&task->error, PBSE_BADSTATE, "the job has ended on %s",
-         layout->names[layout_node_of(layout, task->slot)]);
+    task->status = signal ? JOB_EXIT_SIGNALLED + signal : EXIT_TASK_LOST;
+    if (!signal)
+        fail(&task->error, PBSE_BADSTATE, "the job has ended on %s",
+             layout->names[layout_node_of(layout, task->slot)]);
     disconnect(task);
 }
 

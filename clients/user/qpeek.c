@@ -32,6 +32,7 @@ struct peek {
     struct conduit *conduit;
     struct flow *flow;
     bool over;
+    int signal;
     GError *error;
 };
 
@@ -93,8 +94,16 @@ static void on_refusal(void *context, const GError *error)
     peek->over = true;
 }
 
+/* The keeper is told, or it would wait for us at the job's end. */
+static void on_signal(evutil_socket_t signal, short what, void *context)
+{
+    ((struct peek *)context)->signal = signal;
+}
+
 static bool is_done(const struct peek *peek)
 {
+    if (peek->signal)
+        return true;
     return peek->flow ? flow_write_error(peek->flow) || (peek->over && flow_sinks_empty(peek->flow))
                       : peek->over;
 }
@@ -106,6 +115,9 @@ static int show(const struct arguments *arguments, const struct client *client, 
     g_autoptr(EventLoop) loop = event_loop_for_files();
     struct peek peek = {arguments, loop};
     G_GNUC_UNUSED g_autoptr(Event) silence = peek.silence = evtimer_new(loop, on_silence, NULL);
+    G_GNUC_UNUSED g_autoptr(Event) interrupt = signal_watch(loop, SIGINT, on_signal, &peek);
+    G_GNUC_UNUSED g_autoptr(Event) terminate = signal_watch(loop, SIGTERM, on_signal, &peek);
+    G_GNUC_UNUSED g_autoptr(Event) hang_up = signal_watch(loop, SIGHUP, on_signal, &peek);
     g_auto(Attrs) options = {0};
 
     attrs_set(&options, OPTION_FROM_RUN, arguments_have(arguments, 'f') ? "1" : NULL);
@@ -117,7 +129,7 @@ static int show(const struct arguments *arguments, const struct client *client, 
         event_base_loop(loop, EVLOOP_ONCE);
     errno = peek.flow ? flow_write_error(peek.flow) : 0;
 
-    int status = errno == EPIPE ? 128 + SIGPIPE : EXIT_SUCCESS;
+    int status = errno == EPIPE ? 128 + SIGPIPE : peek.signal ? 128 + peek.signal : EXIT_SUCCESS;
 
     if (errno && errno != EPIPE && !peek.error)
         fail_errno(&peek.error, "cannot write to standard output");

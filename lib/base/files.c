@@ -2,14 +2,18 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+
+#define SPARE_DESCRIPTORS 64
 
 void fd_close(int fd)
 {
@@ -18,6 +22,14 @@ void fd_close(int fd)
     if (fd >= 0)
         close(fd);
     errno = cause;
+}
+
+/* The lowest free number is always taken, so while callers heed this the highest stay free. */
+bool fd_has_plenty(void)
+{
+    g_auto(Fd) next = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+
+    return next >= 0 && next < sysconf(_SC_OPEN_MAX) - SPARE_DESCRIPTORS;
 }
 
 void fd_fill_standard(void)
@@ -158,4 +170,32 @@ int unix_connect(const char *path)
     g_auto(Fd) folder = open(folder_path, O_PATH | O_DIRECTORY | O_CLOEXEC);
 
     return folder < 0 ? -1 : unix_connect_at(folder, name);
+}
+
+/* File systems on which a path means the same file on every host. */
+static const uint32_t shared_file_systems[] = {
+    0x00006969, /* NFS */
+    0x0bd00bd0, /* Lustre */
+    0x47504653, /* GPFS */
+    0x19830326, /* BeeGFS */
+    0x00c36400, /* Ceph */
+    0xaad7aaea, /* PanFS */
+    0xff534d42, /* CIFS */
+    0xfe534d42, /* SMB2 */
+    0x5346414f, /* OpenAFS */
+    0x01161970, /* GFS2 */
+    0x7461636f, /* OCFS2 */
+};
+
+bool path_is_shared(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    struct statfs system;
+
+    if (statfs(folder, &system) < 0)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(shared_file_systems); i++)
+        if ((uint32_t)system.f_type == shared_file_systems[i])
+            return true;
+    return false;
 }

@@ -19,6 +19,8 @@ static inline int fd_steal(int *fd)
     return stolen;
 }
 
+/* Whether more can be opened without coming near the limit. */
+bool fd_has_plenty(void);
 /* Opens /dev/null as each of 0, 1 and 2 that is closed, so that no socket is taken for one. */
 void fd_fill_standard(void);
 
@@ -35,6 +37,8 @@ bool write_file_at(int folder, const char *name, const void *data, size_t size, 
 int open_folder_at(int parent, const char *path);
 /* Makes a folder and its parents, where they are missing. */
 bool make_folder(const char *path, mode_t mode, GError **error);
+/* Whether a path's folder is on a network file system. */
+bool path_is_shared(const char *path);
 /* The names in a folder. */
 GStrv list_folder(int folder);
 /* Removes a file, or a folder with all that it holds. Follows no link. */

@@ -11,7 +11,9 @@
 #define HEADER_ROOM 4096
 /* These bound what a peer that breaks the rules can make us hold. */
 #define MOST_CONDUITS 65536
-#define MOST_UNACKNOWLEDGED 65536
+#define MOST_BYTES_OF_ONE (4 << 20)
+#define MOST_BYTES_TO_OPEN (16 << 20)
+#define PARCEL_OVERHEAD_BYTES 96
 
 struct switchboard {
     struct run_id run;
@@ -21,6 +23,7 @@ struct switchboard {
     GHashTable *conduits;
     unsigned last_number;
     guint finishing;
+    size_t held_bytes;
     int64_t wake_at_ms;
 };
 
@@ -35,6 +38,7 @@ struct conduit {
     const struct conduit_handlers *handlers; /* NULL once it is finishing */
     void *context;
     GQueue unacknowledged; /* encoded parcels; the first is number `acknowledged` */
+    size_t held_bytes;
     uint64_t acknowledged;
     uint64_t received;
     bool finishing;
@@ -98,11 +102,20 @@ static uint64_t sent_count(const struct conduit *conduit)
     return conduit->acknowledged + conduit->unacknowledged.length;
 }
 
+static void count_held(struct conduit *conduit, GBytes *parcel, int sign)
+{
+    size_t change = (size_t)sign * (g_bytes_get_size(parcel) + PARCEL_OVERHEAD_BYTES);
+
+    conduit->held_bytes += change;
+    conduit->board->held_bytes += change;
+}
+
 static void post(struct conduit *conduit, GBytes *parcel)
 {
     if (g_queue_is_empty(&conduit->unacknowledged))
         probe_after(conduit, FIRST_PROBE_MS);
     transmit(conduit, PACKET_PARCEL, sent_count(conduit), parcel);
+    count_held(conduit, parcel, +1);
     g_queue_push_tail(&conduit->unacknowledged, parcel);
 }
 
@@ -110,6 +123,7 @@ static void free_conduit(void *data)
 {
     struct conduit *conduit = data;
 
+    conduit->board->held_bytes -= conduit->held_bytes;
     conduit->board->finishing -= conduit->finishing;
     g_queue_clear_full(&conduit->unacknowledged, (GDestroyNotify)g_bytes_unref);
     g_free(conduit);
@@ -167,8 +181,11 @@ static void take_acknowledgement(struct conduit *conduit, uint64_t received)
 {
     if (received <= conduit->acknowledged)
         return;
-    for (; conduit->acknowledged < received; conduit->acknowledged++)
-        g_bytes_unref(g_queue_pop_head(&conduit->unacknowledged));
+    for (; conduit->acknowledged < received; conduit->acknowledged++) {
+        g_autoptr(GBytes) parcel = g_queue_pop_head(&conduit->unacknowledged);
+
+        count_held(conduit, parcel, -1);
+    }
     probe_after(conduit, conduit->unacknowledged.length ? FIRST_PROBE_MS : IDLE_PROBE_MS);
 }
 
@@ -199,7 +216,8 @@ static void take_parcel(struct conduit *conduit, const struct packet *packet, st
         conduit->handlers->on_parcel(conduit->context, &parcel);
 }
 
-/* An opener that has heard nothing yet may only have lost its first parcel. */
+/* An opener that has heard nothing yet may only have lost its first parcel. So one that comes while
+ * too much is unacknowledged can be dropped, and is sent again. */
 static void receive_from_stranger(struct switchboard *board, const struct packet *packet,
                                   struct reader rest)
 {
@@ -214,7 +232,8 @@ static void receive_from_stranger(struct switchboard *board, const struct packet
         transmit(&nobody, PACKET_RESET, 0, NULL);
     } else if (packet->kind == PACKET_PROBE) {
         transmit(&nobody, PACKET_ECHO, packet->sequence, NULL);
-    } else if (packet->kind == PACKET_PARCEL && packet->sequence == 0) {
+    } else if (packet->kind == PACKET_PARCEL && packet->sequence == 0
+               && board->held_bytes < MOST_BYTES_TO_OPEN) {
         struct conduit *conduit = add_conduit(board, nobody.key);
 
         count_parcel(conduit);
@@ -229,7 +248,7 @@ static bool is_broken_by(const struct conduit *conduit, const struct packet *pac
 {
     return packet->kind == PACKET_RESET || packet->received > sent_count(conduit)
         || (packet->kind == PACKET_ECHO && packet->received < conduit->acknowledged)
-        || conduit->unacknowledged.length > MOST_UNACKNOWLEDGED;
+        || conduit->held_bytes > MOST_BYTES_OF_ONE;
 }
 
 void switchboard_receive(struct switchboard *board, const struct packet *packet, struct reader rest)

@@ -96,7 +96,8 @@ static void end_source(struct channel_end *end)
 
 static void await_input(struct channel_end *end)
 {
-    if (is_open_source(end) && end->sent - end->credited <= WINDOW_BYTES - BLOCK_BYTES)
+    if (is_open_source(end)
+        && (!end->flow->conduit || end->sent - end->credited <= WINDOW_BYTES - BLOCK_BYTES))
         event_add(end->ready, NULL);
 }
 
@@ -210,6 +211,14 @@ void flow_disconnect(struct flow *flow)
     EACH_END (end, flow)
         if (is_open_source(end))
             close_end(end);
+    note_change(flow);
+}
+
+void flow_discard(struct flow *flow)
+{
+    flow->conduit = NULL;
+    EACH_END (end, flow)
+        await_input(end);
     note_change(flow);
 }
 

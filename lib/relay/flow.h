@@ -22,6 +22,8 @@ struct flow *flow_new(struct event_base *loop, struct conduit *conduit,
 void flow_free(struct flow *flow);
 /* The conduit is gone. Sources end, and sinks write out what they hold. */
 void flow_disconnect(struct flow *flow);
+/* The same, but sources go on, and what they read is discarded. */
+void flow_discard(struct flow *flow);
 
 /* These take over the descriptor, which may be a blocking one, and close it at the channel's end.
  */

@@ -29,7 +29,7 @@ struct link {
     bool freed;
 };
 
-static size_t unsent(const struct link *link)
+size_t link_unsent(const struct link *link)
 {
     return evbuffer_get_length(bufferevent_get_output(link->socket));
 }
@@ -37,7 +37,7 @@ static size_t unsent(const struct link *link)
 static bool may_deliver(const struct link *link)
 {
     return !link->freed && !link->paused && !link->finishing
-        && !(link->throttled && unsent(link) > THROTTLE_BYTES);
+        && !(link->throttled && link_unsent(link) > THROTTLE_BYTES);
 }
 
 /* Reading stops with delivery, so that unread frames stay in the kernel and hold the peer back. */
@@ -218,7 +218,7 @@ void link_send_packet(struct link *link, struct reader payload)
 {
     g_autoptr(GBytes) bytes = g_bytes_new_static(payload.data, payload.size);
 
-    if (unsent(link)
+    if (link_unsent(link)
         < (payload.size > SMALL_PACKET_BYTES ? BULK_BACKLOG_BYTES : SMALL_BACKLOG_BYTES))
         link_send(link, MSG_PACKET, 0, bytes);
 }
@@ -228,7 +228,7 @@ void link_flush(struct link *link)
     struct evbuffer *output = bufferevent_get_output(link->socket);
 
     evbuffer_unfreeze(output, 1);
-    while (unsent(link) && evbuffer_write(output, bufferevent_getfd(link->socket)) > 0)
+    while (link_unsent(link) && evbuffer_write(output, bufferevent_getfd(link->socket)) > 0)
         ;
     evbuffer_freeze(output, 1);
 }
@@ -237,6 +237,6 @@ void link_finish(struct link *link)
 {
     link->finishing = true;
     update_reading(link);
-    if (!unsent(link))
+    if (!link_unsent(link))
         bufferevent_trigger(link->socket, EV_WRITE, BEV_TRIG_DEFER_CALLBACKS);
 }

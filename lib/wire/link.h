@@ -34,6 +34,7 @@ void link_send_message(struct link *link, enum message_type type, uint32_t id,
 /* Passes on a relay packet, unless the peer is far behind. Then it is dropped, for its sender to
  * repeat: that is what bounds the memory of all who only forward. */
 void link_send_packet(struct link *link, struct reader payload);
+size_t link_unsent(const struct link *link);
 /* Writes what it can at once, for a program that is about to leave its loop. */
 void link_flush(struct link *link);
 /* Delivers no more frames, and calls on_close once all that was sent has left. */

@@ -204,9 +204,9 @@ struct attrs environment_fixed(const struct job *job)
     return fixed;
 }
 
-/* Open MPI 4 reads OMPI_MCA_, and 5 PRTE_MCA_. Only a cpuset keeps it from binding its ranks to
- * other jobs' cores. Hydra finds PBS_NODEFILE by itself; its BOOTSTRAP names give way to the
- * LAUNCHER ones that users know. */
+/* Open MPI 4 reads OMPI_MCA_, and 5 PRTE_MCA_. It would give a node that is listed once all its
+ * cores, and only a cpuset keeps it from binding its ranks to other jobs' cores. Hydra finds
+ * PBS_NODEFILE by itself; its BOOTSTRAP names give way to the LAUNCHER ones that users know. */
 struct attrs environment_for_mpi(const struct job *job)
 {
     g_autofree char *rsh = program_path(PROGRAM_COMMAND, "pbs_tmrsh");
@@ -214,9 +214,11 @@ struct attrs environment_for_mpi(const struct job *job)
     const char *binding = job->cell.has_cpuset ? NULL : "none";
     const struct attr variables[] = {
         {"OMPI_MCA_orte_default_hostfile", nodes},
+        {"OMPI_MCA_orte_set_default_slots", "1"},
         {"OMPI_MCA_plm_rsh_agent", rsh},
         {"OMPI_MCA_hwloc_base_binding_policy", binding},
         {"PRTE_MCA_prte_default_hostfile", nodes},
+        {"PRTE_MCA_prte_set_default_slots", "1"},
         {"PRTE_MCA_plm_ssh_agent", rsh},
         {"PRTE_MCA_hwloc_default_binding_policy", binding},
         {"HYDRA_BOOTSTRAP_EXEC", rsh},

@@ -172,7 +172,7 @@ bool job_find_user(struct job *job, GError **error)
 
 static bool must_switch(const struct job *job)
 {
-    return getuid() == 0 && (job->user->uid != 0 || job->group != getgid());
+    return getuid() == 0 && job->groups && (job->user->uid != 0 || job->group != getgid());
 }
 
 static bool take_groups(const struct job *job)
@@ -216,6 +216,16 @@ int job_open_as_user(const struct job *job, const char *path, int flags, mode_t 
 
     job_act_as_self(job);
     return file;
+}
+
+ssize_t job_write_as_user(const struct job *job, int file, const void *data, size_t size)
+{
+    job_act_as_user(job);
+
+    ssize_t written = TEMP_FAILURE_RETRY(write(file, data, size));
+
+    job_act_as_self(job);
+    return written;
 }
 
 int job_make_file(const struct job *job, const char *name, mode_t mode, GError **error)

@@ -81,6 +81,8 @@ void job_act_as_user(const struct job *job);
 void job_act_as_self(const struct job *job);
 /* Opens a path that the user named, with the user's rights. */
 int job_open_as_user(const struct job *job, const char *path, int flags, mode_t mode);
+/* Writes to a file that the user named, within their quota and their rights. */
+ssize_t job_write_as_user(const struct job *job, int file, const void *data, size_t size);
 /* Makes a file in the run's folder that only the user can read, and opens it for appending. */
 int job_make_file(const struct job *job, const char *name, mode_t mode, GError **error);
 /* Makes a pipe that the user can open again, as /dev/stdout. The keeper's end does not block. */

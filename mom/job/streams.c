@@ -1,7 +1,6 @@
 #include "mom/job/streams.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -154,6 +153,11 @@ int streams_file(const struct stream *streams, int which)
     return carrier_of(streams, which)->file;
 }
 
+bool streams_are_one(const struct stream *streams)
+{
+    return carrier_of(streams, STREAM_OUTPUT) == carrier_of(streams, STREAM_ERROR);
+}
+
 void streams_reopen(const struct job *job, struct stream *streams)
 {
     for (struct stream *stream = streams; stream < streams + STREAM_COUNT; stream++)
@@ -197,21 +201,22 @@ int streams_open_reader(const struct job *job, const struct stream *streams, int
     return -1;
 }
 
-void streams_say(const struct stream *streams, int which, const char *line)
+void streams_say(const struct job *job, const struct stream *streams, int which, const char *line)
 {
     g_auto(Fd) file = streams_open_writer(streams, which);
+    g_autofree char *text = g_strconcat(line, "\n", NULL);
 
     if (file >= 0)
-        dprintf(file, "%s\n", line);
+        job_write_as_user(job, file, text, strlen(text));
 }
 
-void streams_tell(const struct stream *streams, const char *text)
+void streams_tell(const struct job *job, const struct stream *streams, const char *text)
 {
     struct stat status;
     bool empty = fstat(streams_file(streams, STREAM_ERROR), &status) < 0 || !status.st_size;
     g_autofree char *line = g_strconcat(empty ? "" : "\n", "=>> PBS: ", text, NULL);
 
-    streams_say(streams, STREAM_ERROR, line);
+    streams_say(job, streams, STREAM_ERROR, line);
 }
 
 void streams_clear(struct stream *streams)

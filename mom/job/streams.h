@@ -39,6 +39,7 @@ void streams_plan(const struct job *job, struct stream *streams);
 bool streams_open(const struct job *job, struct stream *streams, GError **error);
 /* The descriptor that the job gets for a stream. */
 int streams_file(const struct stream *streams, int which);
+bool streams_are_one(const struct stream *streams);
 /* For a keeper that takes over from a dead one: opens those that are in the spool. */
 void streams_reopen(const struct job *job, struct stream *streams);
 /* A new descriptor for a stream, on which the keeper can write without waiting for a reader. */
@@ -47,7 +48,7 @@ int streams_open_writer(const struct stream *streams, int which);
 int streams_open_reader(const struct job *job, const struct stream *streams, int which,
                         GError **error);
 /* Adds a line to a stream. */
-void streams_say(const struct stream *streams, int which, const char *line);
+void streams_say(const struct job *job, const struct stream *streams, int which, const char *line);
 /* Adds a line of the system's own to the job's standard error. */
-void streams_tell(const struct stream *streams, const char *text);
+void streams_tell(const struct job *job, const struct stream *streams, const char *text);
 void streams_clear(struct stream *streams);

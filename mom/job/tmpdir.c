@@ -49,8 +49,8 @@ bool tmpdir_make(struct job *job, GError **error)
         if (!made && errno != EEXIST)
             break;
         if (made || (site && is_users_folder(job, path))) {
+            job->owns_tmpdir = job_is_first(job) || (made && !(site && path_is_shared(path)));
             job->tmpdir = g_steal_pointer(&path);
-            job->owns_tmpdir = made || job_is_first(job);
             return true;
         }
     }

@@ -20,6 +20,8 @@
  */
 #define OUTPUT_PATIENCE_MS 10000
 #define TERMINAL_PATIENCE_MS 300000
+/* A health check and two prologues. */
+#define HOOKS_ON_A_SISTER 3
 
 #define MARK_COOKIE "cookie"
 #define MARK_TMPDIR "tmpdir"
@@ -60,13 +62,31 @@ static bool set_up(struct keeper *keeper)
     return false;
 }
 
-static bool has_all_it_waits_for(const struct keeper *keeper)
+static bool sisters_are_ready(const struct keeper *keeper)
 {
-    const struct terminal *terminal = keeper->services.terminal;
+    return keeper->stopping || keeper->may_proceed || !job_is_first(&keeper->job)
+        || !job_has_sisters(&keeper->job);
+}
 
-    return keeper->stopping || !job_is_first(&keeper->job)
-        || ((keeper->may_proceed || !job_has_sisters(&keeper->job))
-            && (!terminal || terminal_is_attached(terminal)));
+static bool user_is_there(const struct keeper *keeper)
+{
+    return keeper->stopping || !keeper->services.terminal
+        || terminal_is_attached(keeper->services.terminal);
+}
+
+/* Nothing has run yet, so it is safe to give up on a sister that is down. */
+static bool await_start(struct keeper *keeper)
+{
+    int64_t patience_ms =
+        HOOKS_ON_A_SISTER * hooks_time_limit_ms(&keeper->job) + SISTERS_PATIENCE_MS;
+    g_autoptr(GError) error = NULL;
+
+    if (keeper_wait(keeper, sisters_are_ready, patience_ms))
+        return keeper_wait(keeper, user_is_there, FOREVER) && !keeper->stopping;
+    fail(&error, PBSE_SYSTEM, "its other nodes were not ready within %d s",
+         (int)(patience_ms / 1000));
+    keeper_fail_to_start(keeper, JOB_EXIT_RETRY, NULL, error);
+    return false;
 }
 
 /* What root's prologue leaves running is the site's, so the keeper adopts orphans only after it. */
@@ -83,6 +103,7 @@ static bool run_prologues(struct keeper *keeper)
 static void report_ready(struct keeper *keeper)
 {
     keeper->services.takes_tasks = true;
+    keeper->measuring = true;
     attrs_set(&keeper->progress, DETAIL_READY, "True");
     usage_write(&keeper->meter.usage, &keeper->progress);
     keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
@@ -117,6 +138,9 @@ static void run_script(struct keeper *keeper)
         terminal_announce(keeper->services.terminal);
     tasks_add_script(&keeper->services, keeper->script.pid);
     keeper_note_process(keeper);
+    for (int signal = 1; signal <= 64; signal++)
+        if (keeper->early_signals >> (signal - 1) & 1)
+            keeper_signal(keeper, signal);
     keeper_wait(keeper, is_over_or_stopping, FOREVER);
     if (keeper->script_ended)
         return;
@@ -150,6 +174,7 @@ static void end_processes(struct keeper *keeper)
     if (has_leftovers || (job_is_first(&keeper->job) && job_has_sisters(&keeper->job)))
         keeper_linger(keeper);
     keeper_clear_processes(keeper);
+    keeper->measuring = false;
     meter_run_clock(&keeper->meter, false);
     meter_sample(&keeper->meter, &keeper->job, false);
     usage_write(&keeper->meter.usage, &keeper->progress);
@@ -163,10 +188,7 @@ static bool run_job(struct keeper *keeper)
 
     G_GNUC_UNUSED g_autoptr(Event) memory_watch = keeper_watch_memory(keeper);
 
-    if (!hooks_check_health(keeper))
-        return false;
-    keeper_wait(keeper, has_all_it_waits_for, FOREVER);
-    if (keeper->stopping)
+    if (!hooks_check_health(keeper) || !await_start(keeper))
         return false;
     if (run_prologues(keeper))
         (job_is_first(&keeper->job) ? run_script : serve_tasks)(keeper);
@@ -222,7 +244,7 @@ static void tell_reason(struct keeper *keeper)
 
     if (reason && job_is_first(&keeper->job) && !job_is_interactive(&keeper->job)
         && !keeper_will_retry(keeper) && !spool_has(keeper->job.folder, SPOOL_CLEANED))
-        streams_tell(keeper->streams, reason);
+        streams_tell(&keeper->job, keeper->streams, reason);
 }
 
 static void run_epilogues(struct keeper *keeper)

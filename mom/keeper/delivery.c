@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "lib/base/error.h"
@@ -14,34 +13,6 @@
 #include "mom/keeper/errand.h"
 
 #define DEFAULT_RCP "scp -Bp -o ConnectTimeout=30 -o ServerAliveInterval=30 --"
-
-/* File systems on which a path means the same file on every host. */
-static const uint32_t shared_file_systems[] = {
-    0x00006969, /* NFS */
-    0x0bd00bd0, /* Lustre */
-    0x47504653, /* GPFS */
-    0x19830326, /* BeeGFS */
-    0x00c36400, /* Ceph */
-    0xaad7aaea, /* PanFS */
-    0xff534d42, /* CIFS */
-    0xfe534d42, /* SMB2 */
-    0x5346414f, /* OpenAFS */
-    0x01161970, /* GFS2 */
-    0x7461636f, /* OCFS2 */
-};
-
-static bool is_shared(const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    struct statfs system;
-
-    if (statfs(folder, &system) < 0)
-        return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(shared_file_systems); i++)
-        if ((uint32_t)system.f_type == shared_file_systems[i])
-            return true;
-    return false;
-}
 
 /* The spool's copy is about to go, so this one is synced. */
 static bool copy_and_close(int from, int to)
@@ -126,7 +97,7 @@ static bool copy_as_user(const struct job *job, const void *what, GError **error
     const struct stream *stream = delivery->stream;
 
     umask(job_output_umask(job));
-    return stream->remote_host && !is_shared(stream->path)
+    return stream->remote_host && !path_is_shared(stream->path)
              ? copy_there(job, delivery->from, stream, error)
              : copy_here(delivery->from, stream, error);
 }

@@ -17,7 +17,7 @@ bool errand_is_over(const struct keeper *keeper)
 
 static bool is_over_or_stopped(const struct keeper *keeper)
 {
-    return !keeper->errand || keeper->stop_orders;
+    return !keeper->errand || keeper->stop_orders > keeper->stop_orders_before_errand;
 }
 
 bool errand_as_user(struct keeper *keeper,
@@ -48,7 +48,7 @@ bool errand_as_user(struct keeper *keeper,
         return fail_errno(error, "cannot start a process");
     }
     keeper->errand = child.pid;
-    keeper->stop_orders = 0;
+    keeper->stop_orders_before_errand = keeper->stop_orders;
     keeper_wait(keeper, is_over_or_stopped, FOREVER);
 
     bool over = keeper_wait(keeper, errand_is_over, GRACE_AFTER_STOP_MS);

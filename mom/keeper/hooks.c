@@ -17,6 +17,8 @@
 
 #define PROLOGUE_ABORTS 1
 #define DYING_PATIENCE_MS 5000
+#define OUTPUT_WAIT_MS 10
+#define MOST_OUTPUT_WAITS 200
 
 static const struct hook {
     enum hook_moment moment;
@@ -112,6 +114,13 @@ static GStrv arguments_for(const struct keeper *keeper, const char *path, bool b
     return g_strv_builder_end(arguments);
 }
 
+int64_t hooks_time_limit_ms(const struct job *job)
+{
+    return attrs_get_number(&job->spooled.settings, SETTING_PROLOGUE_ALARM,
+                            DEFAULT_PROLOGUE_ALARM_S)
+         * 1000;
+}
+
 static bool is_over_or_stopping(const struct keeper *keeper)
 {
     return errand_is_over(keeper) || keeper->stopping;
@@ -121,14 +130,13 @@ static bool is_over_or_stopping(const struct keeper *keeper)
 static int run_program(struct keeper *keeper, const struct child_plan *plan, bool before,
                        GError **error)
 {
-    int64_t limit_s = attrs_get_number(&keeper->job.spooled.settings, SETTING_PROLOGUE_ALARM,
-                                       DEFAULT_PROLOGUE_ALARM_S);
+    int64_t limit_ms = hooks_time_limit_ms(&keeper->job);
     struct child child;
 
     if (!child_start(&keeper->job, plan, &child, error))
         return -1;
     keeper->errand = child.pid;
-    keeper_wait(keeper, before ? is_over_or_stopping : errand_is_over, limit_s * 1000);
+    keeper_wait(keeper, before ? is_over_or_stopping : errand_is_over, limit_ms);
 
     bool over = errand_is_over(keeper);
     g_autofree char *said = child_take_failure(&child);
@@ -137,31 +145,68 @@ static int run_program(struct keeper *keeper, const struct child_plan *plan, boo
         child_signal(&child, SIGKILL);
         keeper_wait(keeper, errand_is_over, DYING_PATIENCE_MS);
         fail(error, PBSE_SYSTEM, "%s did not end within %d s ($prologalarm)", plan->program,
-             (int)limit_s);
+             (int)(limit_ms / 1000));
     } else if (said) {
         fail(error, PBSE_BADATVAL, "%s", said);
     }
     return over && !said ? child_exit_status(keeper->errand_status) : -1;
 }
 
+static bool never(const struct keeper *keeper)
+{
+    return false;
+}
+
+/* Sealing it stops what the hook has left running from filling it. */
+static void pass_on_output(struct keeper *keeper, int which, int held)
+{
+    g_auto(Fd) stream = streams_open_writer(keeper->streams, which);
+    char block[PIPE_BUF];
+    ssize_t size;
+    off_t offset = 0;
+
+    fcntl(held, F_ADD_SEALS, F_SEAL_GROW);
+    for (int waits = 0;
+         waits < MOST_OUTPUT_WAITS && (size = pread(held, block, sizeof block, offset)) > 0;) {
+        ssize_t written = job_write_as_user(&keeper->job, stream, block, (size_t)size);
+
+        if (written < 0 && errno != EAGAIN)
+            return;
+        offset += MAX(written, 0);
+        waits += written < 0 && !keeper_wait(keeper, never, OUTPUT_WAIT_MS);
+    }
+}
+
+/* Root's hooks do not write to the job's streams themselves. The user chooses those, and could have
+ * a hook fail or hang by that, or write with root's rights. */
 static int run_hook(struct keeper *keeper, const struct hook *hook, const char *path,
                     GError **error)
 {
     bool as_root = !is_for_user(hook->moment);
+    bool joined = streams_are_one(keeper->streams);
     g_auto(GStrv) arguments = arguments_for(keeper, path, is_prologue(hook->moment));
     g_auto(GStrv) environment = environment_for_hook(&keeper->job, as_root);
+    g_auto(Fd) output = as_root ? memfd_create("stdout", MFD_CLOEXEC | MFD_ALLOW_SEALING) : -1;
+    g_auto(Fd) errors =
+        as_root && !joined ? memfd_create("stderr", MFD_CLOEXEC | MFD_ALLOW_SEALING) : -1;
     struct child_plan plan = {
         path,
         arguments,
         environment,
-        {-1, streams_file(keeper->streams, STREAM_OUTPUT),
-         streams_file(keeper->streams, STREAM_ERROR)},
+        {-1, as_root ? output : streams_file(keeper->streams, STREAM_OUTPUT),
+         !as_root ? streams_file(keeper->streams, STREAM_ERROR)
+         : joined ? output
+                  : errors},
         .as_root = as_root,
     };
     int status = hook->attribute || site_script_is_safe(path, error)
                    ? run_program(keeper, &plan, is_prologue(hook->moment), error)
                    : -1;
 
+    if (output >= 0)
+        pass_on_output(keeper, STREAM_OUTPUT, output);
+    if (errors >= 0)
+        pass_on_output(keeper, STREAM_ERROR, errors);
     if (status >= JOB_EXIT_SIGNALLED)
         fail(error, PBSE_SYSTEM, "its %s was killed by signal %d", hook->name,
              status - JOB_EXIT_SIGNALLED);
@@ -200,7 +245,7 @@ bool hooks_run(struct keeper *keeper, enum hook_moment moment)
             return false;
         }
         if (status < 0 && is_for_user(moment))
-            streams_tell(keeper->streams, error->message);
+            streams_tell(&keeper->job, keeper->streams, error->message);
     }
     return true;
 }

@@ -18,3 +18,4 @@ bool hooks_run(struct keeper *keeper, enum hook_moment moment);
 /* Runs the node's health check, if the site wants that before each job. It fails like a prologue.
  */
 bool hooks_check_health(struct keeper *keeper);
+int64_t hooks_time_limit_ms(const struct job *job);

@@ -38,14 +38,17 @@ struct keeper {
     unsigned stop_orders;
     int64_t kill_delay_s;
     unsigned pauses;
+    uint64_t early_signals; /* a bit for each that came before the script */
 
     /* Its processes. */
     bool has_started; /* a script or a task */
+    bool measuring;   /* from its being ready until its last process is gone */
     bool oom_announced;
     struct child script;
     bool script_ended; /* a sister hears of it from the server */
     pid_t errand;      /* 0 once it has ended */
     int errand_status;
+    unsigned stop_orders_before_errand;
     struct event *sample_timer;
     struct event *kill_timer;
     gint64 kill_at_us; /* 0 unless the processes have been asked to end */
@@ -64,6 +67,8 @@ void keeper_fail_to_start(struct keeper *keeper, int exit_status, const char *fa
 /* Has the job ended. The first cause stands, unless that was only to run it again. */
 void keeper_stop(struct keeper *keeper, int exit_status, bool rerun, const char *cause,
                  int64_t delay_s);
+/* The kill delay that the job was started with, which no later wish can lengthen for a limit. */
+int64_t keeper_own_kill_delay(const struct keeper *keeper);
 bool keeper_will_retry(const struct keeper *keeper);
 /* Call it before anything that may take long. It keeps the result in the spool, for a keeper that
  * may have to take over, and tells the server that the job is exiting. */

@@ -58,7 +58,7 @@ static void see_through(struct keeper *keeper, const char *boot_id)
 
     keeper->services = (struct services){
         loop, &keeper->job, keeper->streams, keeper_send_packet, keeper_note_process, keeper};
-    keeper->kill_delay_s = attrs_get_number(&keeper->job.spooled.order.job, DETAIL_KILL_DELAY, 0);
+    keeper->kill_delay_s = keeper_own_kill_delay(keeper);
     keeper_run_course(keeper, !text_equal(boot_id, keeper->job.spooled.order.boot_id));
     dispose_of_output(keeper);
     record_end(keeper);

@@ -14,6 +14,8 @@ static void take_stop(struct keeper *keeper, const struct attrs *details)
     int64_t delay_s = attrs_get_number(details, DETAIL_KILL_DELAY, keeper->kill_delay_s);
 
     keeper->stop_orders++;
+    if (keeper->pauses & PAUSE_SUSPENDED)
+        delay_s = MIN(delay_s, keeper_own_kill_delay(keeper));
     if (job_is_first(&keeper->job)) {
         keeper->deleted |= exit_status == JOB_EXIT_DELETED;
         keeper_stop(keeper, exit_status, attrs_is_true(details, DETAIL_RERUN),
@@ -26,8 +28,12 @@ static void take_stop(struct keeper *keeper, const struct attrs *details)
 
 static void take_signal(struct keeper *keeper, const struct attrs *details)
 {
-    if (keeper->services.takes_tasks)
-        keeper_signal(keeper, signal_number(attrs_get(details, OPTION_SIGNAL) ?: ""));
+    int signal = signal_number(attrs_get(details, OPTION_SIGNAL) ?: "");
+
+    if (keeper->measuring)
+        keeper_signal(keeper, signal);
+    else if (signal > 0 && signal <= 64)
+        keeper->early_signals |= UINT64_C(1) << (signal - 1);
 }
 
 /* After a restart of the node, only the spool says whether the job may run again. */
@@ -67,13 +73,12 @@ static void take_conclusion(struct keeper *keeper, const struct attrs *details)
 static void take_message(struct keeper *keeper, const struct attrs *details)
 {
     const char *streams = attrs_get(details, OPTION_STREAMS) ?: "e";
-    bool are_one =
-        streams_file(keeper->streams, STREAM_OUTPUT) == streams_file(keeper->streams, STREAM_ERROR);
+    const char *message = attrs_get(details, OPTION_MESSAGE) ?: "";
 
     if (strchr(streams, 'o'))
-        streams_say(keeper->streams, STREAM_OUTPUT, attrs_get(details, OPTION_MESSAGE) ?: "");
-    if (strchr(streams, 'e') && !(are_one && strchr(streams, 'o')))
-        streams_say(keeper->streams, STREAM_ERROR, attrs_get(details, OPTION_MESSAGE) ?: "");
+        streams_say(&keeper->job, keeper->streams, STREAM_OUTPUT, message);
+    if (strchr(streams, 'e') && !(streams_are_one(keeper->streams) && strchr(streams, 'o')))
+        streams_say(&keeper->job, keeper->streams, STREAM_ERROR, message);
 }
 
 void keeper_take_order(struct keeper *keeper, enum message_type type, const struct attrs *details)

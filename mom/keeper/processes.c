@@ -122,6 +122,7 @@ void keeper_terminate(struct keeper *keeper)
         if (keeper->services.terminal && !keeper->script_ended && keeper->script.pid)
             kill(keeper->script.pid, SIGHUP);
         signal_every_last_one(keeper, SIGCONT);
+        meter_run_clock(&keeper->meter, keeper->has_started && keeper->measuring);
     }
     if (!keeper->kill_at_us || deadline < keeper->kill_at_us) {
         keeper->kill_at_us = deadline;
@@ -170,8 +171,11 @@ void keeper_measure(struct keeper *keeper)
 {
     int exit_status;
 
-    if (!keeper->services.takes_tasks)
+    if (!keeper->measuring)
         return;
+    /* Its user can send SIGCONT too. */
+    if (keeper->pauses && is_running_job(keeper))
+        signal_every_last_one(keeper, SIGSTOP);
     keeper->oom_announced = false;
     meter_sample(&keeper->meter, &keeper->job, true);
     usage_write(&keeper->meter.usage, &keeper->progress);
@@ -182,7 +186,7 @@ void keeper_measure(struct keeper *keeper)
     g_autofree char *breach = meter_breach(&keeper->meter, &keeper->job, &exit_status);
 
     if (breach)
-        keeper_stop(keeper, exit_status, false, breach, keeper->kill_delay_s);
+        keeper_stop(keeper, exit_status, false, breach, keeper_own_kill_delay(keeper));
     else
         await_next_sample(keeper);
 }

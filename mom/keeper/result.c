@@ -40,6 +40,11 @@ void keeper_stop(struct keeper *keeper, int exit_status, bool rerun, const char 
         keeper_terminate(keeper);
 }
 
+int64_t keeper_own_kill_delay(const struct keeper *keeper)
+{
+    return attrs_get_number(&keeper->job.spooled.order.job, DETAIL_KILL_DELAY, 0);
+}
+
 bool keeper_will_retry(const struct keeper *keeper)
 {
     return attrs_get_number(&keeper->result, DETAIL_EXIT_STATUS, 0) == JOB_EXIT_RETRY;

@@ -10,7 +10,9 @@
 #include "lib/wire/link.h"
 
 #define ACCEPT_PAUSE_MS 100
-#define MOST_CALLERS 16384
+#define MOST_CALLERS 4096
+/* Shared among the callers. Each may have one packet waiting in any case. */
+#define BACKLOG_BYTES (16 << 20)
 
 struct exchange {
     struct event_base *loop;
@@ -46,7 +48,7 @@ static bool forward(struct exchange *exchange, struct place to, struct reader pa
 
     const struct caller *caller = g_hash_table_lookup(exchange->callers, &to.port);
 
-    if (caller)
+    if (caller && link_unsent(caller->link) <= BACKLOG_BYTES / g_hash_table_size(exchange->callers))
         link_send_packet(caller->link, packet);
     return caller != NULL;
 }
@@ -114,7 +116,7 @@ static bool may_call(const struct exchange *exchange, int socket)
 
     return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0
         && (peer.uid == exchange->job->user->uid || peer.uid == 0)
-        && g_hash_table_size(exchange->callers) < MOST_CALLERS;
+        && g_hash_table_size(exchange->callers) < MOST_CALLERS && fd_has_plenty();
 }
 
 static void on_accept(struct evconnlistener *listener, evutil_socket_t socket,
@@ -133,7 +135,7 @@ static void on_accept(struct evconnlistener *listener, evutil_socket_t socket,
         g_memdup2(&(struct caller){++exchange->last_port, exchange}, sizeof *caller);
 
     caller->link = link_new(exchange->loop, socket, &handlers, caller);
-    link_set_frame_limit(caller->link, 2 * PACKET_LIMIT);
+    link_set_frame_limit(caller->link, PACKET_LIMIT + FRAME_LIMIT_HANDSHAKE);
     g_hash_table_insert(exchange->callers, &caller->port, caller);
     attrs_set(&details, "exec_host", job_attribute(exchange->job, "exec_host"));
     link_send_message(caller->link, MSG_LOCATION, 0,

@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/base/error.h"
@@ -24,9 +25,33 @@ static void on_end(void *context)
     free_feed(feed);
 }
 
+static bool is_full(const struct services *services, unsigned channel)
+{
+    int64_t limit = job_limit(services->job, "file");
+    int which = channel == stream_channel(STREAM_OUTPUT) ? STREAM_OUTPUT : STREAM_ERROR;
+    struct stat status;
+
+    return limit && fstat(streams_file(services->streams, which), &status) == 0
+        && status.st_size >= limit;
+}
+
+/* A file is written at once, and so within the user's quota and rights, and the job's file= limit.
+ */
 static void on_parcel(void *context, const struct parcel *parcel)
 {
-    flow_take(((struct feed *)context)->flow, parcel);
+    const struct feed *feed = context;
+    const struct job *job = feed->services->job;
+
+    if (parcel->kind != PARCEL_DATA) {
+        flow_take(feed->flow, parcel);
+    } else if (is_full(feed->services, parcel->channel)) {
+        conduit_send(feed->conduit,
+                     &(struct parcel){PARCEL_CREDIT, parcel->channel, parcel->data.data_len});
+    } else {
+        job_act_as_user(job);
+        flow_take(feed->flow, parcel);
+        job_act_as_self(job);
+    }
 }
 
 static void on_change(void *context)

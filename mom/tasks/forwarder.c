@@ -22,15 +22,13 @@ static void on_parcel(void *context, const struct parcel *parcel)
 {
     const struct forwarder *forwarder = context;
 
-    if (parcel->kind == PARCEL_RESULT)
-        flow_disconnect(forwarder->flow);
-    else
-        flow_take(forwarder->flow, parcel);
+    flow_take(forwarder->flow, parcel);
 }
 
+/* The first node is gone. An epilogue that still writes must not die of that. */
 static void on_end(void *context)
 {
-    flow_disconnect(((struct forwarder *)context)->flow);
+    flow_discard(((struct forwarder *)context)->flow);
 }
 
 static void connect_to_first_node(struct forwarder *forwarder)

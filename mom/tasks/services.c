@@ -89,6 +89,10 @@ static bool serve(struct services *services, struct conduit *conduit, const stru
         if (offer->adds_process && !services->takes_tasks)
             return fail(error, PBSE_BADSTATE, "the job is not running on %s",
                         job_node(services->job));
+        /* Killing the job takes descriptors too. */
+        if (!fd_has_plenty())
+            return fail(error, PBSE_SYSTEM, "the job's keeper on %s has too many files open",
+                        job_node(services->job));
         return offer->serve(services, conduit, request, error);
     }
     return fail(error, PBSE_UNKREQ, "the keeper on %s does not offer '%.100s' to this caller",

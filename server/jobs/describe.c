@@ -31,6 +31,14 @@ static void describe_waiting(struct jobs *jobs, const struct job *job, struct at
                *setback ? ". It was requeued: " : "", setback);
 }
 
+static const struct node *unready_sister(const struct job *job)
+{
+    for (guint i = 1; i < job->shares->len; i++)
+        if (!job_share(job, i)->ready)
+            return job_share(job, i)->node;
+    return NULL;
+}
+
 static void describe_running(const struct jobs *jobs, const struct job *job, struct attrs *derived)
 {
     int64_t now = world_seconds(jobs->world);
@@ -51,6 +59,8 @@ static void describe_running(const struct jobs *jobs, const struct job *job, str
                    stop_reason ? "will be killed" : "will be accounted for");
     else if (stop_reason)
         attrs_setf(derived, "comment", "Being killed: %s", stop_reason);
+    else if (job->state == JOB_RUNNING && !job_share(job, 0)->ready && unready_sister(job))
+        attrs_setf(derived, "comment", "Starting: waiting for node %s", unready_sister(job)->name);
 }
 
 void job_describe(struct jobs *jobs, const struct job *job, bool with_comment,

@@ -103,7 +103,9 @@ static void wish_stop(struct jobs *jobs, struct job *job, const char *kind, cons
     attrs_set(&job->notes, NOTE_STOP_KIND, kind);
     attrs_setf(&job->notes, NOTE_STOP_REASON, "%.*s", LONGEST_REASON, reason);
     job_transition(jobs, job, EVENT_CHANGE);
-    order_stop(jobs, job, NULL);
+    /* A script that cannot be told would take the death of its tasks for its own end. */
+    if (job_first_node(job)->peer || !text_equal(kind, STOP_RERUN))
+        order_stop(jobs, job, NULL);
 }
 
 void job_delete(struct jobs *jobs, struct job *job, const char *reason, int64_t delay_s)
@@ -116,6 +118,8 @@ void job_delete(struct jobs *jobs, struct job *job, const char *reason, int64_t 
     attrs_set(&job->notes, NOTE_STOP_DELAY, NULL);
     if (delay_s >= 0)
         attrs_set_number(&job->notes, NOTE_STOP_DELAY, delay_s);
+    if (job->state != JOB_EXITING)
+        attrs_set_number(&job->notes, NOTE_STOP_STATUS, JOB_EXIT_DELETED);
     wish_stop(jobs, job, STOP_DELETE, reason);
 }
 
@@ -134,6 +138,7 @@ void job_rerun(struct jobs *jobs, struct job *job, const char *reason, bool forc
     if (!force || job_first_node(job)->peer)
         return;
     /* A node that comes back has its run stopped as a stray. */
+    order_stop(jobs, job, NULL);
     abandon(jobs, job, JOB_EXIT_LOST, reason);
 }
 
@@ -164,8 +169,17 @@ void job_end_run(struct jobs *jobs, struct job *job, const struct attrs *result)
 {
     int64_t exit_status = attrs_get_number(result, DETAIL_EXIT_STATUS, JOB_EXIT_LOST);
     const char *reason = attrs_get(result, DETAIL_REASON);
+    g_autofree char *stop_reason = g_strdup(attrs_get(&job->notes, NOTE_STOP_REASON));
+    bool rerun = attrs_is_true(result, DETAIL_RERUN);
 
-    if (attrs_is_true(result, DETAIL_RERUN))
+    /* The other nodes may have been stopped first, and the script have failed by that. */
+    if (job->shares->len > 1 && exit_status && !reason
+        && attrs_get(&job->notes, NOTE_STOP_STATUS)) {
+        exit_status = attrs_get_number(&job->notes, NOTE_STOP_STATUS, 0);
+        reason = stop_reason;
+        rerun = text_equal(attrs_get(&job->notes, NOTE_STOP_KIND), STOP_RERUN);
+    }
+    if (rerun)
         abandon(jobs, job, exit_status, reason ?: "its run was stopped");
     else
         finish(jobs, job, exit_status, reason);

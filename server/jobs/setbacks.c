@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lib/base/text.h"
+#include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 
 #define MOST_FAILED_STARTS 6
@@ -52,6 +53,12 @@ void setback_blame_node(struct jobs *jobs, struct job *job, struct node *node,
     if (!text_equal(attrs_get(result, DETAIL_FAULT), FAULT_PROLOGUE) || blames >= limit) {
         avoid(job, node);
         return;
+    }
+    /* Aborting a job is how a prologue turns a user away, so that counts only when users differ. */
+    if (attrs_get_number(result, DETAIL_EXIT_STATUS, 0) == JOB_EXIT_ABORTED) {
+        if (node->failed_prologues && text_equal(node->last_turned_away, job->party->user))
+            return;
+        node->last_turned_away = job->party->user;
     }
     attrs_set_number(&job->notes, NOTE_BLAMES, ++blames);
     if (++node->failed_prologues >= limit && !node_is_offline(node)) {

@@ -23,7 +23,8 @@ struct node {
     peer_id peer;         /* its mom, or 0 while it is down */
     peer_id relay;        /* its mom's connection for packets, or 0 */
     int failed_prologues; /* in a row */
-    char *rival;          /* the boot id of a mom that was just refused its name */
+    const char *last_turned_away; /* the user whose job it last aborted */
+    char *rival;                  /* the boot id of a mom that was just refused its name */
     GPtrArray *shares;
     struct host *hosts[VIEW_COUNT];
 };

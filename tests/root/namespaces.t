@@ -1,42 +1,12 @@
 A server, two moms and a client, each on a host of its own, over TCP with MUNGE.
 
-A host is a network, host-name and mount namespace. They share a bridge that is
-in the server's, and have no way out.
-
-  $ . "$TESTDIR/../helpers.sh"
+  $ . "$TESTDIR/../helpers.sh"; . "$TESTDIR/hosts.sh"
   $ unshare --net --uts true || exit 80
-  $ shared_folder; D=$PWD
-  $ printf '127.0.0.1 localhost\n' > hosts; n=0
-  $ on() { h=$1; shift; nsenter -t $(cat $D/$h.pid) -n -u -m --root --wd=$D "$@"; }
-  $ for host in head node1 node2 login; do
-  >   n=$((n + 1)); echo "10.0.0.$n $host" >> hosts; mkdir $host.home; echo head > $host.home/server_name
-  >   unshare -n -u -m sh -c "hostname $host; mount --bind hosts /etc/hosts; echo \$\$ > $host.pid; exec sleep 600" > /dev/null 2>&1 &
-  >   wait_for test -s $host.pid; on $host ip link set lo up
-  >   if [ $host = head ]; then on head ip link add eth0 type bridge; else
-  >     on head ip link add $host type veth peer name eth0 netns $(cat $host.pid); on head ip link set $host master eth0 up
-  >   fi
-  >   on $host ip address add 10.0.0.$n/24 dev eth0; on $host ip link set eth0 up
-  > done
-
-Each has a munged of its own, with the same key.
-
-  $ munge_on() { munged -f -S $D/$1.munge --key-file $2 --pid-file $D/$1.munge.pid --log-file $D/$1.munge.log \
-  >     --seed-file $D/$1.seed --origin 127.0.0.1 2> /dev/null; }
-  $ (umask 077; head -c 128 /dev/urandom > key; head -c 128 /dev/urandom > other.key)
-  $ for host in head node1 node2 login; do munge_on $host $D/key; done
-  $ unset PBS_DEFAULT PBS_SERVER_USER
-  $ at() { h=$1; u=$2; shift 2; on $h setpriv --reuid $u --regid $u --init-groups \
-  >     env PBS_HOME=$D/$h.home PBS_MUNGE_SOCKET=$D/$h.munge "$@"; }
+  $ make_hosts
 
 The moms need only the server's name. They register by themselves.
 
-  $ at head root pbs_server -t create
-  $ at head root qmgr -c 'create queue batch queue_type=e, enabled=y, started=y' -c 'set server default_queue=batch, scheduling=y'
-  $ for node in node1 node2; do
-  >   mkdir $node.home/mom_priv; printf '$ncpus 2\n$usecp *:%s %s\n' $D $D > $node.home/mom_priv/config
-  >   at $node root pbs_mom
-  > done
-  $ wait_for eval 'test $(at login alice pbsnodes -l free | wc -l) = 2'
+  $ start_cluster
   $ at login alice pbsnodes -l all
   node1                free
   node2                free
@@ -96,7 +66,7 @@ So is a server that is not the expected user, and a host with another key or no 
   qstat: the server at head runs as uid 0, which is not the one expected
   hint: If that is right, put 0 in PBS_SERVER_USER, or in the file server_user in the PBS home
   [173]
-  $ munge_on stranger $D/other.key
+  $ (umask 077; head -c 128 /dev/urandom > other.key); munge_on stranger $D/other.key
   $ at login alice env PBS_MUNGE_SOCKET=$D/stranger.munge qstat
   qstat: MUNGE on login: Invalid credential
   hint: Both hosts need the same /etc/munge/munge.key
@@ -106,4 +76,4 @@ So is a server that is not the expected user, and a host with another key or no 
   hint: Start the munged that PBS_MUNGE_SOCKET names. * (glob)
   [173]
 
-  $ kill $(cat *.home/*_priv/*.lock ./*.pid)
+  $ remove_hosts

@@ -97,6 +97,37 @@ START_TEST(a_job_is_stopped_before_it_is_requeued_for_a_restarted_second_node)
     assert_orders("n1 start order 0.head#2\nn2 start order 0.head#2\n");
 }
 
+START_TEST(the_script_waits_for_its_sisters_and_so_does_the_end)
+{
+    rig_submit(&rig, "", "Resource_List.nodes=n1+n2");
+    rig_progress(&rig, 2, 1, "ready=True");
+    assert_orders("n1 proceed order 0.head#1\n");
+    rig_end_run(&rig, 1, 1, "exit_status=3 ready=True used.cpu_ms=1500");
+    assert_orders("n2 stop order 0.head#1\n");
+    ck_assert_uint_eq(rig.node_replies, 0);
+    assert_job_0("job_state", "E");
+
+    rig_crash(&rig);
+    rig_register(&rig, 2, "boot-a", 1);
+    assert_orders("n2 limits order 0.head#1\nn2 stop order 0.head#1\n");
+    rig_end_run(&rig, 2, 1, "exit_status=0 ready=True used.cpu_ms=1500");
+    rig_register(&rig, 1, "boot-a", 1);
+    rig_end_run(&rig, 1, 1, "exit_status=3 ready=True used.cpu_ms=1500");
+    ck_assert_uint_eq(rig.node_replies, 2);
+    assert_job_0("job_state exit_status resources_used.cput", "C 3 00:00:03");
+}
+
+START_TEST(an_interactive_job_whose_user_never_comes_is_deleted)
+{
+    rig_submit(&rig, "", "interactive=y Hold_Types=u");
+    rig_advance(&rig, 59);
+    rig_crash(&rig);
+    rig_advance(&rig, 59);
+    assert_job_0("job_state", "H");
+    rig_advance(&rig, 1);
+    assert_job_0("job_state", "C");
+}
+
 START_TEST(a_deletion_outlasts_a_crash_and_the_job_never_runs_again)
 {
     rig_submit(&rig, "", "Resource_List.nodes=n1");
@@ -211,6 +242,8 @@ TCase *core_tests(void)
     tcase_add_test(tests, only_the_first_report_of_the_current_run_from_its_node_counts);
     tcase_add_test(tests, a_restarted_node_fails_a_job_that_is_not_rerunnable);
     tcase_add_test(tests, a_job_is_stopped_before_it_is_requeued_for_a_restarted_second_node);
+    tcase_add_test(tests, the_script_waits_for_its_sisters_and_so_does_the_end);
+    tcase_add_test(tests, an_interactive_job_whose_user_never_comes_is_deleted);
     tcase_add_loop_test(tests, a_deletion_outlasts_a_crash_and_the_job_never_runs_again, 0, 2);
     tcase_add_test(tests, a_run_that_the_server_does_not_know_is_stopped);
     tcase_add_test(tests, failing_starts_are_retried_ever_later_and_then_held);

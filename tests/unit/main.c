@@ -6,7 +6,7 @@
 
 int main(void)
 {
-    TCase *cases[] = {units_tests(),    model_tests(),    wire_tests(),
+    TCase *cases[] = {units_tests(),    model_tests(),    wire_tests(), relay_tests(),
                       resolver_tests(), waitlist_tests(), core_tests()};
     Suite *suite = suite_create("capstan");
 

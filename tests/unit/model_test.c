@@ -1,3 +1,5 @@
+#include "lib/base/ranges.h"
+#include "lib/model/cpu_groups.h"
 #include "lib/model/job_id.h"
 #include "lib/model/request.h"
 #include "lib/model/value.h"
@@ -92,6 +94,38 @@ START_TEST(a_job_answers_to_each_form_of_its_id)
     }
 }
 
+static const struct {
+    const char *groups;
+    const char *busy;
+    guint wanted;
+    const char *chosen;
+} choices[] = {
+    {NULL, "1", 3, "0,2-3"},         {"2x4/4x2", "", 2, "0-1"},
+    {"2x4/4x2", "0", 2, "2-3"},      /* a whole core */
+    {"2x4/4x2", "0", 4, "4-7"},      /* a whole socket */
+    {"2x4/4x2", "4", 1, "5"},        /* the core that is begun */
+    {"2x4/4x2", "0", 6, "2-7"},      /* a socket and a core */
+    {"1x2+1x6", "", 3, "2-4"},       /* uneven */
+    {"3x4/nonsense", "0", 4, "1-4"}, /* not this node's */
+};
+
+START_TEST(cpus_are_chosen_close_together)
+{
+    g_autoptr(GArray) before = ranges_parse(choices[_i].busy);
+    g_autoptr(GArray) chosen = ranges_new();
+    bool busy[8] = {0};
+
+    for (guint i = 0; i < before->len; i++)
+        busy[ranges_at(before, i)] = true;
+    cpu_groups_choose(choices[_i].groups, busy, G_N_ELEMENTS(busy), choices[_i].wanted);
+    for (guint i = 0; i < before->len; i++)
+        busy[ranges_at(before, i)] = false;
+    for (guint cpu = 0; cpu < G_N_ELEMENTS(busy); cpu++)
+        if (busy[cpu])
+            g_array_append_val(chosen, cpu);
+    assert_text(ranges_format(chosen), choices[_i].chosen);
+}
+
 TCase *model_tests(void)
 {
     TCase *tests = tcase_create("model");
@@ -100,5 +134,6 @@ TCase *model_tests(void)
     tcase_add_loop_test(tests, every_way_of_asking_has_one_form, 0, G_N_ELEMENTS(requests));
     tcase_add_test(tests, every_row_has_help_a_unique_name_and_a_canonical_default);
     tcase_add_test(tests, a_job_answers_to_each_form_of_its_id);
+    tcase_add_loop_test(tests, cpus_are_chosen_close_together, 0, G_N_ELEMENTS(choices));
     return tests;
 }

@@ -95,6 +95,8 @@ static void let_out(struct rig *rig, const struct outgoing *message)
     if (message->peer == RIG_CLIENT) {
         g_bytes_unref(rig->reply);
         rig->reply = g_bytes_ref(payload);
+    } else if (message->type == MSG_REPLY) {
+        rig->node_replies++;
     } else if (message->peer && message->type >= MSG_ORDER_START) {
         ck_assert(codec_read(&reader, CODEC(run_id), &run));
         g_string_append_printf(rig->orders, "n%d %s %s#%u\n", (int)message->peer,
@@ -112,6 +114,7 @@ void rig_commit(struct rig *rig)
     ck_assert(store_commit(rig->store, batch, NULL));
     rig->commits += batch->writes->len > 0;
     g_string_truncate(rig->orders, 0);
+    rig->node_replies = 0;
     for (guint i = 0; i < batch->messages->len; i++)
         let_out(rig, &g_array_index(batch->messages, struct outgoing, i));
     batch_free(batch);
@@ -157,12 +160,23 @@ void rig_register(struct rig *rig, peer_id node, const char *boot_id, unsigned r
     rig_commit(rig);
 }
 
-void rig_end_run(struct rig *rig, peer_id node, unsigned run, const char *pairs)
+static void report_run(struct rig *rig, peer_id node, enum message_type type, unsigned run,
+                       const char *pairs)
 {
     g_auto(Attrs) details = parse_pairs(pairs);
 
-    rig_send(rig, node, MSG_RUN_END, NULL, &(struct run_note){run_of_job_0(rig, run), details});
+    rig_send(rig, node, type, NULL, &(struct run_note){run_of_job_0(rig, run), details});
     rig_commit(rig);
+}
+
+void rig_progress(struct rig *rig, peer_id node, unsigned run, const char *pairs)
+{
+    report_run(rig, node, MSG_RUN_PROGRESS, run, pairs);
+}
+
+void rig_end_run(struct rig *rig, peer_id node, unsigned run, const char *pairs)
+{
+    report_run(rig, node, MSG_RUN_END, run, pairs);
 }
 
 char *rig_job(struct rig *rig, const char *job_id, const char *names)

@@ -16,6 +16,7 @@ struct rig {
     GString *orders; /* a line for each that the last commit let out: "n1 start order 0.head#1" */
     GBytes *reply;   /* the last that it let out to the client */
     guint commits;
+    guint node_replies; /* that the last commit let out */
 };
 
 /* A new store with the queue batch, and scheduling on. */
@@ -36,6 +37,7 @@ void rig_ask(struct rig *rig, enum message_type type, const char *job_id, const 
 void rig_submit(struct rig *rig, const char *token, const char *pairs);
 /* `run` is the run of job 0 that the node has in its spool, or 0. */
 void rig_register(struct rig *rig, peer_id node, const char *boot_id, unsigned run);
+void rig_progress(struct rig *rig, peer_id node, unsigned run, const char *pairs);
 void rig_end_run(struct rig *rig, peer_id node, unsigned run, const char *pairs);
 
 /* The values of some of a job's attributes, "-" for each that it lacks; or "gone". */

@@ -6,6 +6,7 @@
 TCase *units_tests(void);
 TCase *model_tests(void);
 TCase *wire_tests(void);
+TCase *relay_tests(void);
 TCase *resolver_tests(void);
 TCase *waitlist_tests(void);
 TCase *core_tests(void);

@@ -1,0 +1,36 @@
+MPI as installed, on the nodes of a personal cluster.
+
+  $ . "$TESTDIR/../helpers.sh"
+  $ try() { printf '#!/bin/sh\n%s\n' "$1" > t.sh; shift; job J -d "$WORK" -l nodes=n2:ppn=2+n4 -j oe -o out "$@" t.sh; sort out | sed 's/ on [^ ]*//; s/ confined//'; }
+  $ for mpi in openmpi mpich; do mpicc.$mpi -o ranks.$mpi "$TESTDIR/../tools/ranks.c"; done
+  $ try 'mpirun.openmpi ./ranks.openmpi'
+  rank 0 of 3 sums 3 under n2
+  rank 1 of 3 sums 3 under n2
+  rank 2 of 3 sums 3 under n4
+  $ try 'mpiexec.mpich ./ranks.mpich'
+  rank 0 of 3 sums 3 under n2
+  rank 1 of 3 sums 3 under n2
+  rank 2 of 3 sums 3 under n4
+
+Scripts that were written to tell it all work too, and a failure is the launcher's status.
+
+  $ try 'mpirun.openmpi -np 3 -machinefile $PBS_NODEFILE ./ranks.openmpi' | wc -l
+  3
+  $ try 'mpiexec.mpich -n 3 -f $PBS_NODEFILE sh -c "exit \$((PMI_RANK == 2))"; echo $?'
+  1
+
+A user's own settings win: by -v, in their profile, or in Open MPI's file.
+
+  $ show='echo "${OMPI_MCA_plm_rsh_agent##*/}|${OMPI_MCA_orte_default_hostfile##*/}|${HYDRA_BOOTSTRAP_EXEC##*/}"'
+  $ try "$show"; try "$show" -v OMPI_MCA_plm_rsh_agent=ssh,HYDRA_LAUNCHER=ssh
+  pbs_tmrsh|nodes|pbs_tmrsh
+  ssh|nodes|
+  $ printf '#!/bin/sh\nHOME=%s exec bash --login\n' "$WORK" > shell; chmod +x shell; mkdir .openmpi
+  $ echo 'export OMPI_MCA_orte_default_hostfile=mine' > .bash_profile; echo 'plm_rsh_agent = ssh' > .openmpi/mca-params.conf
+  $ try "$show" -S "$WORK/shell"
+  |mine|pbs_tmrsh
+
+A job that is submitted from a job with -V gets its own node file.
+
+  $ echo 'test $OMPI_MCA_orte_default_hostfile = $PBS_NODEFILE' > inner.sh; try 'qwait $(qsub -V inner.sh); echo $?'
+  0

@@ -1,0 +1,69 @@
+# shellcheck shell=sh
+# Sourced after helpers.sh: the hosts head, node1, node2 and login.
+#
+# A host is a network, host-name and mount namespace, with a munged of its own.
+# They share a bridge that is in head's, and have no way out.
+
+# on HOST COMMAND...: run it there as root.
+on() {
+	_host=$1
+	shift
+	nsenter -t "$(cat "$D/$_host.pid")" -n -u -m --root --wd="$D" "$@"
+}
+
+# at HOST USER COMMAND...: the same as a user, with the host's PBS home and munged.
+at() {
+	_at=$1 _user=$2
+	shift 2
+	on "$_at" setpriv --reuid "$_user" --regid "$_user" --init-groups \
+		env PBS_HOME="$D/$_at.home" PBS_MUNGE_SOCKET="$D/$_at.munge" "$@"
+}
+
+# munge_on NAME KEY
+munge_on() {
+	munged -f -S "$D/$1.munge" --key-file "$2" --pid-file "$D/$1.munge.pid" --log-file "$D/$1.munge.log" \
+		--seed-file "$D/$1.seed" --origin 127.0.0.1 2>/dev/null
+}
+
+make_hosts() {
+	shared_folder
+	D=$PWD _n=0
+	unset PBS_DEFAULT PBS_SERVER_USER
+	echo '127.0.0.1 localhost' >hosts
+	(umask 077 && head -c 128 /dev/urandom >key)
+	for host in head node1 node2 login; do
+		_n=$((_n + 1))
+		echo "10.0.0.$_n $host" >>hosts
+		mkdir $host.home && echo head >$host.home/server_name
+		unshare -n -u -m sh -c "hostname $host; mount --bind hosts /etc/hosts; echo \$\$ > $host.pid; exec sleep 600" \
+			>/dev/null 2>&1 &
+		wait_for test -s $host.pid
+		on $host ip link set lo up
+		if [ $host = head ]; then
+			on head ip link add eth0 type bridge
+		else
+			on head ip link add $host type veth peer name eth0 netns "$(cat $host.pid)"
+			on head ip link set $host master eth0 up
+		fi
+		on $host ip address add 10.0.0.$_n/24 dev eth0
+		on $host ip link set eth0 up
+		munge_on $host "$D/key"
+	done
+}
+
+# start_cluster [LINE]...: the server, a queue, and moms with these lines in their configuration.
+start_cluster() {
+	at head root pbs_server -t create
+	at head root qmgr -c 'create queue batch queue_type=e, enabled=y, started=y' \
+		-c 'set server default_queue=batch, scheduling=y'
+	for node in node1 node2; do
+		mkdir $node.home/mom_priv
+		printf '%s\n' "\$ncpus 2" "\$usecp *:$D $D" "$@" >$node.home/mom_priv/config
+		at $node root pbs_mom
+	done
+	wait_for both_nodes_are_free
+}
+
+both_nodes_are_free() { [ "$(at login alice pbsnodes -l free | wc -l)" = 2 ]; }
+
+remove_hosts() { cat ./*.home/*_priv/*.lock ./*.pid | xargs kill; }
