@@ -123,13 +123,13 @@ void gpus_allot(const struct gpus *gpus, const GArray *indices, struct attrs *se
 
     for (guint i = 0; i < indices->len; i++) {
         guint place = MIN(gpus->first + ranges_at(indices, i), gpus->all->len);
-        const struct gpu *gpu =
-            place < gpus->all->len ? &g_array_index(gpus->all, struct gpu, place) : NULL;
-        g_autofree char *number = g_strdup_printf("%u", gpu ? place : ranges_at(indices, i));
+        bool found = place < gpus->all->len;
+        const char *name = found ? g_array_index(gpus->all, struct gpu, place).name : NULL;
+        g_autofree char *number = g_strdup_printf("%u", found ? place : ranges_at(indices, i));
 
         own[place] = true;
-        deniable &= gpu != NULL;
-        g_string_append_printf(names, "%s%s", i ? "," : "", gpu && gpu->name ? gpu->name : number);
+        deniable &= found;
+        g_string_append_printf(names, "%s%s", i ? "," : "", name ? name : number);
     }
     for (guint place = 0; place < gpus->all->len; place++) {
         const char *device = g_array_index(gpus->all, struct gpu, place).device;

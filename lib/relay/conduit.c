@@ -373,9 +373,9 @@ struct place conduit_peer(const struct conduit *conduit)
     return conduit->key.peer;
 }
 
-void conduit_send(struct conduit *conduit, const struct parcel *parcel)
+void conduit_send(struct conduit *conduit, const struct parcel *content)
 {
-    post(conduit, codec_encode(CODEC(parcel), parcel));
+    post(conduit, codec_encode(CODEC(parcel), content));
 }
 
 void conduit_finish(struct conduit *conduit, struct parcel result)
@@ -411,14 +411,14 @@ bool result_is_good(const struct parcel *result, GError **error)
                 message);
 }
 
-bool packet_read(struct reader *payload, struct packet *packet)
+bool packet_read(struct reader *payload, struct packet *head)
 {
-    return payload->size <= PACKET_LIMIT && codec_read(payload, CODEC(packet), packet);
+    return payload->size <= PACKET_LIMIT && codec_read(payload, CODEC(packet), head);
 }
 
-GBytes *packet_bounce(const struct packet *packet)
+GBytes *packet_bounce(const struct packet *stray)
 {
-    struct packet reset = {packet->run, packet->to, packet->from, packet->conduit, PACKET_RESET};
+    struct packet reset = {stray->run, stray->to, stray->from, stray->conduit, PACKET_RESET};
 
-    return packet->kind == PACKET_RESET ? NULL : codec_encode(CODEC(packet), &reset);
+    return stray->kind == PACKET_RESET ? NULL : codec_encode(CODEC(packet), &reset);
 }

@@ -57,7 +57,7 @@ struct conduit *conduit_open(struct switchboard *board, struct place to,
 void conduit_set_handlers(struct conduit *conduit, const struct conduit_handlers *handlers,
                           void *context);
 struct place conduit_peer(const struct conduit *conduit);
-void conduit_send(struct conduit *conduit, const struct parcel *parcel);
+void conduit_send(struct conduit *conduit, const struct parcel *content);
 /* Sends the last parcel and gives up the conduit, which lives on until that has arrived. */
 void conduit_finish(struct conduit *conduit, struct parcel result);
 void conduit_refuse(struct conduit *conduit, const GError *error);
@@ -67,9 +67,9 @@ void conduit_close(struct conduit *conduit);
 /* False, with its error, if a PARCEL_RESULT is a refusal. */
 bool result_is_good(const struct parcel *result, GError **error);
 /* Reads the header of a packet that is within the limit. */
-bool packet_read(struct reader *payload, struct packet *packet);
+bool packet_read(struct reader *payload, struct packet *head);
 /* The reset that answers a packet for a place that is gone; NULL if it is a reset itself. */
-GBytes *packet_bounce(const struct packet *packet);
+GBytes *packet_bounce(const struct packet *stray);
 
 typedef struct switchboard Switchboard;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Switchboard, switchboard_free)

@@ -79,7 +79,7 @@ void keeper_linger(struct keeper *keeper);
 struct event *keeper_listen(struct keeper *keeper);
 /* Sends details of the run to the mom, if there is one. */
 void keeper_tell_mom(struct keeper *keeper, enum message_type type, const struct attrs *details);
-void keeper_send_packet(void *keeper, struct reader packet);
+void keeper_send_packet(void *context, struct reader packet);
 /* Runs the loop until `done`, and says whether that came in time. */
 bool keeper_wait(struct keeper *keeper, bool (*done)(const struct keeper *keeper),
                  int64_t patience_ms);
@@ -95,7 +95,7 @@ struct event *keeper_watch_memory(struct keeper *keeper);
 /* Takes a sample, and enforces the limits. */
 void keeper_measure(struct keeper *keeper);
 /* Call it for each script or task: the clock runs from the first, and a paused job stays paused. */
-void keeper_note_process(void *keeper);
+void keeper_note_process(void *context);
 void keeper_signal(struct keeper *keeper, int signal);
 void keeper_pause(struct keeper *keeper, enum pause_reason reason, bool paused);
 /* Asks every process to end, and kills them after the delay. Again, it can only shorten that. */
