@@ -15,6 +15,7 @@
 #include "mom/confine/backend.h"
 
 #define HIERARCHY "unified"
+#define BRANCH "capstan"
 
 /* Set in a child that the kernel could not start in its cgroup. */
 static bool must_move;
@@ -31,8 +32,30 @@ static void hand_down_controllers(const char *folder)
             cgroup_write(folder, "cgroup.subtree_control", wanted[i]);
 }
 
-/* Root may share its cgroup with others, as in a login session, and then works at the top. In a
- * container the top has processes too: it has cgroup.type, and can hand nothing down. */
+/* A cgroup with processes can hand nothing down, but for the host's top, which has no cgroup.type.
+ * A container's top has one. */
+static bool can_hand_down(const char *folder)
+{
+    g_autofree char *members = cgroup_read(folder, "cgroup.procs");
+
+    return !control_exists(folder, "cgroup.type") || text_equal(members, "");
+}
+
+/* At each reload systemd turns off, at the top, the controllers that none of its units needs, and
+ * running jobs would lose their limits. The kernel refuses that while a child hands them down. */
+static char *make_branch(const char *top, GError **error)
+{
+    g_autofree char *branch = g_build_filename(top, BRANCH, NULL);
+
+    if (mkdir(branch, 0755) < 0 && errno != EEXIST) {
+        fail_errno(error, "cannot make the cgroup %s", branch);
+        return NULL;
+    }
+    hand_down_controllers(branch);
+    return g_steal_pointer(&branch);
+}
+
+/* Root may share its cgroup with others, as in a login session, and then works from the top. */
 static bool probe(const char *delegated, struct attrs *settings, GError **error)
 {
     g_autofree char *top = NULL;
@@ -46,13 +69,14 @@ static bool probe(const char *delegated, struct attrs *settings, GError **error)
     if (access(parent, W_OK) < 0)
         return fail(error, PBSE_PERM, "no cgroup is delegated to it, and it cannot write in %s",
                     parent);
-
-    g_autofree char *members = cgroup_read(parent, "cgroup.procs");
-
-    if (!control_exists(parent, "cgroup.type") || text_equal(members, ""))
+    if (can_hand_down(parent))
         hand_down_controllers(parent);
-    attrs_set_member(settings, SETTING_CGROUP, HIERARCHY, parent);
-    return true;
+
+    g_autofree char *folder = delegated ? g_strdup(delegated) : make_branch(top, error);
+
+    if (folder)
+        attrs_set_member(settings, SETTING_CGROUP, HIERARCHY, folder);
+    return folder != NULL;
 }
 
 static bool limit_cpus(struct cell *cell, const char *folder, const struct allotment *allotment,
