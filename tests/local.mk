@@ -15,10 +15,16 @@ test-programs: $(check_PROGRAMS)
 # make check ONLY='unit cluster/qwait.t' runs some of them.
 check-local: $(check_PROGRAMS)
 	$(top_srcdir)/tests/run $(top_builddir) $(ONLY)
+
+# This boots a virtual machine, and so is no part of make check. It takes ONLY too.
+check-cgroup2: all $(check_PROGRAMS)
+	$(top_srcdir)/tests/guest/run $(top_builddir) $(ONLY)
 else
+check-cgroup2: check-local
 check-local:
 	@echo 'The tests need Check. Run contrib/install-deps --tests, and configure again.' >&2; false
 endif
+.PHONY: check-cgroup2
 
 EXTRA_DIST += tests/run tests/helpers.sh tests/tools \
-	tests/cluster tests/conformance tests/faults tests/root
+	tests/cluster tests/conformance tests/faults tests/guest tests/root
