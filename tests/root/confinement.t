@@ -35,8 +35,7 @@ A fraction of a CPU is a quota. No request gives one yet, so the cell is made di
 
 Past its memory a job is killed, even if it is only one of its processes that needs it.
 
-  $ try 'python3 use.py fill 200; exec sleep 300' -l mem=100mb | grep -v Killed | anynode
-  
+  $ try 'python3 use.py fill 200; exec sleep 300' -l mem=100mb | grep -v -e Killed -e "^$" | anynode
   =>> PBS: job killed: mem * exceeded limit 104857600 (100mb on nX) (glob)
   exit_status = -10
   $ why $J | anynode
