@@ -9,7 +9,6 @@ tests_tools_wire_probe_SOURCES = tests/tools/wire_probe.c
 tests_tools_cell_probe_SOURCES = tests/tools/cell_probe.c
 tests_tools_cell_probe_LDADD = mom/libnode.a $(LDADD)
 
-.PHONY: test-programs
 test-programs: $(check_PROGRAMS)
 
 # make check ONLY='unit cluster/qwait.t' runs some of them.
@@ -24,7 +23,7 @@ check-cgroup2: check-local
 check-local:
 	@echo 'The tests need Check. Run contrib/install-deps --tests, and configure again.' >&2; false
 endif
-.PHONY: check-cgroup2
+.PHONY: check-cgroup2 test-programs
 
 EXTRA_DIST += tests/run tests/helpers.sh tests/tools \
 	tests/cluster tests/conformance tests/faults tests/guest tests/root

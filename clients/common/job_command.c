@@ -86,6 +86,8 @@ int exit_status_of_job(const struct object_status *job)
     int64_t status = attrs_get_number(&job->attributes, "exit_status", -1);
     const char *comment = attrs_get(&job->attributes, "comment");
 
+    if (status == JOB_EXIT_NO_SHELL && g_str_has_prefix(comment ?: "", "Job could not start"))
+        say_problem("%s: %s", job->name, comment);
     if (status >= 0 && status < JOB_EXIT_SIGNALLED)
         return (int)status;
     if (status > 0 && status != JOB_EXIT_DELETED)

@@ -1,5 +1,6 @@
 #include "clients/local/bring_up.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "clients/common/servers.h"
@@ -7,7 +8,9 @@
 #include "lib/base/account.h"
 #include "lib/base/error.h"
 #include "lib/base/paths.h"
+#include "lib/base/say.h"
 #include "lib/base/units.h"
+#include "lib/wire/details.h"
 
 #define NODES_PATIENCE_S 60
 
@@ -58,17 +61,28 @@ static bool configure(struct client *client, struct cluster *cluster, GError **e
 }
 
 /* One that was deleted with qmgr is not waited for, and nor is one that has no mom here. */
-static const char *own_node_among(const struct cluster *cluster, const GPtrArray *names)
+static bool is_own_node(const struct cluster *cluster, const char *name)
 {
-    for (guint i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
-        int64_t number;
+    int64_t number;
 
-        if (name[0] == 'n' && name[1] != '0'
-            && parse_integer(name + 1, 1, cluster->shape.nodes, &number))
-            return name;
-    }
-    return NULL;
+    return name[0] == 'n' && name[1] != '0'
+        && parse_integer(name + 1, 1, cluster->shape.nodes, &number);
+}
+
+struct roll_call {
+    const struct cluster *cluster;
+    GPtrArray *missing;
+    GPtrArray *unhealthy;
+};
+
+static void note_down_node(const struct object_status *node, void *context)
+{
+    const struct roll_call *call = context;
+    bool has_reported =
+        strstr(attrs_get(&node->attributes, "status") ?: "", "," STATUS_MESSAGE "=");
+
+    if (is_own_node(call->cluster, node->name))
+        g_ptr_array_add(has_reported ? call->unhealthy : call->missing, g_strdup(node->name));
 }
 
 static bool await_nodes(struct client *client, const struct cluster *cluster, GError **error)
@@ -77,12 +91,20 @@ static bool await_nodes(struct client *client, const struct cluster *cluster, GE
     gint64 deadline = g_get_monotonic_time() + NODES_PATIENCE_S * G_TIME_SPAN_SECOND;
 
     for (gulong pause_us = 1000;; pause_us = MIN(pause_us * 3 / 2, 50000)) {
-        g_autoptr(GPtrArray) down = list_names(
-            client, (struct status_args){OBJECT_NODE, .conditions = {1, &is_down}}, error);
-        const char *missing = down ? own_node_among(cluster, down) : NULL;
+        g_autoptr(GPtrArray) absent = g_ptr_array_new_with_free_func(g_free);
+        g_autoptr(GPtrArray) unhealthy = g_ptr_array_new_with_free_func(g_free);
 
+        if (!client_list(client, (struct status_args){OBJECT_NODE, .conditions = {1, &is_down}},
+                         note_down_node, &(struct roll_call){cluster, absent, unhealthy}, error))
+            return false;
+
+        const char *missing = absent->len ? absent->pdata[0] : NULL;
+
+        for (guint i = 0; !missing && i < unhealthy->len; i++)
+            say_warning("node %s is down for its health check; pbsnodes shows the message",
+                        (const char *)unhealthy->pdata[i]);
         if (!missing)
-            return down != NULL;
+            return true;
         if (g_get_monotonic_time() > deadline) {
             fail(error, PBSE_SYSTEM, "node %s has not come up in %d seconds", missing,
                  NODES_PATIENCE_S);

@@ -9,11 +9,13 @@
 
 static const struct program program = {
     "pbs_tmrsh",
-    "[-n] [-l USER] HOST COMMAND...",
+    "[-n] [-l USER] [USER@]HOST COMMAND...",
     "Run a shell command on one of this job's nodes, as rsh would, and exit with its status.",
     (const struct flag[]){
         {'l', "USER", "the user to run as, which must be you"},
         {'n', NULL, "give the command no input"},
+        {'o', "OPTION", "as for ssh: an option of the connection, and none is made"},
+        {'p', "PORT", "as for ssh: the port, and none is used"},
         {'q', NULL, "as for ssh: be quiet, which it always is"},
         {'T', NULL, "as for ssh: no terminal, and there never is one"},
         {'x', NULL, "as for ssh: no X11, and there never is any"},
@@ -86,10 +88,14 @@ int main(int argc, char **argv)
     if (!after.operand_count)
         cli_misuse(&program, "a host and a command are needed");
 
+    const char *at = strrchr(before.operands[0], '@');
+    g_autofree char *named =
+        at ? g_strndup(before.operands[0], (gsize)(at - before.operands[0])) : NULL;
     g_autoptr(Runner) runner =
-        is_caller(user, &error) ? runner_open(&handlers, &status, &error) : NULL;
+        is_caller(named ?: user, &error) ? runner_open(&handlers, &status, &error) : NULL;
 
-    if (runner && start(runner, before.operands[0], after.operands, with_input, &error))
+    if (runner
+        && start(runner, at ? at + 1 : before.operands[0], after.operands, with_input, &error))
         return runner_run(runner) ?: status;
     say_error(error);
     return EXIT_TASK_LOST;

@@ -83,6 +83,8 @@ static GStrv choose_variables(const struct arguments *arguments)
         for (char **item = items; *item; item++) {
             g_auto(GStrv) pair = g_strsplit(*item, "=", 2);
 
+            if (pair[0] && *pair[0] && !pair[1] && !g_getenv(pair[0]))
+                say_warning("-e %s is not set here, so the tasks get it empty", pair[0]);
             if (pair[0] && *pair[0])
                 variables = g_environ_setenv(variables, pair[0], pair[1] ?: g_getenv(pair[0]) ?: "", TRUE);
             else if (flag->key == 'e')

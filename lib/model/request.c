@@ -69,6 +69,13 @@ static void add_up(struct request *request)
     }
 }
 
+/* TORQUE's words for how a chunk's GPUs are to be set up. */
+static bool is_gpu_mode(const char *word)
+{
+    return list_contains("default,shared,exclusive,exclusive_thread,exclusive_process,reseterr",
+                         word);
+}
+
 static bool parse_option(struct chunk *chunk, const char *option, char **fault)
 {
     static const struct {
@@ -117,7 +124,9 @@ static bool parse_chunk(struct request *request, const char *text, char **fault)
         || strstr(text, "gpus=") != g_strrstr(text, "gpus="))
         return malformed(fault, "'%s' gives a number twice", text);
     for (; *word; word++)
-        if (!parse_option(chunk, *word, fault))
+        if (strstr(text, "gpus=") && is_gpu_mode(*word))
+            request->has_gpu_mode = true;
+        else if (!parse_option(chunk, *word, fault))
             return false;
     return true;
 }

@@ -18,6 +18,7 @@ struct request {
     GArray *chunks;
     int64_t node_count;
     struct amounts total;
+    bool has_gpu_mode; /* such as exclusive_process */
 };
 
 /* Parses the value of nodes=. On failure, `fault` (which may be NULL) says what is wrong. */

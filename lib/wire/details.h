@@ -33,7 +33,7 @@
 
 /* MSG_ORDER_START's job and MSG_ORDER_STOP: seconds between SIGTERM and SIGKILL. */
 #define DETAIL_KILL_DELAY "kill_delay"
-/* MSG_ORDER_STOP and MSG_RUN_END: why the run ends, for people. */
+/* MSG_ORDER_STOP, MSG_ORDER_SIGNAL and MSG_RUN_END: why the run ends, for people. */
 #define DETAIL_REASON "reason"
 /* MSG_ORDER_STOP: the exit status to give the run. MSG_RUN_END: the one that it has. */
 #define DETAIL_EXIT_STATUS "exit_status"

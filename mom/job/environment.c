@@ -48,8 +48,8 @@ static bool write_gpu_file(struct job *job, GError **error)
     return write_list(job, "gpus", lines, "PBS_GPUFILE", error);
 }
 
-/* MPICH copies the first node's variables to every rank. So where the other GPUs are out of reach,
- * a job on several nodes gets numbers from 0, which are right on each of them. */
+/* Some launchers copy the first node's variables to every rank. So where the other GPUs are out of
+ * reach, a job on several nodes gets numbers from 0, which are right on each of them. */
 static char *visible_gpus(const struct job *job)
 {
     g_auto(GStrv) own = g_strsplit(job_setting(job, SETTING_GPUS) ?: "", ",", -1);
@@ -206,7 +206,8 @@ struct attrs environment_fixed(const struct job *job)
 
 /* Open MPI 4 reads OMPI_MCA_, and 5 PRTE_MCA_. It would give a node that is listed once all its
  * cores, and only a cpuset keeps it from binding its ranks to other jobs' cores. Hydra finds
- * PBS_NODEFILE by itself; its BOOTSTRAP names give way to the LAUNCHER ones that users know. */
+ * PBS_NODEFILE by itself; its BOOTSTRAP names give way to the LAUNCHER ones that users know. It
+ * need copy no variables, since pbs_tmrsh has brought all but those that are each node's own. */
 struct attrs environment_for_mpi(const struct job *job)
 {
     g_autofree char *rsh = program_path(PROGRAM_COMMAND, "pbs_tmrsh");
@@ -222,6 +223,7 @@ struct attrs environment_for_mpi(const struct job *job)
         {"PRTE_MCA_plm_ssh_agent", rsh},
         {"PRTE_MCA_hwloc_default_binding_policy", binding},
         {"HYDRA_BOOTSTRAP_EXEC", rsh},
+        {"HYDRA_ENV", "none"},
         {"HYDRA_BOOTSTRAP", "rsh"},
     };
     struct attrs defaults = {0};

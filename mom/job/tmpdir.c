@@ -30,9 +30,9 @@ static bool is_users_folder(const struct job *job, const char *path)
     return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == job->user->uid;
 }
 
-/* The name is the same on each node if it can be, since MPICH copies the first node's variables to
- * every rank. A site's scripts count on $tmpdir/JOB, which may be on a shared file system: there
- * the job's first node removes it, being the last to finish. */
+/* The name is the same on each node if it can be, since a launcher may copy the first node's
+ * variables to every rank. A site's scripts count on $tmpdir/JOB, which may be on a shared file
+ * system: there the job's first node removes it, being the last to finish. */
 bool tmpdir_make(struct job *job, GError **error)
 {
     const char *site = job_setting(job, SETTING_TMPDIR);

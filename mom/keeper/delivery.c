@@ -83,7 +83,8 @@ static bool copy_there(const struct job *job, int from, const struct stream *str
     return ran
         && (status == 0
             || fail(error, PBSE_SYSTEM, "%s to %s failed: %.500s", command[0], target,
-                    g_strdelimit(g_strstrip(complaint), "\r\n", ' ')));
+                    *g_strstrip(complaint) ? g_strdelimit(complaint, "\r\n", ' ')
+                                           : "it gave no reason"));
 }
 
 struct delivery {

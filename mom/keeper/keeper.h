@@ -38,7 +38,8 @@ struct keeper {
     unsigned stop_orders;
     int64_t kill_delay_s;
     unsigned pauses;
-    uint64_t early_signals; /* a bit for each that came before the script */
+    struct attrs last_signal; /* the details of its order */
+    uint64_t early_signals;   /* a bit for each that came before the script */
 
     /* Its processes. */
     bool has_started; /* a script or a task */

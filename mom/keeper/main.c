@@ -112,6 +112,7 @@ int main(int argc, char **argv)
     see_through(&keeper, argv[2]);
     sync_end_record(keeper.job.folder);
     streams_clear(keeper.streams);
+    attrs_clear(&keeper.last_signal);
     attrs_clear(&keeper.progress);
     attrs_clear(&keeper.result);
     job_clear(&keeper.job);

@@ -30,6 +30,7 @@ static void take_signal(struct keeper *keeper, const struct attrs *details)
 {
     int signal = signal_number(attrs_get(details, OPTION_SIGNAL) ?: "");
 
+    attrs_merge(&keeper->last_signal, details);
     if (keeper->measuring)
         keeper_signal(keeper, signal);
     else if (signal > 0 && signal <= 64)

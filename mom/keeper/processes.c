@@ -9,6 +9,7 @@
 #include "lib/base/events.h"
 #include "lib/base/files.h"
 #include "lib/base/process.h"
+#include "lib/base/signals.h"
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "mom/job/environment.h"
@@ -213,6 +214,10 @@ static void conclude_script(struct keeper *keeper, int wait_status)
     g_autofree char *reason = cause ? g_strconcat("job could not start: ", cause, NULL) : NULL;
 
     keeper->script_ended = true;
+    if (WIFSIGNALED(wait_status)
+        && WTERMSIG(wait_status)
+               == signal_number(attrs_get(&keeper->last_signal, OPTION_SIGNAL) ?: ""))
+        reason = g_strconcat("job killed: ", attrs_get(&keeper->last_signal, DETAIL_REASON), NULL);
     if (!reason && exit_status && cell_measure(&keeper->job.cell).oom_kills > 0)
         reason = g_strdup_printf("node %s ran out of memory, and killed a process of the job",
                                  job_node(&keeper->job));

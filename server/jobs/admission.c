@@ -110,6 +110,9 @@ static bool resources_are_acceptable(const struct jobs *jobs, const struct queue
 
     g_autofree char *cap = schedule_cap_exceeded(jobs->config, queue, request);
 
+    if (request->has_gpu_mode)
+        add_warning(warnings, "a GPU mode in nodes= has no effect: a job has its GPUs to itself, "
+                              "in the mode that they are in");
     if (cap)
         add_warning(warnings, "the job will wait until an administrator raises a limit: %s", cap);
     return true;

@@ -31,10 +31,11 @@ static void describe_waiting(struct jobs *jobs, const struct job *job, struct at
                *setback ? ". It was requeued: " : "", setback);
 }
 
-static const struct node *unready_sister(const struct job *job)
+/* The first that is not ready, or for an exiting job has not ended. */
+static const struct node *awaited_sister(const struct job *job)
 {
     for (guint i = 1; i < job->shares->len; i++)
-        if (!job_share(job, i)->ready)
+        if (job->state == JOB_EXITING ? !job_share(job, i)->ended : !job_share(job, i)->ready)
             return job_share(job, i)->node;
     return NULL;
 }
@@ -59,8 +60,10 @@ static void describe_running(const struct jobs *jobs, const struct job *job, str
                    stop_reason ? "will be killed" : "will be accounted for");
     else if (stop_reason)
         attrs_setf(derived, "comment", "Being killed: %s", stop_reason);
-    else if (job->state == JOB_RUNNING && !job_share(job, 0)->ready && unready_sister(job))
-        attrs_setf(derived, "comment", "Starting: waiting for node %s", unready_sister(job)->name);
+    else if (job->state == JOB_RUNNING && !job_share(job, 0)->ready && awaited_sister(job))
+        attrs_setf(derived, "comment", "Starting: waiting for node %s", awaited_sister(job)->name);
+    else if (job->state == JOB_EXITING && awaited_sister(job))
+        attrs_setf(derived, "comment", "Ending: waiting for node %s", awaited_sister(job)->name);
 }
 
 void job_describe(struct jobs *jobs, const struct job *job, bool with_comment,

@@ -120,9 +120,11 @@ void order_stop(struct jobs *jobs, const struct job *job, const struct share *sh
     send_order(jobs, job, share, MSG_ORDER_STOP, &details);
 }
 
-void order_signal(struct jobs *jobs, const struct job *job, const char *signal)
+void order_signal(struct jobs *jobs, const struct job *job, const char *signal, const char *cause)
 {
     g_auto(Attrs) details = {0};
+
+    attrs_set(&details, DETAIL_REASON, cause);
 
     attrs_set(&details, OPTION_SIGNAL, signal);
     send_order(jobs, job, NULL, MSG_ORDER_SIGNAL, &details);

@@ -25,7 +25,8 @@ void order_limits(struct jobs *jobs, const struct job *job, const struct share *
 /* As the job's NOTE_STOP_* say. */
 void order_stop(struct jobs *jobs, const struct job *job, const struct share *share);
 
-void order_signal(struct jobs *jobs, const struct job *job, const char *signal);
+/* `cause` is what the job says if the signal kills it. */
+void order_signal(struct jobs *jobs, const struct job *job, const char *signal, const char *cause);
 /* These go to its first node. */
 void order_proceed(struct jobs *jobs, const struct job *job);
 void order_conclude(struct jobs *jobs, const struct job *job);

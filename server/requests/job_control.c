@@ -173,7 +173,11 @@ bool request_signal(struct call *call, GError **error)
     if (!first_node_is_up(job, "signal", error))
         return false;
     warn_of_down_node(call, job, "its processes do not get the signal");
-    order_signal(&call->server->jobs, job, name);
+
+    g_autofree char *cause = g_strdup_printf("SIG%s from %s@%s", name, call->asker.caller->user,
+                                             call->asker.caller->host);
+
+    order_signal(&call->server->jobs, job, name, cause);
     return true;
 }
 

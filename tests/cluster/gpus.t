@@ -31,6 +31,11 @@ An administrator can give a number instead. A task gets the GPUs of its own node
   0
   1,2
 
+TORQUE's modes are no properties.
+
+  $ sub M -h -l nodes=1:gpus=1:exclusive_process t.sh; qdel $M
+  warning: a GPU mode in nodes= has no effect: a job has its GPUs to itself, in the mode that they are in
+
 If NVML does not start, the mom says why.
 
   $ NVML_IS_BROKEN=1 LD_LIBRARY_PATH=$WORK configure_node n2; nattr n2 gpus

@@ -101,6 +101,8 @@ A health check that says ERROR marks its node down until it no longer does.
   Not Running: nodes that it needs are down or offline: n2 (see pbsnodes -l -n)
   $ qmgr -c 'set server down_on_error = false'; wait_done $L; qmgr -c 'unset server down_on_error'; nattr n2 state
   state = down
+  $ revive
+  warning: node n2 is down for its health check; pbsnodes shows the message
   $ echo fine > health; wait_for node_is n2 free
 
 With jobstart it runs before each job, and one that it stops has not begun.

@@ -53,6 +53,8 @@ A job that is killed says why.
   status 125
   $ on_terminal see:ready 'run:qdel $(qselect -s R)' 'see:Job killed: deleted by' -- qsub -I
   status 143
+  $ on_terminal 'see:cannot run the shell /bin/nope' -- qsub -I -S /bin/nope
+  status 254
 
 The job ends when its user is gone: by ~., by Ctrl-C while it waits, by a hang-up or by SIGKILL.
 
@@ -63,6 +65,10 @@ The job ends when its user is gone: by ~., by Ctrl-C while it waits, by a hang-u
   C
   $ on_terminal see:ready hangup -- qsub -I; wait_done $(last)
   status 129
+  $ on_terminal see:ready 'run:while kill -HUP $COMMAND && grep -q "^State:.[RSD]" /proc/$COMMAND/status; do :; done' -- qsub -I
+  status 129
+  $ wait_done $(last); why $(last) | cut -c -22
+  Job killed: deleted by
   $ on_terminal see:ready 'run:kill -KILL $COMMAND' -- qsub -I; wait_done $(last); why $(last)
   status -9
   Job killed: deleted because the qsub -I that it belongs to is gone

@@ -34,3 +34,14 @@ A job that is submitted from a job with -V gets its own node file.
 
   $ echo 'test $OMPI_MCA_orte_default_hostfile = $PBS_NODEFILE' > inner.sh; try 'qwait $(qsub -V inner.sh); echo $?'
   0
+
+Each rank has the script's variables, and its own node's GPUs.
+
+  $ qmgr -c 'set node n4 gpus = 1'
+  $ for launch in 'mpirun.openmpi -x OWN' mpiexec.mpich; do
+  >   try "OWN=x $launch sh -c 'echo \$OWN \$PBS_NODENUM [\$CUDA_VISIBLE_DEVICES]'" -l nodes=n2+n4:gpus=1
+  > done
+  x 0 []
+  x 1 [0]
+  x 0 []
+  x 1 [0]

@@ -136,3 +136,13 @@ The calls of tm.h, from a program that is linked with the installed library.
   libtorque.so.2
   $ nm -D --defined-only $library | grep -v ' tm_'
   [1]
+
+pbs_tmrsh takes what tools give to ssh.
+
+  $ try 'pbs_tmrsh -o StrictHostKeyChecking=no -p 22 $USER@n2 echo \$PBS_NODENUM'
+  1
+
+A job that a signal kills says who sent it.
+
+  $ sub K -e killed block.sh; wait_started $K; qsig -s KILL $K; qwait $K 2>/dev/null; sed 's/from .*@.*/from USER/' killed | grep .
+  =>> PBS: job killed: SIGKILL from USER

@@ -192,6 +192,15 @@ static bool is_done(struct console *console)
     return console->leaving || (console->completed && written);
 }
 
+static void block_hang_ups(void)
+{
+    sigset_t hang_up;
+
+    sigemptyset(&hang_up);
+    sigaddset(&hang_up, SIGHUP);
+    sigprocmask(SIG_BLOCK, &hang_up, NULL);
+}
+
 static void run_console(struct console *console, const struct client *client)
 {
     static const struct attachment_handlers handlers = {on_run, on_parcel, end_session, on_refusal};
@@ -212,6 +221,10 @@ static void run_console(struct console *console, const struct client *client)
     announce(console, "qsub: waiting for job %s to start", console->id);
     while (!is_done(console))
         event_base_loop(loop, EVLOOP_ONCE);
+    /* A hang-up comes twice, from the shell and from the kernel, and the job is yet to be deleted.
+     */
+    if (console->leaving)
+        block_hang_ups();
     set_raw(console, false);
     g_clear_pointer(&console->flow, flow_free);
 }
