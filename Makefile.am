@@ -37,6 +37,4 @@ include mom/local.mk
 include clients/local.mk
 include tests/local.mk
 include doc/local.mk
-
-EXTRA_DIST += contrib/bench contrib/build contrib/install-deps contrib/lint contrib/quickstart \
-	contrib/run-tests
+include contrib/local.mk

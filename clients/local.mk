@@ -68,6 +68,13 @@ bin_qdisable_SOURCES = clients/admin/qdisable.c $(queue_switch)
 bin_PROGRAMS += bin/pbsnodes
 bin_pbsnodes_SOURCES = clients/admin/pbsnodes.c
 
+bin_PROGRAMS += bin/pbs_gang
+bin_pbs_gang_SOURCES = \
+	clients/admin/gang/draw.c clients/admin/gang/json.c clients/admin/gang/main.c \
+	clients/admin/gang/picture.c clients/admin/gang/picture.h
+bin_pbs_gang_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS)
+bin_pbs_gang_LDADD = $(LDADD) $(JANSSON_LIBS)
+
 bin_PROGRAMS += bin/qmgr
 bin_qmgr_SOURCES = \
 	clients/admin/qmgr/execute.c clients/admin/qmgr/execute.h clients/admin/qmgr/lexer.c \

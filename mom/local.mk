@@ -12,7 +12,8 @@ EXTRA_DIST += mom/spool/records.x
 sbin_PROGRAMS += sbin/pbs_mom
 sbin_pbs_mom_SOURCES = \
 	mom/config.c mom/config.h mom/gpus.c mom/gpus.h mom/hardware.c mom/hardware.h mom/health.c \
-	mom/health.h mom/main.c mom/runs.c mom/runs.h mom/uplink.c mom/uplink.h
+	mom/health.h mom/main.c mom/runs.c mom/runs.h mom/server_clock.c mom/server_clock.h \
+	mom/uplink.c mom/uplink.h
 sbin_pbs_mom_LDADD = mom/libnode.a $(LDADD) $(HWLOC_LIBS)
 
 pkglibexec_PROGRAMS = libexec/capstan/pbs_keeper libexec/capstan/pbs_launch
@@ -24,7 +25,9 @@ libexec_capstan_pbs_keeper_SOURCES = \
 	mom/tasks/services.h mom/tasks/tasks.c mom/tasks/terminal.c mom/keeper/course.c \
 	mom/keeper/delivery.c mom/keeper/delivery.h mom/keeper/errand.c mom/keeper/errand.h \
 	mom/keeper/hooks.c mom/keeper/hooks.h mom/keeper/keeper.h mom/keeper/main.c \
-	mom/keeper/mom_link.c mom/keeper/orders.c mom/keeper/processes.c mom/keeper/result.c
+	mom/keeper/mom_link.c mom/keeper/orders.c mom/keeper/pause.c mom/keeper/processes.c \
+	mom/keeper/result.c mom/keeper/switcher.c mom/keeper/switcher.h mom/keeper/urgency.c \
+	mom/keeper/urgency.h
 libexec_capstan_pbs_keeper_LDADD = mom/libnode.a $(LDADD)
 libexec_capstan_pbs_launch_SOURCES = mom/launcher/main.c
 libexec_capstan_pbs_launch_LDADD =

@@ -27,10 +27,13 @@ static void free_run(void *data)
     g_free(run);
 }
 
-static struct run *add_run(struct runs *runs, const struct run_id *id)
+static struct run *add_run(struct runs *runs, const struct start_order *order)
 {
-    struct run run = {
-        runs, run_id_format(id), {{id->incarnation, g_strdup(id->job_id), id->number}}};
+    const struct run_id *id = &order->run;
+    struct run run = {runs,
+                      run_id_format(id),
+                      {{id->incarnation, g_strdup(id->job_id), id->number}},
+                      .time_shared = attrs_get(&order->job, DETAIL_TURNS) != NULL};
     struct run *added = g_memdup2(&run, sizeof run);
 
     g_hash_table_insert(runs->by_name, added->name, added);
@@ -74,7 +77,7 @@ static void on_keeper_frame(void *context, const struct frame *frame)
         return;
     }
 
-    bool urgent = !attrs_is_true(&run->note.details, DETAIL_READY)
+    bool urgent = run->time_shared || !attrs_is_true(&run->note.details, DETAIL_READY)
                || attrs_is_true(&note.details, DETAIL_EXITING)
                || attrs_is_true(&note.details, DETAIL_LIMITED);
 
@@ -92,6 +95,30 @@ static void on_keeper_close(void *context, const char *why)
         attend(run);
 }
 
+static void tell_clock(const struct run *run)
+{
+    g_auto(Attrs) details = {0};
+
+    if (!run->time_shared || !run->keeper || !server_clock_is_known(&run->runs->clock))
+        return;
+    attrs_set_number(&details, DETAIL_CLOCK_OFFSET, run->runs->clock.offset_us);
+    link_send_message(run->keeper, MSG_ORDER_CLOCK, 0, &(struct run_note){run->note.run, details});
+}
+
+bool runs_tell_clock(struct runs *runs)
+{
+    GHashTableIter each;
+    void *run;
+    bool any = false;
+
+    g_hash_table_iter_init(&each, runs->by_name);
+    while (g_hash_table_iter_next(&each, NULL, &run)) {
+        tell_clock(run);
+        any |= ((const struct run *)run)->time_shared;
+    }
+    return any;
+}
+
 static bool connect_keeper(struct run *run, int folder)
 {
     static const struct link_handlers handlers = {on_keeper_frame, on_keeper_close};
@@ -99,6 +126,7 @@ static bool connect_keeper(struct run *run, int folder)
 
     if (socket >= 0)
         run->keeper = link_new(run->runs->loop, socket, &handlers, run);
+    tell_clock(run);
     return socket >= 0;
 }
 
@@ -184,7 +212,7 @@ void runs_start(struct runs *runs, const struct start_order *order)
         return;
     }
 
-    struct run *run = add_run(runs, &order->run);
+    struct run *run = add_run(runs, order);
 
     if (spool_order(run, order, &error))
         attend(run);
@@ -240,7 +268,7 @@ static bool load_run(struct runs *runs, const char *name, GError **error)
     if (folder >= 0 && !spool_has(folder, SPOOL_ORDER)) {
         remove_tree_at(runs->spool, name);
     } else if (spool_read(folder, SPOOL_ORDER, CODEC(spooled_run), &spooled, &cause)) {
-        add_run(runs, &spooled.order.run);
+        add_run(runs, &spooled.order);
     } else if (cause->code == PBSE_NOSUP) {
         g_propagate_prefixed_error(error, g_steal_pointer(&cause), "%s/%s: ", runs->spool_path,
                                    name);

@@ -7,6 +7,7 @@
 
 #include "lib/wire/link.h"
 #include "mom/hardware.h"
+#include "mom/server_clock.h"
 #include "mom/spool/spool.h"
 
 struct run {
@@ -14,6 +15,7 @@ struct run {
     char *name;
     struct run_note note; /* its progress, and in the end its result */
     bool ended;
+    bool time_shared;
     struct link *keeper;
     int keepers_started;
 };
@@ -28,6 +30,7 @@ struct runs {
     struct attrs settings;
     struct attrs site_environment;
     GHashTable *by_name;
+    struct server_clock clock;
     /* Called when a run has ended, or has news that should not wait for the next report. */
     void (*on_news)(void *context, const struct run *run);
     void (*on_packet)(void *context, struct reader packet);
@@ -48,6 +51,8 @@ void runs_start(struct runs *runs, const struct start_order *order);
 void runs_relay(struct runs *runs, enum message_type type, const struct run_note *order);
 /* The same for a packet. Its sender repeats one that finds no keeper. */
 void runs_pass_packet(struct runs *runs, struct reader packet);
+/* Tells the keepers of time-shared runs the server's clock, and says whether there are any. */
+bool runs_tell_clock(struct runs *runs);
 /* The server has the run's result. */
 void runs_forget(struct runs *runs, const char *name);
 

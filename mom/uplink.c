@@ -14,11 +14,16 @@
 #define LONGEST_BACKOFF_MS 3000
 /* How long the server may take over a reply before the link counts as dead. */
 #define REPLY_PATIENCE_MS 60000
+/* The server's clock is read a few times in a row, and often only while a job goes by it. */
+#define CLOCK_READINGS 4
+#define GANG_CLOCK_INTERVAL_MS 2000
+#define IDLE_CLOCK_INTERVAL_MS 60000
 
 /* Ids for the requests of which there is one at a time. Later ones are for the ends of runs. */
 enum {
     ID_REGISTER = 1,
     ID_REPORT,
+    ID_CLOCK,
     FIRST_END_ID
 };
 
@@ -30,6 +35,9 @@ struct uplink {
     struct workers *dialler;
     struct event *redial;
     struct event *report;
+    struct event *clock_timer;
+    gint64 clock_asked_us; /* 0 unless an answer is due */
+    guint clock_readings;
     struct link *link;
     struct link *relay;
     bool relay_is_open;
@@ -57,6 +65,9 @@ static void hang_up(struct uplink *uplink, const char *trouble)
     g_clear_pointer(&uplink->link, link_free);
     g_hash_table_remove_all(uplink->unacknowledged);
     evtimer_del(uplink->report);
+    evtimer_del(uplink->clock_timer);
+    uplink->clock_asked_us = 0;
+    uplink->clock_readings = 0;
     timer_start(uplink->redial, g_random_int_range(uplink->backoff_ms / 2, uplink->backoff_ms));
     uplink->backoff_ms = MIN(uplink->backoff_ms * 3 / 2, LONGEST_BACKOFF_MS);
 }
@@ -107,6 +118,7 @@ static void send_report(struct uplink *uplink, enum message_type type)
     GHashTableIter each;
     void *run;
 
+    server_clock_describe(&uplink->runs->clock, &status);
     health_describe(uplink->health, &status);
     g_hash_table_iter_init(&each, uplink->runs->by_name);
     while (g_hash_table_iter_next(&each, NULL, &run))
@@ -136,6 +148,41 @@ static void on_health_change(void *context)
         timer_start(uplink->redial, 0);
 }
 
+static void ask_time(struct uplink *uplink)
+{
+    if (uplink->clock_asked_us)
+        return;
+    evtimer_del(uplink->clock_timer);
+    link_send_message(uplink->link, MSG_NODE_CLOCK, ID_CLOCK, &(struct attrs){0});
+    uplink->clock_asked_us = g_get_monotonic_time();
+    link_flush(uplink->link);
+}
+
+static void on_clock_due(evutil_socket_t unused, short what, void *uplink)
+{
+    ask_time(uplink);
+}
+
+static bool take_time(struct uplink *uplink, const struct frame *frame, GError **error)
+{
+    gint64 now_us = g_get_monotonic_time();
+    struct clock_reading reading = {0};
+
+    if (!reply_decode(MSG_NODE_CLOCK, frame->payload, NULL, &reading, error))
+        return false;
+    server_clock_take(&uplink->runs->clock, uplink->clock_asked_us, reading.time_us, now_us);
+    uplink->clock_asked_us = 0;
+    if (++uplink->clock_readings % CLOCK_READINGS) {
+        ask_time(uplink);
+        return true;
+    }
+    timer_start(uplink->clock_timer,
+                runs_tell_clock(uplink->runs) ? GANG_CLOCK_INTERVAL_MS : IDLE_CLOCK_INTERVAL_MS);
+    if (uplink->clock_readings == CLOCK_READINGS)
+        send_report(uplink, MSG_NODE_REPORT);
+    return true;
+}
+
 static void catch_up(void *name, void *run, void *uplink)
 {
     on_news(uplink, run);
@@ -158,6 +205,7 @@ static bool take_terms(struct uplink *uplink, const struct frame *frame, GError 
         link_send_message(uplink->relay, MSG_NODE_RELAY, ID_REGISTER,
                           &(struct relay_args){(char *)uplink->node, uplink->runs->boot_id});
         g_hash_table_foreach(uplink->runs->by_name, catch_up, uplink);
+        ask_time(uplink);
     }
     return true;
 }
@@ -187,6 +235,8 @@ static bool take_order(struct uplink *uplink, const struct frame *frame, GError 
     else
         return refuse(error, PBSE_PROTOCOL, "The server's %s cannot be decoded",
                       message_form(frame->type)->name);
+    if (attrs_get(&start.job, DETAIL_TURNS))
+        ask_time(uplink);
     return true;
 }
 
@@ -209,7 +259,9 @@ static void on_frame(void *context, const struct frame *frame)
     struct uplink *uplink = context;
     g_autoptr(GError) error = NULL;
 
-    if (frame->type == MSG_REPLY)
+    if (frame->type == MSG_REPLY && frame->id == ID_CLOCK)
+        take_time(uplink, frame, &error);
+    else if (frame->type == MSG_REPLY)
         (frame->id < FIRST_END_ID ? take_terms : take_acknowledgement)(uplink, frame, &error);
     else if (frame->type >= MSG_ORDER_START && message_form(frame->type))
         take_order(uplink, frame, &error);
@@ -297,6 +349,7 @@ struct uplink *uplink_new(struct runs *runs, const struct address *server, const
         .dialler = workers_new(runs->loop, 1),
         .redial = evtimer_new(runs->loop, on_redial_due, uplink),
         .report = evtimer_new(runs->loop, on_report_due, uplink),
+        .clock_timer = evtimer_new(runs->loop, on_clock_due, uplink),
         .backoff_ms = FIRST_BACKOFF_MS,
         .unacknowledged = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
@@ -321,6 +374,7 @@ void uplink_free(struct uplink *uplink)
     health_free(uplink->health);
     event_free(uplink->redial);
     event_free(uplink->report);
+    event_free(uplink->clock_timer);
     g_hash_table_unref(uplink->unacknowledged);
     g_free(uplink->last_trouble);
     g_free(uplink);

@@ -15,11 +15,24 @@ int64_t driver_clock_ms(void)
     return g_get_real_time() / 1000;
 }
 
+/* The time reveals no change, and is worthless if it waits for a commit. */
+static void tell_time(const struct driver *driver, peer_id peer, uint32_t id)
+{
+    g_autoptr(GBytes) reply =
+        reply_encode(MSG_NODE_CLOCK, NULL, &(struct clock_reading){g_get_real_time()});
+
+    peers_reply_now(driver->peers, peer, id, reply);
+}
+
 static void on_request(void *context, const struct caller *caller, const struct frame *frame)
 {
     struct driver *driver = context;
     struct world *world = &driver->server->world;
 
+    if (caller->kind == PEER_NODE && caller->privileged && frame->type == MSG_NODE_CLOCK) {
+        tell_time(driver, caller->peer, frame->id);
+        return;
+    }
     world->now_ms = driver_clock_ms();
     if (caller->kind == PEER_CLIENT && frame->type != MSG_STATUS)
         world->room_bytes =

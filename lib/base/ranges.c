@@ -44,3 +44,12 @@ char *ranges_format(const GArray *indices)
     }
     return g_string_free(text, FALSE);
 }
+
+bool ranges_overlap(const GArray *a, const GArray *b)
+{
+    for (guint i = 0, j = 0; i < a->len && j < b->len;
+         ranges_at(a, i) < ranges_at(b, j) ? i++ : j++)
+        if (ranges_at(a, i) == ranges_at(b, j))
+            return true;
+    return false;
+}

@@ -264,3 +264,27 @@ char *format_date(int64_t when)
         strftime(text, sizeof text, "%a %b %e %H:%M:%S %Y", &local);
     return g_strdup(text);
 }
+
+bool parse_decimal(const char *text, int64_t *millionths)
+{
+    size_t whole = strspn(text, "0123456789");
+    size_t decimals = text[whole] == '.' ? strspn(text + whole + 1, "0123456789") : 0;
+
+    if (whole + decimals == 0 || whole > 9 || decimals > 6
+        || text[whole + (text[whole] == '.') + decimals])
+        return false;
+    *millionths = (int64_t)(g_ascii_strtod(text, NULL) * 1e6 + 0.5);
+    return true;
+}
+
+char *format_decimal(int64_t millionths)
+{
+    char *text = g_strdup_printf("%s%" PRId64 ".%06d", millionths < 0 ? "-" : "",
+                                 ABS(millionths) / 1000000, (int)(ABS(millionths) % 1000000));
+    char *last = text + strlen(text) - 1;
+
+    while (*last == '0')
+        last--;
+    last[*last != '.'] = '\0';
+    return text;
+}

@@ -6,6 +6,9 @@
 
 /* A whole decimal number from min to max. */
 bool parse_integer(const char *text, int64_t min, int64_t max, int64_t *value);
+/* A number such as 0.25, with up to six decimals, in millionths; and back. */
+bool parse_decimal(const char *text, int64_t *millionths);
+char *format_decimal(int64_t millionths);
 /* true, false, t, f, yes, no, y, n, on, off, 1 or 0, in any case. */
 bool parse_boolean(const char *text, bool *value);
 

@@ -24,6 +24,7 @@ enum attribute_type {
     TYPE_BOOLEAN,   /* True or False */
     TYPE_COUNT,     /* a whole number from `min` up */
     TYPE_INTEGER,   /* a whole number from `min` to `max` */
+    TYPE_DECIMAL,   /* a number with decimals, from `min` to `max` millionths */
     TYPE_SECONDS,   /* a duration, shown in seconds; at least `min` */
     TYPE_DURATION,  /* a duration, shown as HH:MM:SS; at least `min` */
     TYPE_SIZE,      /* such as 512mb */

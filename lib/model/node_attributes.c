@@ -13,6 +13,12 @@ static const struct attribute rows[] = {
     {"properties", TYPE_LABELS, ROLE_MANAGER, "Names that a request can select the node by"},
     {"ntype", TYPE_CHOICE, ROLE_MANAGER, "The kind of node", "cluster", .choices = "cluster"},
     {"jobs", TYPE_TEXT, ROLE_NOBODY, "The jobs on the node, each after its CPUs"},
+    {"gang_jobs", TYPE_TEXT, ROLE_NOBODY,
+     "Its time-shared jobs, each as CPUS/JOB:ROW:SHARE:RUNS:TURNS. TURNS are the rows that its "
+     "CPUs rotate through, and RUNS those of them in which it runs"},
+    {"gang_switch_us", TYPE_COUNT, ROLE_NOBODY,
+     "The microseconds from the edge of a slot until its slowest job has been stopped or started, "
+     "as a running mean"},
     {"status", TYPE_TEXT, ROLE_NOBODY,
      "What the mom last reported: hardware, memory, load, confinement and health"},
     {"note", TYPE_TEXT, ROLE_OPERATOR, "A note for people"},

@@ -42,6 +42,8 @@ static const struct attribute rows[] = {
      "The most of its jobs that one user may have running; 0 is no limit"},
     {"max_group_run", TYPE_COUNT, ROLE_OPERATOR,
      "The most of its jobs that one group may have running; 0 is no limit"},
+    {"time_sharing", TYPE_BOOLEAN, ROLE_MANAGER,
+     "Whether jobs that start from now on share their CPUs in turn, by gang scheduling", "False"},
     {"kill_delay", TYPE_SECONDS, ROLE_OPERATOR, "The time between SIGTERM and SIGKILL"},
     {"keep_completed", TYPE_SECONDS, ROLE_OPERATOR, "How long qstat shows a completed job"},
     {"comment", TYPE_TEXT, ROLE_OPERATOR, "A note for people"},

@@ -35,6 +35,15 @@ static inline struct chunk *request_chunk(const struct request *request, guint i
     return &g_array_index(request->chunks, struct chunk, i);
 }
 
+static inline int64_t request_pieces(const struct request *request)
+{
+    int64_t pieces = 0;
+
+    for (guint i = 0; i < request->chunks->len; i++)
+        pieces += request_chunk(request, i)->count;
+    return pieces;
+}
+
 static inline int64_t request_cpus(const struct request *request)
 {
     return request->total.of[METRIC_CPUS] / AMOUNT_ONE;

@@ -1,4 +1,5 @@
 #include "lib/model/attribute.h"
+#include "lib/model/turns.h"
 
 #define NO_POLLING "Capstan acts on events, and polls nothing"
 #define NO_MAIL "this version of Capstan sends no mail"
@@ -54,6 +55,12 @@ static const struct attribute rows[] = {
      "How a job's chunks share nodes: on distinct nodes where they can, doubled up first, or never "
      "doubled up",
      "flexible", .choices = "flexible,pack,exactnode"},
+    {"gang_slice", TYPE_DECIMAL, ROLE_MANAGER,
+     "The seconds for which a row of time-shared jobs runs before the next", "1", .min = 10000,
+     .max = INT64_C(3600000000)},
+    {"gang_rows", TYPE_INTEGER, ROLE_MANAGER,
+     "The most time-shared jobs that may share a CPU. Lowering it stops no job", "4", .min = 1,
+     .max = MOST_ROWS},
     {"node_check_rate", TYPE_SECONDS, ROLE_MANAGER,
      "How long a node may be silent before it is marked down", "60", .min = 3},
     {"down_on_error", TYPE_BOOLEAN, ROLE_MANAGER,

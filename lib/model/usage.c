@@ -15,6 +15,7 @@ void usage_write(const struct usage *usage, struct attrs *details)
     attrs_set_number(details, "used.cpu_ms", usage->cpu_ms);
     attrs_set_number(details, "used.memory_bytes", usage->memory_bytes);
     attrs_set_number(details, "used.virtual_bytes", usage->virtual_bytes);
+    attrs_set_number(details, "used.resident_bytes", usage->resident_bytes);
 }
 
 static int64_t read_figure(const struct attrs *details, const char *name)
@@ -28,7 +29,8 @@ struct usage usage_read(const struct attrs *details)
 {
     return (struct usage){read_figure(details, "used.wall_ms"), read_figure(details, "used.cpu_ms"),
                           read_figure(details, "used.memory_bytes"),
-                          read_figure(details, "used.virtual_bytes")};
+                          read_figure(details, "used.virtual_bytes"),
+                          read_figure(details, "used.resident_bytes")};
 }
 
 void usage_add(struct usage *sum, const struct usage *part, int64_t times)

@@ -8,6 +8,7 @@ struct usage {
     int64_t cpu_ms;
     int64_t memory_bytes; /* peaks */
     int64_t virtual_bytes;
+    int64_t resident_bytes; /* at present, without the file cache; it is not summed */
 };
 
 /* In a report, each is a number named "used." and the field's name. */

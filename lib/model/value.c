@@ -49,14 +49,15 @@ static char *parse_truth(const struct attribute *row, const char *text)
 
 static char *parse_number(const struct attribute *row, const char *text)
 {
-    int64_t max = row->type == TYPE_INTEGER ? row->max
-                : row->type == TYPE_COUNT   ? G_MAXINT32
-                                            : LAST_TIME;
+    int64_t max = row->type == TYPE_INTEGER || row->type == TYPE_DECIMAL ? row->max
+                : row->type == TYPE_COUNT                                ? G_MAXINT32
+                                                                         : LAST_TIME;
     int64_t number;
 
     if (!value_magnitude(row, text, &number) || number < row->min || number > max)
         return NULL;
-    return row->type == TYPE_DURATION ? format_duration(number)
+    return row->type == TYPE_DECIMAL  ? format_decimal(number)
+         : row->type == TYPE_DURATION ? format_duration(number)
                                       : g_strdup_printf("%" PRId64, number);
 }
 
@@ -158,6 +159,7 @@ static const struct {
     [TYPE_BOOLEAN] = {parse_truth, "true or false"},
     [TYPE_COUNT] = {parse_number, "a whole number"},
     [TYPE_INTEGER] = {parse_number, "a whole number"},
+    [TYPE_DECIMAL] = {parse_number, "a number"},
     [TYPE_SECONDS] = {parse_number, "a number of seconds"},
     [TYPE_DURATION] = {parse_number, "a duration such as 1:30:00, 5400 or 90m"},
     [TYPE_SIZE] = {parse_byte_count, "a size such as 512mb or 4gb"},
@@ -194,6 +196,9 @@ char *value_rule(const struct attribute *row)
 {
     const char *rule = types[row->type].rule;
 
+    if (row->type == TYPE_DECIMAL)
+        return g_strdup_printf("%s from %g to %g", rule, (double)row->min / 1e6,
+                               (double)row->max / 1e6);
     if (row->type == TYPE_INTEGER)
         return g_strdup_printf("%s from %" PRId64 " to %" PRId64, rule, row->min, row->max);
     if (row->type == TYPE_COUNT || (row->type == TYPE_SECONDS && row->min))
@@ -212,6 +217,8 @@ bool value_magnitude(const struct attribute *row, const char *text, int64_t *num
     case TYPE_INTEGER:
     case TYPE_TIME:
         return parse_integer(text, INT64_MIN / 2, INT64_MAX / 2, number);
+    case TYPE_DECIMAL:
+        return parse_decimal(text, number);
     case TYPE_SECONDS:
     case TYPE_DURATION:
         return parse_duration(text, number);
@@ -266,5 +273,7 @@ char *value_combine(const struct attribute *row, const char *current, const char
 
     int64_t result = add ? start + step : start - step;
 
-    return row->type == TYPE_SIZE ? format_size(result) : g_strdup_printf("%" PRId64, result);
+    return row->type == TYPE_DECIMAL ? format_decimal(result)
+         : row->type == TYPE_SIZE    ? format_size(result)
+                                     : g_strdup_printf("%" PRId64, result);
 }

@@ -8,7 +8,8 @@ char *value_parse(const struct attribute *row, const char *text, char **fault);
 /* What the row accepts, as a phrase: "true or false". */
 char *value_rule(const struct attribute *row);
 
-/* A quantity as a number: seconds, bytes, or a count. False if the type is not a quantity. */
+/* A quantity as a number: seconds, bytes, millionths or a count. False if the type is not a
+ * quantity. */
 bool value_magnitude(const struct attribute *row, const char *text, int64_t *number);
 /* Orders two values by magnitude where they have one, else as text. */
 int value_compare(const struct attribute *row, const char *a, const char *b);

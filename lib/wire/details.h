@@ -60,8 +60,22 @@
 #define DETAIL_SESSION "session_id"
 #define DETAIL_USED "resources_used"
 
+/* MSG_ORDER_START's job and MSG_ORDER_TURNS: when a time-shared job runs; see lib/model/turns.h. */
+#define DETAIL_TURNS "gang.turns"
+/* MSG_ORDER_TURNS: the server has new turns in mind. Once the keeper knows the server's clock, it
+ * gives this number back in MSG_RUN_PROGRESS. */
+#define DETAIL_QUESTION "gang.question"
+#define DETAIL_ANSWER "gang.answer"
+/* MSG_RUN_PROGRESS: the mean time from the edge of a slot to the end of the switch. */
+#define DETAIL_SWITCH_TIME "gang.switch_us"
+/* MSG_ORDER_CLOCK: the server's time less the node's monotonic time. */
+#define DETAIL_CLOCK_OFFSET "gang.clock_offset_us"
+
 /* A node's status: down or busy if it wants no jobs, what its health check said, and how its CPUs
  * are grouped (see lib/model/cpu_groups.h). */
 #define STATUS_STATE "state"
 #define STATUS_MESSAGE "message"
 #define STATUS_CPU_GROUPS "cpu_groups"
+/* How far its time of day is ahead of the server's, and by how much that figure may be wrong. */
+#define STATUS_CLOCK_OFFSET "clock_offset_us"
+#define STATUS_CLOCK_ERROR "clock_error_us"

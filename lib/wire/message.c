@@ -30,6 +30,7 @@ static const struct message_form forms[] = {
     {MSG_RUN_PROGRESS, "run progress", CODEC_OF(run_note)},
     {MSG_RUN_END, "run end", CODEC_OF(run_note)},
     {MSG_NODE_RELAY, "node relay", CODEC_OF(relay_args)},
+    {MSG_NODE_CLOCK, "clock", CODEC_OF(attrs), CODEC_OF(clock_reading)},
     {MSG_ORDER_START, "start order", CODEC_OF(start_order)},
     {MSG_ORDER_STOP, "stop order", CODEC_OF(run_note)},
     {MSG_ORDER_SIGNAL, "signal order", CODEC_OF(run_note)},
@@ -37,6 +38,8 @@ static const struct message_form forms[] = {
     {MSG_ORDER_PROCEED, "proceed order", CODEC_OF(run_note)},
     {MSG_ORDER_CONCLUDE, "conclude order", CODEC_OF(run_note)},
     {MSG_ORDER_MESSAGE, "message order", CODEC_OF(run_note)},
+    {MSG_ORDER_TURNS, "turns order", CODEC_OF(run_note)},
+    {MSG_ORDER_CLOCK, "clock order", CODEC_OF(run_note)},
 };
 
 const struct message_form *message_form(uint32_t type)

@@ -49,6 +49,7 @@ enum message_type {
     MSG_RUN_PROGRESS = 66,
     MSG_RUN_END = 67,
     MSG_NODE_RELAY = 68,
+    MSG_NODE_CLOCK = 69,
 
     /* To nodes. A mom passes all but the first on to the run's keeper. */
     MSG_ORDER_START = 96,
@@ -57,7 +58,9 @@ enum message_type {
     MSG_ORDER_LIMITS = 99,
     MSG_ORDER_PROCEED = 100,
     MSG_ORDER_CONCLUDE = 101,
-    MSG_ORDER_MESSAGE = 102
+    MSG_ORDER_MESSAGE = 102,
+    MSG_ORDER_TURNS = 103,
+    MSG_ORDER_CLOCK = 104 /* from a mom to a keeper only */
 };
 
 typedef string wire_name<MAX_NAME>;
@@ -210,6 +213,11 @@ struct registration {
 struct node_terms {
     unsigned report_interval_ms;
     attrs options;
+};
+
+/* Answers MSG_NODE_CLOCK, at once: microseconds since the epoch. */
+struct clock_reading {
+    hyper time_us;
 };
 
 struct start_order {

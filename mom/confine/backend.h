@@ -9,6 +9,11 @@ struct backend {
     const char *name;
     /* For each controller, the member of SETTING_CGROUP that names its parent cgroup. */
     const char *hierarchies[CONTROLLER_COUNT];
+    struct {
+        const char *file;
+        const char *frozen;
+        const char *thawed;
+    } freezer;
     /* Adds those settings, or says why this host cannot use it. */
     bool (*probe)(const char *delegated, struct attrs *settings, GError **error);
     bool (*make)(struct cell *cell, const struct allotment *allotment, GError **error);
@@ -30,6 +35,8 @@ bool control_set_number(const char *folder, const char *file, int64_t value, GEr
 bool control_exists(const char *folder, const char *file);
 /* The number after `heading` in a file, which may be "". -1 if there is no such file. */
 int64_t control_figure(const char *folder, const char *file, const char *heading);
+/* The same for two headings together. */
+int64_t control_sum(const char *folder, const char *file, const char *first, const char *second);
 /* Sends SIGKILL to each of cell_members(). */
 void kill_members(const struct cell *cell);
 /* Removes an empty cgroup, with any that its job made under it. */

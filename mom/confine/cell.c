@@ -2,11 +2,13 @@
 #include <inttypes.h>
 #include <sched.h>
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "lib/base/cgroups.h"
 #include "lib/base/error.h"
 #include "lib/base/files.h"
+#include "lib/base/log.h"
 #include "lib/base/ranges.h"
 #include "lib/base/text.h"
 #include "mom/confine/backend.h"
@@ -53,10 +55,17 @@ int64_t control_figure(const char *folder, const char *file, const char *heading
     return text ? text_figure(text, heading) : -1;
 }
 
+int64_t control_sum(const char *folder, const char *file, const char *first, const char *second)
+{
+    g_autofree char *text = folder ? cgroup_read(folder, file) : NULL;
+
+    return text ? text_figure(text, first) + text_figure(text, second) : -1;
+}
+
 void cell_init(struct cell *cell, const struct attrs *settings, const char *run_name)
 {
     *cell = (struct cell){backend_named(attrs_get(settings, SETTING_CONFINEMENT)) ?: &plain_backend,
-                          .oom_alarm = -1};
+                          .oom_alarm = -1, .freezer = -1};
     for (int i = 0; i < CONTROLLER_COUNT && cell->backend->hierarchies[i]; i++) {
         const char *parent =
             attrs_get_member(settings, SETTING_CGROUP, cell->backend->hierarchies[i]);
@@ -73,6 +82,7 @@ void cell_clear(struct cell *cell)
         g_clear_pointer(&cell->folders[i], g_free);
     g_clear_pointer(&cell->affinity, g_array_unref);
     fd_close(fd_steal(&cell->oom_alarm));
+    fd_close(fd_steal(&cell->freezer));
 }
 
 bool cell_make(struct cell *cell, const struct allotment *allotment, GError **error)
@@ -81,12 +91,28 @@ bool cell_make(struct cell *cell, const struct allotment *allotment, GError **er
         return false;
     if (allotment->cpus && !cell->has_cpuset)
         cell->affinity = ranges_parse(allotment->cpus);
+    if (allotment->takes_turns && cell->folders[0]) {
+        g_autofree char *path =
+            g_build_filename(cell->folders[0], cell->backend->freezer.file, NULL);
+
+        cell->freezer = open(path, O_WRONLY | O_CLOEXEC);
+    }
     return true;
 }
 
+/* A child that began in a frozen cgroup would keep all of the keeper's descriptors open there. */
 pid_t cell_fork(const struct cell *cell)
 {
-    return cell->backend->fork ? cell->backend->fork(cell) : fork();
+    return cell->backend->fork && !cell_can_freeze(cell) ? cell->backend->fork(cell) : fork();
+}
+
+void cell_freeze(const struct cell *cell, bool frozen)
+{
+    const char *word = frozen ? cell->backend->freezer.frozen : cell->backend->freezer.thawed;
+
+    if (pwrite(cell->freezer, word, strlen(word), 0) < 0)
+        log_event("cannot %s %s: %s", frozen ? "freeze" : "thaw", cell->folders[0],
+                  g_strerror(errno));
 }
 
 static bool keep_to(const GArray *cpus, pid_t pid, GError **error)
@@ -118,7 +144,7 @@ bool cell_adopt(const struct cell *cell, pid_t pid, GError **error)
 
 struct cell_usage cell_measure(const struct cell *cell)
 {
-    struct cell_usage usage = {-1, -1, -1};
+    struct cell_usage usage = {-1, -1, -1, -1};
 
     if (cell->backend->measure)
         cell->backend->measure(cell, &usage);

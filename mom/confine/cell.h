@@ -22,12 +22,14 @@ struct allotment {
     int64_t quota_hundredths; /* of a CPU */
     int64_t memory_bytes;
     const GArray *denied_devices; /* character devices, as dev_t */
+    bool takes_turns;             /* and so is to be frozen */
 };
 
 /* A figure is -1 where the back end does not count it. */
 struct cell_usage {
     int64_t cpu_ms;
-    int64_t memory_bytes; /* the peak, or with an old kernel the present figure */
+    int64_t memory_bytes;   /* the peak, or with an old kernel the present figure */
+    int64_t resident_bytes; /* at present, without the file cache */
     int64_t oom_kills;
 };
 
@@ -48,6 +50,7 @@ struct cell {
     bool has_cpuset;
     bool guards_devices;
     int oom_alarm; /* readable when memory has run out; or -1 */
+    int freezer;   /* its control file, if it takes turns and has one; or -1 */
 };
 
 /* Names a run's cell, and touches nothing. */
@@ -61,6 +64,13 @@ bool cell_enter(const struct cell *cell, GError **error);
 /* Takes in a process that was started elsewhere. The error is PBSE_NOSUP without cgroups. */
 bool cell_adopt(const struct cell *cell, pid_t pid, GError **error);
 struct cell_usage cell_measure(const struct cell *cell);
+static inline bool cell_can_freeze(const struct cell *cell)
+{
+    return cell->freezer >= 0;
+}
+
+/* A process that enters a frozen cell is frozen too. */
+void cell_freeze(const struct cell *cell, bool frozen);
 /* Its processes, as pid_t. Without cgroups it knows of none. */
 GArray *cell_members(const struct cell *cell);
 /* Sends each of those SIGKILL, in a way that no fork outruns. */

@@ -137,6 +137,7 @@ static void measure(const struct cell *cell, struct cell_usage *usage)
 
     usage->cpu_ms = cpu_ns < 0 ? -1 : cpu_ns / 1000000;
     usage->memory_bytes = control_figure(memory, "memory.max_usage_in_bytes", "");
+    usage->resident_bytes = control_sum(memory, "memory.stat", "total_rss ", "total_shmem ");
     usage->oom_kills = control_figure(memory, "memory.oom_control", "oom_kill ");
 }
 
@@ -151,6 +152,7 @@ static void kill_all(const struct cell *cell)
 const struct backend cgroup1_backend = {
     .name = "cgroup-v1",
     .hierarchies = {"freezer", "memory", "cpuacct", "cpuset", "cpu", "devices"},
+    .freezer = {"freezer.state", "FROZEN", "THAWED"},
     .probe = probe,
     .make = make,
     .enter = enter,

@@ -17,8 +17,8 @@
 #define HIERARCHY "unified"
 #define BRANCH "capstan"
 
-/* Set in a child that the kernel could not start in its cgroup. */
-static bool must_move;
+/* Set in a child that the kernel has started in its cgroup. */
+static bool born_inside;
 
 /* Turns on, for a cgroup's children, those of our controllers that it has and are still off. */
 static void hand_down_controllers(const char *folder)
@@ -128,14 +128,13 @@ static pid_t fork_into(const struct cell *cell)
         .flags = CLONE_INTO_CGROUP, .exit_signal = SIGCHLD, .cgroup = (uint64_t)folder};
     pid_t child = (pid_t)syscall(SYS_clone3, &arguments, sizeof arguments);
 
-    if (child < 0 && (child = fork()) == 0)
-        must_move = true;
-    return child;
+    born_inside = child == 0;
+    return child < 0 ? fork() : child;
 }
 
 static bool enter(const struct cell *cell, GError **error)
 {
-    return !must_move || control_set(cell->folders[0], "cgroup.procs", "0", error);
+    return born_inside || control_set(cell->folders[0], "cgroup.procs", "0", error);
 }
 
 /* memory.peak came with Linux 5.19. */
@@ -148,6 +147,7 @@ static void measure(const struct cell *cell, struct cell_usage *usage)
     usage->memory_bytes = control_figure(folder, "memory.peak", "");
     if (usage->memory_bytes < 0)
         usage->memory_bytes = control_figure(folder, "memory.current", "");
+    usage->resident_bytes = control_sum(folder, "memory.stat", "anon ", "shmem ");
     usage->oom_kills = control_figure(folder, "memory.events", "oom_kill ");
 }
 
@@ -164,6 +164,7 @@ static void kill_all(const struct cell *cell)
 const struct backend cgroup2_backend = {
     .name = "cgroup-v2",
     .hierarchies = {HIERARCHY},
+    .freezer = {"cgroup.freeze", "1", "0"},
     .probe = probe,
     .make = make,
     .fork = fork_into,

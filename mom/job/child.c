@@ -60,7 +60,17 @@ static bool join_job(const struct job *job, const struct child_plan *plan, GErro
         && enter_folder(job, plan, error) && limit_process(job, error);
 }
 
-/* Once it is the user's, they can stop it; the keeper's socket must not stay open in it. */
+/* It may be frozen or stopped before it runs its program, and must not keep the keeper's sockets
+ * and pipes open meanwhile. */
+static void close_all_but(int kept)
+{
+    /* Before Linux 5.9 there is no close_range(). */
+    if (close_range(STDERR_FILENO + 1, (unsigned)kept - 1, 0) < 0)
+        for (int fd = STDERR_FILENO + 1; fd < kept; fd++)
+            close(fd);
+    closefrom(kept + 1);
+}
+
 G_NORETURN static void become(const struct job *job, const struct child_plan *plan, int failure)
 {
     GError *error = NULL;
@@ -68,8 +78,11 @@ G_NORETURN static void become(const struct job *job, const struct child_plan *pl
 
     setsid();
     process_reset_signals();
-    close(KEEPER_LISTENER);
-    if (take_files(plan, &error) && (plan->as_root || join_job(job, plan, &error))) {
+
+    bool has_files = take_files(plan, &error);
+
+    close_all_but(failure);
+    if (has_files && (plan->as_root || join_job(job, plan, &error))) {
         setrlimit(RLIMIT_NOFILE, &job->file_limit);
         environ = (char **)plan->environment;
         execvp(plan->program, plan->arguments);

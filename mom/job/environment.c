@@ -205,15 +205,19 @@ struct attrs environment_fixed(const struct job *job)
 }
 
 /* Open MPI 4 reads OMPI_MCA_, and 5 PRTE_MCA_. It would give a node that is listed once all its
- * cores, and only a cpuset keeps it from binding its ranks to other jobs' cores. Hydra finds
- * PBS_NODEFILE by itself; its BOOTSTRAP names give way to the LAUNCHER ones that users know. It
- * need copy no variables, since pbs_tmrsh has brought all but those that are each node's own. */
+ * cores, and only a cpuset keeps it from binding its ranks to other jobs' cores. It would print a
+ * line for each SIGCONT that it passes on. Hydra finds PBS_NODEFILE by itself; its BOOTSTRAP names
+ * give way to the LAUNCHER ones that users know. It need copy no variables, since pbs_tmrsh has
+ * brought all but those that are each node's own. */
 struct attrs environment_for_mpi(const struct job *job)
 {
     g_autofree char *rsh = program_path(PROGRAM_COMMAND, "pbs_tmrsh");
     const char *nodes = attrs_get(&job->variables, "PBS_NODEFILE");
     const char *binding = job->cell.has_cpuset ? NULL : "none";
+    const char *forwarding =
+        job_is_time_shared(job) && !cell_can_freeze(&job->cell) ? "none" : NULL;
     const struct attr variables[] = {
+        {"OMPI_MCA_ess_base_forward_signals", forwarding},
         {"OMPI_MCA_orte_default_hostfile", nodes},
         {"OMPI_MCA_orte_set_default_slots", "1"},
         {"OMPI_MCA_plm_rsh_agent", rsh},

@@ -67,6 +67,11 @@ bool job_is_interactive(const struct job *job)
     return attrs_is_true(&job->spooled.order.job, "interactive");
 }
 
+bool job_is_time_shared(const struct job *job)
+{
+    return attrs_get(&job->spooled.order.job, DETAIL_TURNS) != NULL;
+}
+
 bool job_is_rerunnable(const struct job *job)
 {
     return text_equal(job_attribute(job, "Rerunable"), "True");
@@ -110,11 +115,12 @@ bool job_confine(struct job *job, GError **error)
         if (text_equal(each.name, SETTING_DENIED_DEVICE) && stat(each.value, &device) == 0
             && S_ISCHR(device.st_mode))
             g_array_append_val(denied, device.st_rdev);
-    return cell_make(
-        &job->cell,
-        &(struct allotment){job_setting(job, SETTING_CPUS), job_setting(job, SETTING_MEMORY_NODES),
-                            cpus % AMOUNT_ONE ? cpus : 0, job_memory_limit(job), denied},
-        error);
+    return cell_make(&job->cell,
+                     &(struct allotment){job_setting(job, SETTING_CPUS),
+                                         job_setting(job, SETTING_MEMORY_NODES),
+                                         cpus % AMOUNT_ONE ? cpus : 0, job_memory_limit(job),
+                                         denied, job_is_time_shared(job)},
+                     error);
 }
 
 /* From Shell_Path_List the entry for this node, else the one for any; else the user's own. An

@@ -62,6 +62,7 @@ int64_t job_limit(const struct job *job, const char *name);
 /* The memory that it may use on this node; or 0. */
 int64_t job_memory_limit(const struct job *job);
 bool job_is_interactive(const struct job *job);
+bool job_is_time_shared(const struct job *job);
 bool job_is_rerunnable(const struct job *job);
 const char *job_variable(const struct job *job, const char *name);
 const char *job_setting(const struct job *job, const char *name);

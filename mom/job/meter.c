@@ -66,6 +66,7 @@ void meter_sample(struct meter *meter, const struct job *job, bool alive)
             sum.memory_bytes += proportional_bytes(process);
     }
     meter->sampled_bytes = sum.memory_bytes;
+    usage->resident_bytes = counted.resident_bytes < 0 ? sum.memory_bytes : counted.resident_bytes;
     meter->oom_kills = MAX(meter->oom_kills, counted.oom_kills);
     if (counted.cpu_ms < 0)
         counted.cpu_ms = sum.cpu_ms + children_cpu_ms(&children) - meter->outside_cpu_ms;
@@ -118,8 +119,7 @@ int64_t meter_next_sample_ms(const struct meter *meter, const struct job *job)
     const struct usage *usage = &meter->usage;
     int64_t longest_s =
         attrs_get_number(&job->spooled.settings, SETTING_CHECK_POLL_TIME, LONGEST_INTERVAL_S);
-    int64_t delay =
-        meter->running_since_us ? MIN(usage->wall_ms, longest_s * 1000) : longest_s * 1000;
+    int64_t delay = MIN(usage->wall_ms, longest_s * 1000);
     int64_t walltime = job_limit(job, "walltime");
     int64_t cput = job_limit(job, "cput");
 
@@ -130,7 +130,8 @@ int64_t meter_next_sample_ms(const struct meter *meter, const struct job *job)
     if (cput)
         delay = MIN(delay, (cput * 1000 - usage->cpu_ms) / g_get_num_processors());
     delay = MAX(delay, FIRST_INTERVAL_MS);
-    return walltime && meter->running_since_us
-             ? MIN(delay, MAX(walltime * 1000 - usage->wall_ms, 10))
-             : delay;
+    /* A clock that stands may run again at any moment. */
+    return walltime ? MIN(delay, MAX(walltime * 1000 - usage->wall_ms,
+                                     meter->running_since_us ? 10 : FIRST_INTERVAL_MS))
+                    : delay;
 }

@@ -62,10 +62,12 @@ static bool set_up(struct keeper *keeper)
     return false;
 }
 
-static bool sisters_are_ready(const struct keeper *keeper)
+static bool all_is_ready(const struct keeper *keeper)
 {
-    return keeper->stopping || keeper->may_proceed || !job_is_first(&keeper->job)
-        || !job_has_sisters(&keeper->job);
+    return keeper->stopping
+        || (switcher_is_ready(keeper->switcher)
+            && (keeper->may_proceed || !job_is_first(&keeper->job)
+                || !job_has_sisters(&keeper->job)));
 }
 
 static bool user_is_there(const struct keeper *keeper)
@@ -81,9 +83,11 @@ static bool await_start(struct keeper *keeper)
         HOOKS_ON_A_SISTER * hooks_time_limit_ms(&keeper->job) + SISTERS_PATIENCE_MS;
     g_autoptr(GError) error = NULL;
 
-    if (keeper_wait(keeper, sisters_are_ready, patience_ms))
+    if (keeper_wait(keeper, all_is_ready, patience_ms))
         return keeper_wait(keeper, user_is_there, FOREVER) && !keeper->stopping;
-    fail(&error, PBSE_SYSTEM, "its other nodes were not ready within %d s",
+    fail(&error, PBSE_SYSTEM, "%s within %d s",
+         switcher_is_ready(keeper->switcher) ? "its other nodes were not ready"
+                                             : "the server gave it no turns",
          (int)(patience_ms / 1000));
     keeper_fail_to_start(keeper, JOB_EXIT_RETRY, NULL, error);
     return false;
@@ -104,6 +108,7 @@ static void report_ready(struct keeper *keeper)
 {
     keeper->services.takes_tasks = true;
     keeper->measuring = true;
+    keeper_apply_pauses(keeper);
     attrs_set(&keeper->progress, DETAIL_READY, "True");
     usage_write(&keeper->meter.usage, &keeper->progress);
     keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
@@ -144,6 +149,7 @@ static void run_script(struct keeper *keeper)
     keeper_wait(keeper, is_over_or_stopping, FOREVER);
     if (keeper->script_ended)
         return;
+    switcher_release(keeper->switcher, FOREVER);
     if (keeper->deleted)
         hooks_run(keeper, HOOKS_BEFORE_CANCEL);
     keeper_terminate(keeper);

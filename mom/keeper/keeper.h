@@ -9,13 +9,16 @@
 #include "lib/wire/link.h"
 #include "mom/job/child.h"
 #include "mom/job/meter.h"
+#include "mom/keeper/switcher.h"
 #include "mom/tasks/services.h"
 
 #define FOREVER (-1)
 
 /* The job's processes run only while there is no reason for them to stand still. */
 enum pause_reason {
-    PAUSE_SUSPENDED = 1 << 0
+    PAUSE_SUSPENDED = 1 << 0,
+    PAUSE_GANG = 1 << 1,
+    PAUSE_SIGNALLED = 1 << 2 /* by qsig -s STOP, where the next turn would otherwise undo that */
 };
 
 struct keeper {
@@ -23,6 +26,7 @@ struct keeper {
     struct stream streams[STREAM_COUNT];
     struct services services;
     struct meter meter;
+    struct switcher *switcher;
     struct event_base *loop;
     struct link *mom;      /* NULL while there is none */
     struct attrs progress; /* what a mom is told when it connects */
@@ -44,6 +48,8 @@ struct keeper {
     /* Its processes. */
     bool has_started; /* a script or a task */
     bool measuring;   /* from its being ready until its last process is gone */
+    bool stopped;
+    bool frozen;
     bool oom_announced;
     struct child script;
     bool script_ended; /* a sister hears of it from the server */
@@ -88,6 +94,13 @@ bool keeper_wait(struct keeper *keeper, bool (*done)(const struct keeper *keeper
 /* orders.c */
 void keeper_take_order(struct keeper *keeper, enum message_type type, const struct attrs *details);
 
+/* pause.c */
+void keeper_pause(struct keeper *keeper, enum pause_reason reason, bool paused);
+/* Call it when the job has begun, or is being ended. */
+void keeper_apply_pauses(struct keeper *keeper);
+/* The same, and a stopped job is stopped again: a process may be new, or have been sent SIGCONT. */
+void keeper_renew_pause(struct keeper *keeper);
+
 /* processes.c */
 /* Watches for children, signals and limits until the events are freed. */
 GPtrArray *keeper_watch(struct keeper *keeper);
@@ -98,7 +111,8 @@ void keeper_measure(struct keeper *keeper);
 /* Call it for each script or task: the clock runs from the first, and a paused job stays paused. */
 void keeper_note_process(void *context);
 void keeper_signal(struct keeper *keeper, int signal);
-void keeper_pause(struct keeper *keeper, enum pause_reason reason, bool paused);
+/* The same for SIGSTOP or SIGCONT, until no process is left that has not had it. */
+void keeper_signal_every_last_one(const struct keeper *keeper, int signal);
 /* Asks every process to end, and kills them after the delay. Again, it can only shorten that. */
 void keeper_terminate(struct keeper *keeper);
 bool keeper_has_no_processes(const struct keeper *keeper);

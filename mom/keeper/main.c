@@ -53,6 +53,7 @@ static void record_end(struct keeper *keeper)
 static void see_through(struct keeper *keeper, const char *boot_id)
 {
     g_autoptr(EventLoop) loop = keeper->loop = event_loop_for_files();
+    G_GNUC_UNUSED g_autoptr(Switcher) switcher = keeper->switcher = switcher_new(keeper);
     g_autoptr(Event) listening = keeper_listen(keeper);
     G_GNUC_UNUSED g_autoptr(GPtrArray) watches = keeper_watch(keeper);
 

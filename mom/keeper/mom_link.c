@@ -38,6 +38,7 @@ bool keeper_wait(struct keeper *keeper, bool (*done)(const struct keeper *keeper
     while (!done(keeper)) {
         if (over)
             return false;
+        switcher_mind_priority(keeper->switcher);
         event_base_loop(keeper->loop, EVLOOP_ONCE);
     }
     return true;
@@ -57,7 +58,10 @@ static void on_frame(void *context, const struct frame *frame)
 
 static void on_close(void *context, const char *why)
 {
-    g_clear_pointer(&((struct keeper *)context)->mom, link_free);
+    struct keeper *keeper = context;
+
+    g_clear_pointer(&keeper->mom, link_free);
+    switcher_update(keeper->switcher);
 }
 
 static void on_connection(evutil_socket_t listener, short what, void *context)
@@ -70,6 +74,7 @@ static void on_connection(evutil_socket_t listener, short what, void *context)
         return;
     g_clear_pointer(&keeper->mom, link_free);
     keeper->mom = link_new(keeper->loop, socket, &handlers, keeper);
+    switcher_update(keeper->switcher);
     keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
 }
 

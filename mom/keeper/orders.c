@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <string.h>
 
 #include "lib/base/log.h"
@@ -31,6 +32,13 @@ static void take_signal(struct keeper *keeper, const struct attrs *details)
     int signal = signal_number(attrs_get(details, OPTION_SIGNAL) ?: "");
 
     attrs_merge(&keeper->last_signal, details);
+    if (keeper->switcher && !cell_can_freeze(&keeper->job.cell)
+        && (signal == SIGSTOP || signal == SIGCONT))
+        keeper_pause(keeper, PAUSE_SIGNALLED, signal == SIGSTOP);
+    if (signal == SIGKILL)
+        switcher_release(keeper->switcher, 0);
+    else
+        switcher_release_briefly(keeper->switcher);
     if (keeper->measuring)
         keeper_signal(keeper, signal);
     else if (signal > 0 && signal <= 64)
@@ -48,6 +56,11 @@ static void take_limits(struct keeper *keeper, const struct attrs *details)
         spool_write(job->folder, SPOOL_ORDER, CODEC(spooled_run), &job->spooled, NULL);
     keeper_pause(keeper, PAUSE_SUSPENDED, attrs_is_true(details, DETAIL_SUSPENDED));
     keeper_measure(keeper);
+}
+
+static void take_turns(struct keeper *keeper, const struct attrs *details)
+{
+    switcher_take(keeper->switcher, details);
 }
 
 static void take_proceed(struct keeper *keeper, const struct attrs *details)
@@ -91,6 +104,7 @@ void keeper_take_order(struct keeper *keeper, enum message_type type, const stru
         {MSG_ORDER_STOP, take_stop},           {MSG_ORDER_SIGNAL, take_signal},
         {MSG_ORDER_LIMITS, take_limits},       {MSG_ORDER_PROCEED, take_proceed},
         {MSG_ORDER_CONCLUDE, take_conclusion}, {MSG_ORDER_MESSAGE, take_message},
+        {MSG_ORDER_TURNS, take_turns},         {MSG_ORDER_CLOCK, take_turns},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)

@@ -69,29 +69,13 @@ void keeper_signal(struct keeper *keeper, int signal)
     signal_new(keeper, signal, done);
 }
 
-static void signal_every_last_one(const struct keeper *keeper, int signal)
+void keeper_signal_every_last_one(const struct keeper *keeper, int signal)
 {
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
 
     for (int round = 0;
          round < MOST_ROUNDS && signal_new(keeper, signal, done) && signal != SIGCONT; round++)
         ;
-}
-
-static bool is_running_job(const struct keeper *keeper)
-{
-    return keeper->services.takes_tasks && !keeper->kill_at_us;
-}
-
-void keeper_pause(struct keeper *keeper, enum pause_reason reason, bool paused)
-{
-    bool was_paused = keeper->pauses;
-
-    keeper->pauses = paused ? keeper->pauses | reason : keeper->pauses & ~(unsigned)reason;
-    if (!is_running_job(keeper) || was_paused == (keeper->pauses != 0))
-        return;
-    signal_every_last_one(keeper, keeper->pauses ? SIGSTOP : SIGCONT);
-    meter_run_clock(&keeper->meter, !keeper->pauses && keeper->has_started);
 }
 
 static void await_next_sample(struct keeper *keeper)
@@ -103,32 +87,34 @@ void keeper_note_process(void *context)
 {
     struct keeper *keeper = context;
 
-    if (keeper->pauses && is_running_job(keeper))
-        signal_every_last_one(keeper, SIGSTOP);
-    if (keeper->has_started)
-        return;
+    if (!keeper->has_started)
+        await_next_sample(keeper);
     keeper->has_started = true;
-    meter_run_clock(&keeper->meter, !keeper->pauses);
-    await_next_sample(keeper);
+    keeper_renew_pause(keeper);
 }
 
 void keeper_terminate(struct keeper *keeper)
 {
     int64_t delay_ms = MIN(keeper->kill_delay_s, G_MAXINT32) * 1000;
     gint64 deadline = g_get_monotonic_time() + delay_ms * 1000;
+    bool is_first_call = !keeper->kill_at_us;
 
-    if (!keeper->kill_at_us && !keeper_has_no_processes(keeper)) {
+    if (is_first_call && !keeper_has_no_processes(keeper)) {
         keeper_signal(keeper, SIGTERM);
         /* An interactive shell ignores SIGTERM. */
         if (keeper->services.terminal && !keeper->script_ended && keeper->script.pid)
             kill(keeper->script.pid, SIGHUP);
-        signal_every_last_one(keeper, SIGCONT);
-        meter_run_clock(&keeper->meter, keeper->has_started && keeper->measuring);
+        keeper_signal_every_last_one(keeper, SIGCONT);
+        keeper->stopped = false;
     }
-    if (!keeper->kill_at_us || deadline < keeper->kill_at_us) {
+    if (is_first_call || deadline < keeper->kill_at_us) {
         keeper->kill_at_us = deadline;
         timer_start(keeper->kill_timer, delay_ms);
     }
+    /* A delay that qdel has lengthened is no way to take its rivals' time. */
+    if (is_first_call)
+        switcher_release(keeper->switcher, keeper_own_kill_delay(keeper) * 1000);
+    keeper_apply_pauses(keeper);
 }
 
 static void on_kill_due(evutil_socket_t unused, short what, void *context)
@@ -138,6 +124,7 @@ static void on_kill_due(evutil_socket_t unused, short what, void *context)
     keeper->services.takes_tasks = false;
     cell_kill(&keeper->job.cell);
     keeper_signal(keeper, SIGKILL);
+    keeper_apply_pauses(keeper);
     timer_start(keeper->kill_timer, KILL_AGAIN_MS);
 }
 
@@ -174,12 +161,11 @@ void keeper_measure(struct keeper *keeper)
 
     if (!keeper->measuring)
         return;
-    /* Its user can send SIGCONT too. */
-    if (keeper->pauses && is_running_job(keeper))
-        signal_every_last_one(keeper, SIGSTOP);
+    keeper_renew_pause(keeper);
     keeper->oom_announced = false;
     meter_sample(&keeper->meter, &keeper->job, true);
     usage_write(&keeper->meter.usage, &keeper->progress);
+    switcher_describe(keeper->switcher, &keeper->progress);
     attrs_set(&keeper->progress, DETAIL_LIMITED, shares_a_limit(&keeper->job) ? "True" : NULL);
     keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
     attrs_set(&keeper->progress, DETAIL_LIMITED, NULL);

@@ -77,6 +77,8 @@ static void adopt_settings(struct config *config, struct attrs *settings)
                          : text_equal(policy, "exactnode") ? MATCH_EXACTNODE
                                                            : MATCH_FLEXIBLE;
     attrs_move(&config->settings, settings);
+    config->gang_slice_us = config_number(config, "gang_slice", 0);
+    config->gang_rows = (guint)config_number(config, "gang_rows", 0);
     config->epoch++;
 }
 
@@ -89,6 +91,8 @@ static struct queue *adopt_queue(struct config *config, const char *name, struct
         g_tree_insert(config->queues, queue->name, queue);
     }
     queue->priority = (int)attrs_get_number(attributes, "Priority", 0);
+    config->time_shared_queues += attrs_is_true(attributes, "time_sharing") - queue->time_sharing;
+    queue->time_sharing = attrs_is_true(attributes, "time_sharing");
     attrs_move(&queue->attributes, attributes);
     config->epoch++;
     return queue;
@@ -230,6 +234,7 @@ void config_delete_queue(struct config *config, struct queue *queue, GPtrArray *
         write_settings(config->world->batch, config->server_name, &config->settings);
     }
     batch_delete(config->world->batch, TABLE_QUEUES, key_from_text(queue->name));
+    config->time_shared_queues -= queue->time_sharing;
     g_tree_remove(config->queues, queue->name);
     config->epoch++;
 }

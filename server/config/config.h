@@ -9,6 +9,7 @@ struct queue {
     char *name;
     struct attrs attributes;
     int priority;
+    bool time_sharing;
 };
 
 struct config {
@@ -16,6 +17,9 @@ struct config {
     char *server_name;
     struct attrs settings;
     enum match_policy match_policy;
+    int64_t gang_slice_us;
+    guint gang_rows;
+    int time_shared_queues;
     uint64_t next_job_number;
     GTree *queues;  /* by name */
     uint64_t epoch; /* counts changes */

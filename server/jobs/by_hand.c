@@ -95,27 +95,47 @@ static void order_as_listed(GArray *placement, const GPtrArray *nodes)
             }
 }
 
+/* It gets CPUs of its own there, whatever its queue. */
+static bool place_on_hosts(const struct nodes *nodes, const struct request *request,
+                           const char *hosts, struct pool *listed, GArray **pieces, GError **error)
+{
+    g_auto(Offer) offer = {g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
+
+    if (!fill_pool(nodes, hosts, request, &offer, listed, error))
+        return false;
+    if (resolve(listed, request, MATCH_FLEXIBLE, pieces) == FITS) {
+        order_as_listed(*pieces, offer.nodes);
+        return true;
+    }
+
+    g_autofree char *shortage = shortage_describe(listed, request, MATCH_FLEXIBLE, true);
+
+    return refuse(error, PBSE_RESCUNAV, "The job does not fit on those hosts: %s", shortage);
+}
+
+static bool place_anywhere(struct jobs *jobs, const struct request *request, enum job_kind kind,
+                           struct placement *placement, GError **error)
+{
+    if (placement_find(jobs, request, kind, NULL, placement))
+        return true;
+
+    g_autofree char *shortage = placement_shortage(jobs, request, kind);
+
+    return refuse(error, PBSE_RESCUNAV, "The job does not fit: %s", shortage);
+}
+
 bool job_start_by_hand(struct jobs *jobs, struct job *job, const char *hosts, GError **error)
 {
     if (!job_allows(job, EVENT_START, "started", error))
         return false;
 
     g_autoptr(Request) request = request_from_job(&job->attributes, NULL);
-    g_auto(Offer) offer = {g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
     g_autoptr(Pool) listed = pool_new();
-    g_autoptr(GArray) placement = NULL;
-    const struct pool *pool = hosts ? listed : jobs->nodes->views[VIEW_FREE];
-    enum match_policy policy = hosts ? MATCH_FLEXIBLE : jobs->config->match_policy;
+    g_auto(Placement) placement = {0};
 
-    if (hosts && !fill_pool(jobs->nodes, hosts, request, &offer, listed, error))
+    if (hosts ? !place_on_hosts(jobs->nodes, request, hosts, listed, &placement.pieces, error)
+              : !place_anywhere(jobs, request, job_kind(jobs, job), &placement, error))
         return false;
-    if (resolve(pool, request, policy, &placement) != FITS) {
-        g_autofree char *shortage = shortage_describe(pool, request, policy, true);
-
-        return refuse(error, PBSE_RESCUNAV, "The job does not fit%s: %s",
-                      hosts ? " on those hosts" : "", shortage);
-    }
-    order_as_listed(placement, offer.nodes);
-    job_start(jobs, job, placement);
+    job_start(jobs, job, &placement);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "server/jobs/gang.h"
 #include "server/jobs/orders.h"
 #include "server/jobs/schedule.h"
 #include "server/jobs/states.h"
@@ -40,12 +41,21 @@ static const struct node *awaited_sister(const struct job *job)
     return NULL;
 }
 
-static void describe_running(const struct jobs *jobs, const struct job *job, struct attrs *derived)
+static int64_t seconds_run(const struct jobs *jobs, const struct job *job)
 {
+    if (job->run->tenant)
+        return gang_time_run_ms(jobs, job) / 1000;
+
     int64_t now = world_seconds(jobs->world);
     int64_t until = attrs_get_number(&job->notes, NOTE_SUSPENDED_AT, now)
                   - attrs_get_number(&job->notes, NOTE_SUSPENDED_FOR, 0);
-    int64_t elapsed = MAX(until - attrs_get_number(&job->attributes, "start_time", now), 0);
+
+    return MAX(until - attrs_get_number(&job->attributes, "start_time", now), 0);
+}
+
+static void describe_running(const struct jobs *jobs, const struct job *job, struct attrs *derived)
+{
+    int64_t elapsed = seconds_run(jobs, job);
     int64_t limit =
         attribute_number(&job_attributes, &job->attributes, "Resource_List.walltime", 0);
     const char *stop_reason = attrs_get(&job->notes, NOTE_STOP_REASON);
@@ -55,6 +65,8 @@ static void describe_running(const struct jobs *jobs, const struct job *job, str
         attrs_take(derived, "resources_used.walltime", format_duration(elapsed));
     if (limit)
         attrs_set_number(derived, "Walltime.Remaining", limit - elapsed);
+    if (job->run->tenant)
+        gang_describe(job, derived);
     if (!node->peer)
         attrs_setf(derived, "comment", "Node %s is down; the job %s when it is back", node->name,
                    stop_reason ? "will be killed" : "will be accounted for");

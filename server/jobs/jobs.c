@@ -4,6 +4,12 @@
 #include "lib/model/job_id.h"
 #include "server/nodes/shares.h"
 
+void job_prepare_run(struct job *job)
+{
+    job->shares = g_ptr_array_new();
+    job->run = g_new0(struct run, 1);
+}
+
 void job_clear_run(struct job *job)
 {
     g_clear_pointer(&job->shares, g_ptr_array_unref);

@@ -13,6 +13,12 @@ struct run {
     struct usage sisters_used;
     struct attrs result;        /* the first node's */
     struct attrs sister_result; /* of the first sister that ended by itself */
+
+    /* If it is time-shared. See gang.h. */
+    struct tenant *tenant;
+    int64_t asked_ms; /* when its keepers were asked, while a change is under way */
+    guint unanswered;
+    struct alarm patience;
 };
 
 /* A completed job keeps only its notes in memory. Its attributes are read from the store. */
@@ -53,6 +59,24 @@ struct job {
 /* The nodes that it is to keep off, and how many failed prologues it has held against nodes. */
 #define NOTE_AVOID "avoid"
 #define NOTE_BLAMES "blames"
+/* While it is time-shared: its row, its turns, and for how many microseconds those have let it run
+ * until when. */
+#define NOTE_GANG_ROW "gang_row"
+#define NOTE_TURNS "turns"
+#define NOTE_TIME_RUN "time_run"
+#define NOTE_TIME_RUN_AT "time_run_at"
+
+enum job_kind {
+    KIND_ORDINARY,
+    KIND_TIME_SHARED,
+    KIND_COUNT
+};
+
+/* See precedence.h. */
+struct precedence {
+    bool claimed;
+    uint64_t job;
+};
 
 struct jobs {
     struct world *world;
@@ -63,6 +87,9 @@ struct jobs {
     struct waitlist *waitlist;
     uint64_t seen_config_epoch; /* by the last scheduling pass */
     uint64_t seen_node_gains;
+    struct precedence precedence[KIND_COUNT];
+    int64_t gang_slice_us;  /* of the last plans */
+    struct alarm gang_lull; /* until which no more are made */
     /* Called as a job enters a state, or is loaded. A completed one still has its attributes. */
     void (*on_state)(void *context, const struct job *job);
     void *context;
@@ -95,7 +122,8 @@ static inline struct share *job_share(const struct job *job, guint index)
     return job->shares->pdata[index];
 }
 
-/* Frees what a job has only while it runs, without telling its nodes. */
+/* Makes what a job has only while it runs; and frees that, without telling its nodes. */
+void job_prepare_run(struct job *job);
 void job_clear_run(struct job *job);
 
 static inline uint64_t job_incarnation(const struct job *job)

@@ -67,6 +67,8 @@ static void send_start(struct jobs *jobs, const struct job *job, guint index)
     attrs_set_number(&draft.order.job, DETAIL_KILL_DELAY, kill_delay(jobs, job));
     attrs_set_number(&draft.order.job, DETAIL_SHARE_INDEX, index);
     share_describe(share, &draft.order.job);
+    if (job->run->tenant)
+        attrs_take(&draft.order.job, DETAIL_TURNS, turns_format(&job->run->tenant->turns));
     batch_send_later(batch, share->node->peer, MSG_ORDER_START, 0, &composer,
                      g_memdup2(&draft, sizeof draft));
 }
@@ -78,6 +80,8 @@ void order_start(struct jobs *jobs, const struct job *job, const struct share *s
             send_start(jobs, job, i);
     if (job->state == JOB_SUSPENDED)
         order_limits(jobs, job, share);
+    if (job->run->unanswered)
+        order_turns(jobs, job, share);
 }
 
 static void send_order(struct jobs *jobs, const struct job *job, const struct share *share,
@@ -101,6 +105,16 @@ void order_limits(struct jobs *jobs, const struct job *job, const struct share *
             attrs_append(&details, each.name, each.value);
     attrs_set(&details, DETAIL_SUSPENDED, job->state == JOB_SUSPENDED ? "True" : NULL);
     send_order(jobs, job, share, MSG_ORDER_LIMITS, &details);
+}
+
+void order_turns(struct jobs *jobs, const struct job *job, const struct share *share)
+{
+    g_auto(Attrs) details = {0};
+
+    attrs_take(&details, DETAIL_TURNS, turns_format(&job->run->tenant->turns));
+    if (job->run->unanswered)
+        attrs_set_number(&details, DETAIL_QUESTION, job->run->asked_ms);
+    send_order(jobs, job, share, MSG_ORDER_TURNS, &details);
 }
 
 void order_stop(struct jobs *jobs, const struct job *job, const struct share *share)

@@ -22,6 +22,8 @@ struct run_id job_run_id(const struct jobs *jobs, const struct job *job);
 /* These go to one share's node, or with NULL to all of the job's. */
 void order_start(struct jobs *jobs, const struct job *job, const struct share *share);
 void order_limits(struct jobs *jobs, const struct job *job, const struct share *share);
+/* A time-shared job's turns, and the question if one is open. */
+void order_turns(struct jobs *jobs, const struct job *job, const struct share *share);
 /* As the job's NOTE_STOP_* say. */
 void order_stop(struct jobs *jobs, const struct job *job, const struct share *share);
 

@@ -3,6 +3,7 @@
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
+#include "server/jobs/gang.h"
 #include "server/jobs/orders.h"
 #include "server/jobs/runs.h"
 #include "server/jobs/setbacks.h"
@@ -71,7 +72,8 @@ static void take_measurements(struct jobs *jobs, struct job *job, struct share *
         usage_add(&job->run->sisters_used, &share->usage, -1);
         usage_add(&job->run->sisters_used, &now, 1);
     }
-    share->usage = now;
+    share_set_usage(jobs->nodes, share, &now);
+    share->switch_us = attrs_get_number(details, DETAIL_SWITCH_TIME, 0);
     now = whole_usage(job);
     usage_describe(&now, &job->attributes);
     note_ready(jobs, job, share);
@@ -108,6 +110,7 @@ void runs_progress(struct jobs *jobs, const struct node *node, const struct run_
     if (!share || share->ended)
         return;
     take_measurements(jobs, job, share, &report->details);
+    gang_take_answer(jobs, job, share, attrs_get_number(&report->details, DETAIL_ANSWER, 0));
     if (attrs_is_true(&report->details, DETAIL_LIMITED))
         enforce_sums(jobs, job);
     if (attrs_is_true(&report->details, DETAIL_EXITING) && share == job_share(job, 0))
@@ -154,6 +157,7 @@ static void end_share(struct jobs *jobs, struct job *job, struct share *share,
     bool is_first = share == job_share(job, 0);
 
     share->ended = true;
+    gang_excuse(jobs, job, share);
     if (attrs_get(result, DETAIL_FAULT))
         setback_blame_node(jobs, job, share->node, result);
     if (is_first)
@@ -211,6 +215,8 @@ static void repeat_orders(struct jobs *jobs, const struct job *job, const struct
     bool is_first = share == job_share(job, 0);
 
     order_limits(jobs, job, share);
+    if (job->run->tenant)
+        order_turns(jobs, job, share);
     if (is_first ? attrs_get(&job->notes, NOTE_STOP_KIND) != NULL : is_being_stopped(job))
         order_stop(jobs, job, share);
     if (is_first)

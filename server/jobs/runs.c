@@ -5,6 +5,7 @@
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
+#include "server/jobs/gang.h"
 #include "server/jobs/orders.h"
 #include "server/jobs/setbacks.h"
 #include "server/jobs/states.h"
@@ -19,17 +20,37 @@ static char *started_comment(int64_t when)
     return g_date_time_format(local, "Job started on %a %b %d at %H:%M");
 }
 
-void job_start(struct jobs *jobs, struct job *job, const GArray *placement)
+static void book_pieces(struct jobs *jobs, struct job *job, const GArray *pieces)
+{
+    for (guint i = 0; i < pieces->len; i++) {
+        const struct piece *piece = &g_array_index(pieces, struct piece, i);
+
+        g_ptr_array_add(job->shares, share_book(jobs->nodes, piece->host->owner, job->number,
+                                                &piece->amounts, NULL));
+    }
+}
+
+static void book_seats(struct jobs *jobs, struct job *job, const struct seating *seating)
+{
+    for (guint i = 0; i < seating->bookings->len; i++) {
+        const struct booking *booking = &g_array_index(seating->bookings, struct booking, i);
+
+        g_ptr_array_add(job->shares, share_book(jobs->nodes, booking->site->owner, job->number,
+                                                &booking->amounts, booking->cpus));
+    }
+    attrs_set_number(&job->notes, NOTE_GANG_ROW, seating->row);
+    gang_join(jobs, job, NULL);
+}
+
+void job_start(struct jobs *jobs, struct job *job, const struct placement *placement)
 {
     struct attrs *attributes = &job->attributes;
 
-    job->shares = g_ptr_array_sized_new(placement->len);
-    for (guint i = 0; i < placement->len; i++) {
-        const struct piece *piece = &g_array_index(placement, struct piece, i);
-
-        g_ptr_array_add(job->shares,
-                        share_book(jobs->nodes, piece->host->owner, job->number, &piece->amounts));
-    }
+    job_prepare_run(job);
+    if (placement->pieces)
+        book_pieces(jobs, job, placement->pieces);
+    else
+        book_seats(jobs, job, &placement->seating);
     attrs_take(attributes, "exec_host", shares_exec_host(job->shares));
     attrs_take(attributes, "exec_gpus", shares_exec_gpus(job->shares));
     attrs_take(attributes, "comment", started_comment(world_seconds(jobs->world)));
@@ -152,6 +173,8 @@ void job_suspend(struct jobs *jobs, struct job *job, bool suspended)
     attrs_set(&job->notes, NOTE_SUSPENDED_AT, NULL);
     if (suspended)
         attrs_set_number(&job->notes, NOTE_SUSPENDED_AT, now);
+    if (job->run->tenant)
+        gang_note_time_run(jobs, job);
     job_transition(jobs, job, suspended ? EVENT_SUSPEND : EVENT_RESUME);
     order_limits(jobs, job, NULL);
 }

@@ -2,11 +2,10 @@
  * incarnation, the job, and the job's start_count. */
 #pragma once
 
-#include "server/jobs/jobs.h"
+#include "server/jobs/placement.h"
 
-/* Books a placement, which the resolver made from VIEW_FREE or a part of it, and orders the start.
- */
-void job_start(struct jobs *jobs, struct job *job, const GArray *placement);
+/* Books a placement, and orders the start. */
+void job_start(struct jobs *jobs, struct job *job, const struct placement *placement);
 /* Completes a waiting job, or stores the wish to stop a running one and orders that. A negative
  * delay is the queue's kill_delay. */
 void job_delete(struct jobs *jobs, struct job *job, const char *reason, int64_t delay_s);

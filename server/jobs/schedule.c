@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "lib/base/text.h"
+#include "server/jobs/precedence.h"
 #include "server/jobs/runs.h"
-#include "server/jobs/setbacks.h"
 #include "server/sched/shortage.h"
 
 #define NODES_NAMED 4
@@ -96,33 +96,52 @@ static char *policy_obstacle(const struct jobs *jobs, const struct job *job)
     return obstacle ?: cap_reached(settings, false, tallies[SCOPE_SERVER], request);
 }
 
+static bool shares_time(const struct jobs *jobs)
+{
+    return jobs->config->time_shared_queues > 0;
+}
+
+static bool find_place(struct jobs *jobs, const struct job *job, struct placement *placement)
+{
+    g_autoptr(GHashTable) shunned = NULL;
+
+    return !(precedence_over(jobs, job, &shunned) && !shunned)
+        && placement_find_for(jobs, job, shunned, placement);
+}
+
 static enum offer_result offer(void *context, struct waiter *waiter)
 {
     struct jobs *jobs = context;
     struct job *job = G_STRUCT_MEMBER_P(waiter, -G_STRUCT_OFFSET(struct job, waiter));
-    const struct pool *free = jobs->nodes->views[VIEW_FREE];
-    const struct request *request = waiter->cohort->request;
-    g_autoptr(GArray) placement = NULL;
+    const struct amounts *free = pool_room(jobs->nodes->views[VIEW_FREE]);
+    g_auto(Placement) placement = {0};
 
-    if (pool_room(free)->of[METRIC_CPUS] == 0)
+    if (!shares_time(jobs) && free->of[METRIC_CPUS] == 0)
         return OFFER_NO_ROOM;
-    if (amounts_fit(pool_room(free), &request->total) == 0)
+    if (!shares_time(jobs) && amounts_fit(free, &waiter->cohort->request->total) == 0)
         return OFFER_BLOCKED;
 
     g_autofree char *obstacle = policy_obstacle(jobs, job);
 
-    if (obstacle || !setback_resolve(jobs, job, &placement))
+    if (obstacle)
         return OFFER_BLOCKED;
-    job_start(jobs, job, placement);
-    return OFFER_TAKEN;
+    if (find_place(jobs, job, &placement)) {
+        job_start(jobs, job, &placement);
+        return OFFER_TAKEN;
+    }
+    if (shares_time(jobs))
+        precedence_claim(jobs, job);
+    return OFFER_BLOCKED;
 }
 
 void jobs_schedule(struct jobs *jobs)
 {
-    if (jobs->seen_config_epoch != jobs->config->epoch)
+    bool reconfigured = jobs->seen_config_epoch != jobs->config->epoch;
+    bool changed = reconfigured || jobs->seen_node_gains != jobs->nodes->gains;
+
+    if (reconfigured)
         waitlist_reorder(jobs->waitlist);
-    if (jobs->seen_config_epoch != jobs->config->epoch
-        || jobs->seen_node_gains != jobs->nodes->gains)
+    if (precedence_review(jobs, changed) || changed)
         waitlist_unblock(jobs->waitlist);
     jobs->seen_config_epoch = jobs->config->epoch;
     jobs->seen_node_gains = jobs->nodes->gains;
@@ -158,6 +177,22 @@ static char *name_missing_nodes(const struct jobs *jobs, const struct request *r
     return g_string_free(g_string_append(text, " (see pbsnodes -l -n)"), FALSE);
 }
 
+/* For a job that fits on what is free. */
+static char *courtesy_obstacle(struct jobs *jobs, const struct job *job)
+{
+    g_autoptr(GHashTable) shunned = NULL;
+    const struct job *first = precedence_over(jobs, job, &shunned);
+    g_autofree char *id = first ? job_id(jobs, first) : NULL;
+
+    if (!placement_find_for(jobs, job, NULL, NULL))
+        return g_strdup_printf("waiting for nodes other than %s, which failed to start it",
+                               attrs_get(&job->notes, NOTE_AVOID));
+    if (!first || find_place(jobs, job, NULL))
+        return g_strdup("it is about to start");
+    return g_strdup_printf("job %s comes first: it is %stime-shared, and waits for the same nodes",
+                           id, job_kind(jobs, first) == KIND_ORDINARY ? "not " : "");
+}
+
 static char *node_obstacle(struct jobs *jobs, const struct job *job)
 {
     const struct request *request = job->waiter.cohort->request;
@@ -165,14 +200,12 @@ static char *node_obstacle(struct jobs *jobs, const struct job *job)
 
     if (ever && !fits(jobs, VIEW_USABLE, request))
         return name_missing_nodes(jobs, request);
-    if (ever && fits(jobs, VIEW_FREE, request))
-        return setback_resolve(jobs, job, NULL)
-                 ? g_strdup("it is about to start")
-                 : g_strdup_printf("waiting for nodes other than %s, which failed to start it",
-                                   attrs_get(&job->notes, NOTE_AVOID));
+    if (ever && placement_find(jobs, request, job_kind(jobs, job), NULL, NULL))
+        return courtesy_obstacle(jobs, job);
 
-    g_autofree char *shortage = shortage_describe(jobs->nodes->views[ever ? VIEW_FREE : VIEW_ALL],
-                                                  request, jobs->config->match_policy, ever);
+    g_autofree char *shortage = ever ? placement_shortage(jobs, request, job_kind(jobs, job))
+                                     : shortage_describe(jobs->nodes->views[VIEW_ALL], request,
+                                                         jobs->config->match_policy, false);
 
     return g_strconcat(ever ? "waiting for other jobs to end: "
                             : "the nodes as they now are cannot hold it: ",

@@ -73,37 +73,3 @@ void setback_blame_node(struct jobs *jobs, struct job *job, struct node *node,
         avoid(job, node);
     }
 }
-
-/* The hosts are emptied for the moment, which no other job can notice. */
-static bool fits_without(struct jobs *jobs, enum view view, const struct request *request,
-                         char **names, GArray **placement)
-{
-    struct pool *pool = jobs->nodes->views[view];
-    g_autoptr(GArray) saved = g_array_new(FALSE, FALSE, sizeof(struct piece));
-
-    for (; *names; names++) {
-        const struct node *node = nodes_find(jobs->nodes, *names, NULL);
-
-        if (node && node->hosts[view]) {
-            g_array_append_vals(saved, &(struct piece){node->hosts[view], node->hosts[view]->room},
-                                1);
-            pool_set_room(pool, node->hosts[view], &(struct amounts){0});
-        }
-    }
-
-    bool fits = resolve(pool, request, jobs->config->match_policy, placement) == FITS;
-
-    for (guint i = saved->len; i-- > 0;)
-        pool_set_room(pool, g_array_index(saved, struct piece, i).host,
-                      &g_array_index(saved, struct piece, i).amounts);
-    return fits;
-}
-
-bool setback_resolve(struct jobs *jobs, const struct job *job, GArray **placement)
-{
-    const struct request *request = job->waiter.cohort->request;
-    g_auto(GStrv) names = avoided_names(job);
-    bool avoidable = *names && fits_without(jobs, VIEW_USABLE, request, names, NULL);
-
-    return fits_without(jobs, VIEW_FREE, request, avoidable ? names : (char *[]){NULL}, placement);
-}

@@ -8,6 +8,3 @@ void setback_back_off(const struct jobs *jobs, struct job *job);
 /* A start has failed for a cause that is the node's. `result` has its DETAIL_FAULT and reason. */
 void setback_blame_node(struct jobs *jobs, struct job *job, struct node *node,
                         const struct attrs *result);
-/* Places a waiting job on free nodes. It leaves out those that failed to start it, unless it could
- * never run without them. `placement` may be NULL. */
-bool setback_resolve(struct jobs *jobs, const struct job *job, GArray **placement);

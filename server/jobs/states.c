@@ -2,6 +2,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/jobs/gang.h"
 #include "server/jobs/reports.h"
 #include "server/nodes/shares.h"
 
@@ -139,8 +140,8 @@ static void enter_state(struct jobs *jobs, struct job *job)
     jobs->on_state(jobs->context, job);
     count(job, +1);
     job->alarm = (struct alarm){.ring = on_alarm, .context = jobs};
-    if (job_is_running(job) && !job->run)
-        job->run = g_new0(struct run, 1);
+    if (job_is_running(job) && job->run->tenant)
+        gang_follow_state(jobs, job);
     if (job->state == JOB_EXITING && job->shares->len > 1)
         alarm_set(jobs->world, &job->alarm, jobs->world->now_ms + SISTER_PATIENCE_MS);
     if (job->state == JOB_QUEUED)
@@ -161,6 +162,8 @@ static void enter_state(struct jobs *jobs, struct job *job)
 
 static void release_shares(struct jobs *jobs, struct job *job)
 {
+    if (job->run->tenant)
+        gang_leave(jobs, job);
     for (guint i = 0; i < job->shares->len; i++)
         share_release(jobs->nodes, job->shares->pdata[i]);
     job_clear_run(job);
@@ -226,7 +229,8 @@ bool jobs_load(struct jobs *jobs, uint64_t number, struct record *stored, GError
     struct job *job = jobs_add(jobs, number, &stored->attributes, &stored->notes);
 
     job->state = state;
-    job->shares = job_is_running(job) ? g_ptr_array_new() : NULL;
+    if (job_is_running(job))
+        job_prepare_run(job);
     for (u_int i = 0; i < stored->parts.parts_len; i++) {
         struct share *share = share_load(jobs->nodes, number, &stored->parts.parts_val[i], error);
 
@@ -234,6 +238,8 @@ bool jobs_load(struct jobs *jobs, uint64_t number, struct record *stored, GError
             return false;
         g_ptr_array_add(job->shares, share);
     }
+    if (job_is_running(job) && job_share(job, 0)->time_shared && !gang_join(jobs, job, error))
+        return false;
     enter_state(jobs, job);
     return true;
 }

@@ -275,6 +275,17 @@ void peers_deliver(struct peers *peers, const struct outgoing *message)
         count_unanswered(peer, -1);
 }
 
+void peers_reply_now(struct peers *peers, peer_id id, uint32_t request, GBytes *reply)
+{
+    struct peer *peer = g_hash_table_lookup(peers->by_id, &id);
+
+    if (!peer || !request)
+        return;
+    link_send(peer->link, MSG_REPLY, request, reply);
+    link_flush(peer->link);
+    count_unanswered(peer, -1);
+}
+
 void peers_pass_packet(struct peers *peers, peer_id id, struct reader packet)
 {
     const struct peer *peer = g_hash_table_lookup(peers->by_id, &id);

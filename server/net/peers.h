@@ -20,6 +20,8 @@ void peers_free(struct peers *peers);
 void peers_listen(struct peers *peers, int listener);
 /* Sends a message of a committed batch, if its peer is still there. */
 void peers_deliver(struct peers *peers, const struct outgoing *message);
+/* Answers a request at once, past any batch. */
+void peers_reply_now(struct peers *peers, peer_id id, uint32_t request, GBytes *reply);
 /* Sends a relay packet at once, if its peer is there and keeps up. */
 void peers_pass_packet(struct peers *peers, peer_id id, struct reader packet);
 void peers_set_patience(struct peers *peers, peer_id id, int64_t patience_ms);

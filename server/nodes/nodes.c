@@ -8,8 +8,8 @@
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "lib/model/attribute.h"
-#include "lib/model/job_id.h"
 #include "lib/wire/details.h"
+#include "server/nodes/room.h"
 
 #define NOTE_DELETED "deleted"
 /* A node that has never reported may have any memory: no job is refused for lack of it. */
@@ -42,6 +42,7 @@ void nodes_init(struct nodes *nodes, struct world *world, const struct attrs *se
         .by_peer = g_hash_table_new(g_int64_hash, g_int64_equal),
         .by_relay = g_hash_table_new(g_int64_hash, g_int64_equal),
         .settings = settings,
+        .matrix = matrix_new(),
         .deleted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
     for (int view = 0; view < VIEW_COUNT; view++)
@@ -52,13 +53,14 @@ void nodes_clear(struct nodes *nodes)
 {
     for (int view = 0; view < VIEW_COUNT; view++)
         pool_free(nodes->views[view]);
+    matrix_free(nodes->matrix);
     g_hash_table_unref(nodes->deleted);
     g_hash_table_unref(nodes->by_peer);
     g_hash_table_unref(nodes->by_relay);
     g_tree_unref(nodes->by_name);
 }
 
-static struct amounts node_capacity(const struct node *node)
+struct amounts node_capacity(const struct node *node)
 {
     const char *memory = attrs_get(&node->attributes, "resources_available.mem")
                            ?: attrs_get(&node->notes, "physmem");
@@ -75,18 +77,6 @@ static struct amounts node_capacity(const struct node *node)
         [METRIC_MEMORY] = amount_from(METRIC_MEMORY, MIN(bytes, MOST_MEMORY_BYTES)),
         [METRIC_GPUS] = amount_from(METRIC_GPUS, CLAMP(gpus, 0, RANGES_MAX_INDEX)),
     }};
-}
-
-/* An administrator may have set the capacity below what is in use. */
-static struct amounts free_room(const struct node *node)
-{
-    struct amounts room = node->hosts[VIEW_ALL]->room;
-
-    for (guint i = 0; i < node->shares->len; i++)
-        amounts_add(&room, &((const struct share *)node->shares->pdata[i])->amounts, -1);
-    for (int metric = 0; metric < METRIC_COUNT; metric++)
-        room.of[metric] = MAX(room.of[metric], 0);
-    return room;
 }
 
 bool node_is_offline(const struct node *node)
@@ -140,6 +130,7 @@ void node_changed(struct nodes *nodes, struct node *node, bool store)
     for (int view = 0; view < views; view++)
         node->hosts[view] =
             pool_add(nodes->views[view], node, (const char *const *)labels, &capacity);
+    site_set_labels(nodes->matrix, node->site, (const char *const *)labels);
     node_recount(nodes, node);
     nodes->gains++;
     if (store)
@@ -159,21 +150,13 @@ void nodes_reconsider_health(struct nodes *nodes)
     g_tree_foreach(nodes->by_name, renew_if_unhealthy, nodes);
 }
 
-void node_recount(struct nodes *nodes, struct node *node)
-{
-    struct amounts room = free_room(node);
-
-    if (node->hosts[VIEW_FREE])
-        pool_set_room(nodes->views[VIEW_FREE], node->hosts[VIEW_FREE], &room);
-    nodes->epoch++;
-}
-
 static struct node *add_node(struct nodes *nodes, const char *name, struct attrs *attributes)
 {
     struct node *node =
         g_memdup2(&(struct node){g_strdup(name), .shares = g_ptr_array_new()}, sizeof *node);
 
     attrs_move(&node->attributes, attributes);
+    node->site = matrix_add_site(nodes->matrix, node);
     g_tree_insert(nodes->by_name, node->name, node);
     return node;
 }
@@ -305,66 +288,7 @@ bool nodes_delete(struct nodes *nodes, struct node *node, GError **error)
     batch_put_record(nodes->world->batch, TABLE_NODES, key_from_text(node->name), &marker);
     g_hash_table_insert(nodes->deleted, g_strdup(node->name), g_strdup(line ?: ""));
     leave_views(nodes, node);
+    matrix_remove_site(nodes->matrix, node->site);
     g_tree_remove(nodes->by_name, node->name);
     return true;
-}
-
-static char *state_of(const struct nodes *nodes, const struct node *node)
-{
-    const char *unfitness = node->peer ? node_unfitness(nodes, node) : "down";
-    const char *words[] = {
-        unfitness,
-        node_is_offline(node) ? "offline" : NULL,
-        node->peer && free_room(node).of[METRIC_CPUS] == 0 ? "job-exclusive" : NULL,
-    };
-    GString *state = g_string_new(NULL);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (words[i])
-            g_string_append_printf(state, "%s%s", state->len ? "," : "", words[i]);
-    return g_string_free(state->len ? state : g_string_append(state, "free"), FALSE);
-}
-
-static int compare_first_cpus(const void *a, const void *b)
-{
-    return (int)ranges_at((*(struct share *const *)a)->cpus, 0)
-         - (int)ranges_at((*(struct share *const *)b)->cpus, 0);
-}
-
-static char *list_jobs(const struct node *node, const char *server_name)
-{
-    g_autoptr(GPtrArray) shares = g_ptr_array_copy(node->shares, NULL, NULL);
-    GString *list = g_string_new(NULL);
-
-    g_ptr_array_sort(shares, compare_first_cpus);
-    for (guint i = 0; i < shares->len; i++) {
-        const struct share *share = shares->pdata[i];
-        g_autofree char *cpus = ranges_format(share->cpus);
-        g_autofree char *id = job_id_format(share->job, server_name);
-
-        g_string_append_printf(list, "%s%s/%s", i ? "," : "", cpus, id);
-    }
-    return g_string_free(list, !list->len);
-}
-
-static char *list_status(const struct node *node)
-{
-    GString *list = g_string_new(NULL);
-
-    ATTRS_FOREACH (each, &node->status)
-        g_string_append_printf(list, "%s%s=%s", list->len ? "," : "", each.name, each.value);
-    return g_string_free(list, !list->len);
-}
-
-void node_describe(const struct nodes *nodes, const struct node *node, const char *server_name,
-                   struct attrs *derived)
-{
-    struct amounts capacity = node_capacity(node);
-
-    attrs_take(derived, "state", state_of(nodes, node));
-    attrs_set_number(derived, "np", capacity.of[METRIC_CPUS] / AMOUNT_ONE);
-    if (capacity.of[METRIC_GPUS])
-        attrs_set_number(derived, "gpus", capacity.of[METRIC_GPUS] / AMOUNT_ONE);
-    attrs_take(derived, "jobs", list_jobs(node, server_name));
-    attrs_take(derived, "status", list_status(node));
 }

@@ -1,10 +1,10 @@
 /* The nodes: what each has, who is using it, and whether its mom is connected.
  *
- * What a node has in use is never kept apart from its shares: it is summed from them at every
- * change. The three pools that the resolver sees follow from that. */
+ * The three pools that the resolver sees, and the gang matrix's sites, follow from that. */
 #pragma once
 
 #include "lib/model/usage.h"
+#include "server/sched/matrix.h"
 #include "server/sched/pool.h"
 #include "server/world/world.h"
 
@@ -27,6 +27,7 @@ struct node {
     char *rival;                  /* the boot id of a mom that was just refused its name */
     GPtrArray *shares;
     struct host *hosts[VIEW_COUNT];
+    struct site *site;
 };
 
 #define NODE_NOTE_BOOT_ID "boot_id"
@@ -40,10 +41,13 @@ struct share {
     GArray *cpus;
     GArray *gpus;
     char *boot_id; /* the node's, when the job started */
+    bool time_shared;
 
     /* What the node has reported of the run. It is not stored: the node repeats it. */
     bool ready;
     bool ended;
+    bool owes_answer; /* see server/jobs/gang.h */
+    int64_t switch_us;
     struct usage usage;
     peer_id end_peer; /* the report of its end, which is answered when the whole run has ended */
     uint32_t end_id;
@@ -57,6 +61,7 @@ struct nodes {
     const struct attrs *settings; /* the server's */
     GHashTable *deleted;          /* name to the line that it had in the nodes file, or "" */
     struct pool *views[VIEW_COUNT];
+    struct matrix *matrix;
     uint64_t epoch; /* counts changes to the views */
     uint64_t gains; /* counts those that may let a job start */
 };
@@ -85,9 +90,4 @@ void node_changed(struct nodes *nodes, struct node *node, bool store);
 void nodes_reconsider_health(struct nodes *nodes);
 /* Why a node that is up wants no jobs: "down" for its health, "busy" for its load; or NULL. */
 const char *node_unfitness(const struct nodes *nodes, const struct node *node);
-/* Renews the node's room in the views, after its shares have changed. */
-void node_recount(struct nodes *nodes, struct node *node);
-
-/* Adds the attributes that are worked out: state, np, jobs and so on. */
-void node_describe(const struct nodes *nodes, const struct node *node, const char *server_name,
-                   struct attrs *derived);
+struct amounts node_capacity(const struct node *node);

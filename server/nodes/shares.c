@@ -4,6 +4,7 @@
 #include "lib/base/ranges.h"
 #include "lib/model/cpu_groups.h"
 #include "lib/wire/details.h"
+#include "server/nodes/room.h"
 
 static GArray *choose_free(const struct node *node, enum metric metric, int64_t amount)
 {
@@ -40,16 +41,30 @@ static struct share *attach(struct nodes *nodes, struct share draft)
 }
 
 struct share *share_book(struct nodes *nodes, struct node *node, uint64_t job,
-                         const struct amounts *amounts)
+                         const struct amounts *amounts, GArray *shared_cpus)
 {
     return attach(nodes, (struct share){
                              .job = job,
                              .node = node,
                              .amounts = *amounts,
-                             .cpus = choose_free(node, METRIC_CPUS, amounts->of[METRIC_CPUS]),
+                             .time_shared = shared_cpus != NULL,
+                             .cpus = shared_cpus
+                                       ? g_array_ref(shared_cpus)
+                                       : choose_free(node, METRIC_CPUS, amounts->of[METRIC_CPUS]),
                              .gpus = choose_free(node, METRIC_GPUS, amounts->of[METRIC_GPUS]),
                              .boot_id = g_strdup(attrs_get(&node->notes, NODE_NOTE_BOOT_ID)),
                          });
+}
+
+void share_set_usage(struct nodes *nodes, struct share *share, const struct usage *usage)
+{
+    int64_t growth = usage->resident_bytes - share->usage.resident_bytes;
+
+    share->usage = *usage;
+    if (!growth || share->amounts.of[METRIC_MEMORY])
+        return;
+    node_recount(nodes, share->node);
+    nodes->gains += growth < 0 && matrix_is_in_use(nodes->matrix);
 }
 
 void share_release(struct nodes *nodes, struct share *share)
@@ -77,6 +92,7 @@ void share_write(const struct share *share, struct attrs *part)
     attrs_set(part, "boot_id", share->boot_id);
     attrs_take(part, "cpu_indices", ranges_format(share->cpus));
     attrs_take(part, "gpu_indices", ranges_format(share->gpus));
+    attrs_set(part, "time_shared", share->time_shared ? "True" : NULL);
     amounts_write(&share->amounts, part);
 }
 
@@ -93,9 +109,10 @@ struct share *share_load(struct nodes *nodes, uint64_t job, const struct attrs *
         fail(error, PBSE_SYSTEM, "a job's CPUs on %s are not a list of indices", node->name);
         return NULL;
     }
-    return attach(nodes, (struct share){job, node, amounts_read(part), g_steal_pointer(&cpus),
-                                        g_steal_pointer(&gpus),
-                                        g_strdup(attrs_get(part, "boot_id") ?: "")});
+    return attach(nodes,
+                  (struct share){job, node, amounts_read(part), g_steal_pointer(&cpus),
+                                 g_steal_pointer(&gpus), g_strdup(attrs_get(part, "boot_id") ?: ""),
+                                 attrs_is_true(part, "time_shared")});
 }
 
 struct share *share_of(const struct node *node, uint64_t job)

@@ -3,9 +3,12 @@
 
 #include "server/nodes/nodes.h"
 
-/* Books the amounts, on the node's lowest free GPUs, and on CPUs that are close together. */
+/* Books the amounts, on the node's lowest free GPUs. A time-shared job has its CPUs from the gang
+ * matrix. With NULL for those, the job gets CPUs of its own that are close together. */
 struct share *share_book(struct nodes *nodes, struct node *node, uint64_t job,
-                         const struct amounts *amounts);
+                         const struct amounts *amounts, GArray *shared_cpus);
+/* Takes what its node has measured. */
+void share_set_usage(struct nodes *nodes, struct share *share, const struct usage *usage);
 /* Also acknowledges the node's report of its end, if there was one. */
 void share_release(struct nodes *nodes, struct share *share);
 /* Frees a share without telling its node, when the server ends. */

@@ -2,6 +2,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "server/config/changes.h"
+#include "server/nodes/describe.h"
 #include "server/requests/call.h"
 
 static bool apply_changes(const struct call *call, struct edit *edit, GError **error)

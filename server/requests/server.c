@@ -1,6 +1,7 @@
 #include "server/requests/server.h"
 
 #include "lib/base/error.h"
+#include "server/jobs/gang.h"
 #include "server/jobs/schedule.h"
 #include "server/jobs/states.h"
 #include "server/nodes/agents.h"
@@ -75,6 +76,7 @@ void server_settle(struct server *server)
 {
     world_ring_alarms(&server->world);
     jobs_schedule(&server->jobs);
+    gang_settle(&server->jobs);
 }
 
 int64_t server_node_patience_ms(const struct server *server)

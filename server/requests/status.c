@@ -2,6 +2,7 @@
 #include "lib/base/cli.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/nodes/describe.h"
 #include "server/requests/page.h"
 #include "server/requests/query.h"
 

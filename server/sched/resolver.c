@@ -27,15 +27,6 @@ static void puzzle_clear(struct puzzle *puzzle)
 typedef struct puzzle Puzzle;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Puzzle, puzzle_clear)
 
-static int64_t count_pieces(const struct request *request)
-{
-    int64_t pieces = 0;
-
-    for (guint i = 0; i < request->chunks->len; i++)
-        pieces += request_chunk(request, i)->count;
-    return pieces;
-}
-
 static struct candidate *candidate_for(struct puzzle *puzzle, struct host *host)
 {
     struct candidate *candidate = g_hash_table_lookup(puzzle->candidates, host);
@@ -52,7 +43,7 @@ static struct candidate *candidate_for(struct puzzle *puzzle, struct host *host)
 static enum verdict set_up(struct puzzle *puzzle, const struct pool *pool,
                            const struct request *request, bool spread)
 {
-    int64_t pieces = count_pieces(request);
+    int64_t pieces = request_pieces(request);
     int open_chunks = 0;
 
     puzzle->groups = g_new0(struct group, request->chunks->len);

@@ -22,14 +22,21 @@ static struct waiter *first_of(const struct cohort *cohort)
     return g_sequence_get(g_sequence_get_begin_iter(cohort->waiters));
 }
 
+static int compare_across_queues(const struct waiter *x, const struct waiter *y)
+{
+    if (*x->cohort->queue_priority != *y->cohort->queue_priority)
+        return *x->cohort->queue_priority > *y->cohort->queue_priority ? -1 : 1;
+    return compare_waiters(x, y, NULL);
+}
+
+bool waiter_precedes(const struct waiter *a, const struct waiter *b)
+{
+    return compare_across_queues(a, b) < 0;
+}
+
 static int compare_cohorts(const void *a, const void *b, void *unused)
 {
-    const struct cohort *x = a;
-    const struct cohort *y = b;
-
-    if (*x->queue_priority != *y->queue_priority)
-        return *x->queue_priority > *y->queue_priority ? -1 : 1;
-    return compare_waiters(first_of(x), first_of(y), NULL);
+    return compare_across_queues(first_of(a), first_of(b));
 }
 
 static void free_cohort(void *data)

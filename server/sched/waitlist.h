@@ -44,6 +44,8 @@ void waitlist_free(struct waitlist *list);
 void waitlist_add(struct waitlist *list, struct waiter *waiter, const char *party,
                   const int *queue_priority, struct request *request);
 void waitlist_remove(struct waitlist *list, struct waiter *waiter);
+/* Of two that are in the list, whether the first is offered before the second. */
+bool waiter_precedes(const struct waiter *a, const struct waiter *b);
 
 /* Something was freed or changed, so that the next pass tries blocked cohorts too. */
 void waitlist_unblock(struct waitlist *list);

@@ -9,6 +9,7 @@ TCase *wire_tests(void);
 TCase *relay_tests(void);
 TCase *resolver_tests(void);
 TCase *waitlist_tests(void);
+TCase *matrix_tests(void);
 TCase *core_tests(void);
 
 /* Compares a new string, and frees it. */

@@ -1,0 +1,214 @@
+#include "mom/keeper/switcher.h"
+
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "lib/base/events.h"
+#include "lib/base/log.h"
+#include "lib/model/turns.h"
+#include "lib/wire/details.h"
+#include "mom/keeper/keeper.h"
+#include "mom/keeper/urgency.h"
+
+#define BRIEF_RELEASE_US 250000
+/* So that signalling a job is no way to take its rivals' time: 5 s, and a twentieth of its age. */
+#define FIRST_ALLOWANCE_US 5000000
+#define AGE_PER_ALLOWANCE 20
+/* The switch time is a running mean, in which the latest weighs one in this many. */
+#define SWITCHES_AVERAGED 16
+
+/* Times are of the monotonic clock, but for those within turns. */
+struct switcher {
+    struct keeper *keeper;
+    struct turns turns;
+    struct turns next_turns;
+    bool knows_clock;
+    gint64 offset_us; /* to add, for the server's time */
+    int64_t question; /* that is still to be answered */
+    int timer;
+    struct event *timer_watch;
+    gint64 due_us;
+    gint64 born_us;
+    gint64 released_until_us;
+    gint64 released_briefly_us; /* in all */
+    struct urgency urgency;
+    int switches;
+    gint64 switch_us;
+};
+
+static bool is_in_step(const struct switcher *switcher)
+{
+    return switcher->keeper->mom && switcher->knows_clock;
+}
+
+/* libevent's own timers go by a clock that ticks every few milliseconds. */
+static void wake_at(struct switcher *switcher, gint64 due_us)
+{
+    struct itimerspec when = {0};
+
+    if (due_us != NEVER_US)
+        when.it_value = (struct timespec){due_us / G_USEC_PER_SEC, due_us % G_USEC_PER_SEC * 1000};
+    switcher->due_us = due_us;
+    timerfd_settime(switcher->timer, TFD_TIMER_ABSTIME, &when, NULL);
+}
+
+static gint64 next_event_us(const struct switcher *switcher, gint64 now_us)
+{
+    if (!is_in_step(switcher))
+        return NEVER_US;
+
+    int64_t next = turns_next_switch_us(&switcher->turns, now_us + switcher->offset_us);
+
+    if (switcher->next_turns.slots)
+        next = MIN(next, switcher->next_turns.from_us);
+    if (next != NEVER_US)
+        next -= switcher->offset_us;
+    return switcher->released_until_us > now_us ? MIN(next, switcher->released_until_us) : next;
+}
+
+void switcher_update(struct switcher *switcher)
+{
+    if (!switcher)
+        return;
+
+    gint64 now_us = g_get_monotonic_time();
+    int64_t server_us = now_us + switcher->offset_us;
+
+    if (switcher->next_turns.slots && switcher->knows_clock
+        && server_us >= switcher->next_turns.from_us) {
+        switcher->turns = switcher->next_turns;
+        switcher->next_turns = (struct turns){0};
+    }
+    keeper_pause(switcher->keeper, PAUSE_GANG,
+                 is_in_step(switcher) && switcher->turns.slots
+                     && now_us >= switcher->released_until_us
+                     && !turns_run_at(&switcher->turns, server_us));
+    wake_at(switcher, next_event_us(switcher, now_us));
+}
+
+static void on_timer(evutil_socket_t timer, short what, void *context)
+{
+    struct switcher *switcher = context;
+    const struct keeper *keeper = switcher->keeper;
+    unsigned pauses = keeper->pauses;
+    gint64 due_us = switcher->due_us;
+    uint64_t expirations;
+
+    if (read(timer, &expirations, sizeof expirations) < 0)
+        return;
+    switcher_update(switcher);
+    if (keeper->pauses == pauses || !keeper->measuring)
+        return;
+    switcher->switches = MIN(switcher->switches + 1, SWITCHES_AVERAGED);
+    switcher->switch_us +=
+        (g_get_monotonic_time() - due_us - switcher->switch_us) / switcher->switches;
+    if (switcher->switches == 1)
+        timer_start(keeper->sample_timer, 0);
+}
+
+/* A job that starts with no rival needs no clock. */
+static void take_turns(struct switcher *switcher, const char *text)
+{
+    struct turns turns = turns_parse(text);
+
+    if (turns.slots && turns_equal(&turns, &switcher->turns))
+        switcher->next_turns = (struct turns){0};
+    else if (turns.slots)
+        *(switcher->turns.slots || turns.period > 1 ? &switcher->next_turns : &switcher->turns) =
+            turns;
+}
+
+struct switcher *switcher_new(struct keeper *keeper)
+{
+    if (!job_is_time_shared(&keeper->job))
+        return NULL;
+
+    struct switcher *switcher = g_new(struct switcher, 1);
+
+    *switcher = (struct switcher){
+        keeper,
+        .timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
+        .born_us = g_get_monotonic_time(),
+    };
+    if (switcher->timer < 0) {
+        log_event("job %s will take no turns, for lack of a timer", job_id(&keeper->job));
+        g_free(switcher);
+        return NULL;
+    }
+    switcher->timer_watch =
+        event_new(keeper->loop, switcher->timer, EV_READ | EV_PERSIST, on_timer, switcher);
+    event_add(switcher->timer_watch, NULL);
+    take_turns(switcher, attrs_get(&keeper->job.spooled.order.job, DETAIL_TURNS));
+    return switcher;
+}
+
+void switcher_free(struct switcher *switcher)
+{
+    event_free(switcher->timer_watch);
+    close(switcher->timer);
+    g_free(switcher);
+}
+
+static void answer(struct switcher *switcher)
+{
+    struct keeper *keeper = switcher->keeper;
+
+    attrs_set_number(&keeper->progress, DETAIL_ANSWER, switcher->question);
+    switcher->question = 0;
+    keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
+}
+
+void switcher_take(struct switcher *switcher, const struct attrs *details)
+{
+    if (!switcher)
+        return;
+    switcher_update(switcher);
+    switcher->knows_clock |= attrs_get(details, DETAIL_CLOCK_OFFSET) != NULL;
+    switcher->offset_us = attrs_get_number(details, DETAIL_CLOCK_OFFSET, switcher->offset_us);
+    switcher->question = attrs_get_number(details, DETAIL_QUESTION, switcher->question);
+    take_turns(switcher, attrs_get(details, DETAIL_TURNS));
+    switcher_update(switcher);
+    if (switcher->question && switcher->knows_clock)
+        answer(switcher);
+}
+
+bool switcher_is_ready(const struct switcher *switcher)
+{
+    return !switcher || switcher->turns.slots || !switcher->keeper->mom;
+}
+
+void switcher_release(struct switcher *switcher, int64_t duration_ms)
+{
+    if (!switcher)
+        return;
+    switcher->released_until_us =
+        duration_ms == FOREVER
+            ? NEVER_US
+            : g_get_monotonic_time() + MAX(MIN(duration_ms, G_MAXINT32) * 1000, BRIEF_RELEASE_US);
+    switcher_update(switcher);
+}
+
+void switcher_release_briefly(struct switcher *switcher)
+{
+    gint64 now_us = g_get_monotonic_time();
+
+    if (!switcher || switcher->released_until_us > now_us + BRIEF_RELEASE_US
+        || switcher->released_briefly_us
+               >= FIRST_ALLOWANCE_US + (now_us - switcher->born_us) / AGE_PER_ALLOWANCE)
+        return;
+    switcher->released_briefly_us +=
+        now_us + BRIEF_RELEASE_US - MAX(now_us, switcher->released_until_us);
+    switcher_release(switcher, 0);
+}
+
+void switcher_mind_priority(struct switcher *switcher)
+{
+    if (switcher)
+        urgency_review(&switcher->urgency);
+}
+
+void switcher_describe(const struct switcher *switcher, struct attrs *progress)
+{
+    if (switcher && switcher->switches)
+        attrs_set_number(progress, DETAIL_SWITCH_TIME, switcher->switch_us);
+}

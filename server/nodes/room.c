@@ -1,0 +1,68 @@
+#include "server/nodes/room.h"
+
+#include "lib/base/ranges.h"
+
+static guint cpu_count_of(const struct node *node)
+{
+    return (guint)(node->hosts[VIEW_ALL]->room.of[METRIC_CPUS] / AMOUNT_ONE);
+}
+
+/* For each CPU, whether a share of that kind has it. */
+static bool *cpus_held(const struct node *node, bool time_shared)
+{
+    guint count = cpu_count_of(node);
+    bool *held = g_new0(bool, count + 1);
+
+    for (guint i = 0; i < node->shares->len; i++) {
+        const struct share *share = node->shares->pdata[i];
+
+        for (guint j = 0; share->time_shared == time_shared && j < share->cpus->len; j++)
+            held[MIN(ranges_at(share->cpus, j), count)] = true;
+    }
+    return held;
+}
+
+/* Where time is shared, a job that named no memory counts for what it is using. The CPUs of
+ * time-shared jobs are left to the caller. */
+static struct amounts room_left(const struct node *node, bool for_time_shared)
+{
+    struct amounts room = node->hosts[VIEW_ALL]->room;
+
+    for (guint i = 0; i < node->shares->len; i++) {
+        const struct share *share = node->shares->pdata[i];
+        struct amounts taken = share->amounts;
+
+        if (share->time_shared)
+            taken.of[METRIC_CPUS] = 0;
+        if (!taken.of[METRIC_MEMORY] && (for_time_shared || share->time_shared))
+            taken.of[METRIC_MEMORY] = amount_from(METRIC_MEMORY, share->usage.resident_bytes);
+        amounts_add(&room, &taken, -1);
+    }
+    return room;
+}
+
+/* An administrator may have set the capacity below what is in use. */
+struct amounts node_free_room(const struct node *node)
+{
+    struct amounts room = room_left(node, false);
+    g_autofree bool *shared = cpus_held(node, true);
+
+    for (guint cpu = 0; cpu < cpu_count_of(node); cpu++)
+        room.of[METRIC_CPUS] -= shared[cpu] * AMOUNT_ONE;
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        room.of[metric] = MAX(room.of[metric], 0);
+    return room;
+}
+
+void node_recount(struct nodes *nodes, struct node *node)
+{
+    struct amounts room = node_free_room(node);
+    struct amounts for_all_rows = room_left(node, true);
+
+    if (node->hosts[VIEW_FREE])
+        pool_set_room(nodes->views[VIEW_FREE], node->hosts[VIEW_FREE], &room);
+    for_all_rows.of[METRIC_GPUS] = room.of[METRIC_GPUS];
+    site_set_room(nodes->matrix, node->site, node->hosts[VIEW_FREE] ? cpu_count_of(node) : 0,
+                  cpus_held(node, false), &for_all_rows);
+    nodes->epoch++;
+}

@@ -1,0 +1,9 @@
+/* What is left of a node. It is never kept apart from the node's shares, but summed from them. */
+#pragma once
+
+#include "server/nodes/nodes.h"
+
+/* For an ordinary job. */
+struct amounts node_free_room(const struct node *node);
+/* Renews the node's room in the views and in the gang matrix, after its shares have changed. */
+void node_recount(struct nodes *nodes, struct node *node);

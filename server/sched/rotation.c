@@ -1,0 +1,162 @@
+#include "server/sched/rotation.h"
+
+static int compare_jobs(const void *a, const void *b)
+{
+    const struct tenant *x = *(struct tenant *const *)a;
+    const struct tenant *y = *(struct tenant *const *)b;
+
+    return (x->job > y->job) - (x->job < y->job);
+}
+
+static GPtrArray *find_circle(struct tenant *first)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *circle = g_ptr_array_new();
+
+    g_hash_table_add(seen, first);
+    g_ptr_array_add(circle, first);
+    for (guint i = 0; i < circle->len; i++)
+        SET_FOREACH (struct tenant, rival, ((struct tenant *)circle->pdata[i])->rivals)
+            if (rival->active && g_hash_table_add(seen, rival))
+                g_ptr_array_add(circle, rival);
+    g_ptr_array_sort(circle, compare_jobs);
+    return circle;
+}
+
+/* Up to all the other rows may compete for a row's spare slot, so this many rounds divide evenly
+ * among them. From 6 rows on, that would be too long a period. */
+static guint count_rounds(guint row_count)
+{
+    static const guint even[] = {1, 1, 1, 2, 6, 12};
+
+    return row_count < G_N_ELEMENTS(even) ? even[row_count] : LONGEST_PERIOD / row_count;
+}
+
+static int compare_time_given(const void *a, const void *b)
+{
+    int more = __builtin_popcountll((*(struct tenant *const *)a)->planned.slots)
+             - __builtin_popcountll((*(struct tenant *const *)b)->planned.slots);
+
+    return more ?: compare_jobs(a, b);
+}
+
+static bool a_rival_has(const struct tenant *tenant, uint64_t slot)
+{
+    SET_FOREACH (struct tenant, rival, tenant->rivals)
+        if (rival->active && rival->planned.slots & slot)
+            return true;
+    return false;
+}
+
+/* A row's slot goes to its own tenants, and then to others, those with the least time first. */
+static void deal_row(const GPtrArray *circle, const row_set *rival_rows, guint row,
+                     guint first_slot, guint row_count, guint period)
+{
+    g_autoptr(GPtrArray) guests = g_ptr_array_new();
+
+    for (guint i = 0; i < circle->len; i++)
+        if (!((rival_rows[i] | only_row(((struct tenant *)circle->pdata[i])->row)) & only_row(row)))
+            g_ptr_array_add(guests, circle->pdata[i]);
+    for (guint slot = first_slot; slot < period; slot += row_count) {
+        g_ptr_array_sort(guests, compare_time_given);
+        for (guint i = 0; i < guests->len; i++) {
+            struct tenant *guest = guests->pdata[i];
+
+            if (!a_rival_has(guest, UINT64_C(1) << slot)) {
+                guest->planned.slots |= UINT64_C(1) << slot;
+                guest->rows_run |= only_row(row);
+            }
+        }
+    }
+}
+
+static guint rank_of(guint row, row_set rows)
+{
+    return (guint)__builtin_popcountll(rows & (only_row(row) - 1));
+}
+
+/* Returns the period. */
+static guint deal_slots(const GPtrArray *circle)
+{
+    g_autofree row_set *rival_rows = g_new(row_set, circle->len);
+    row_set rows = 0;
+
+    for (guint i = 0; i < circle->len; i++) {
+        rows |= only_row(((struct tenant *)circle->pdata[i])->row);
+        rival_rows[i] = tenant_rival_rows(circle->pdata[i], true);
+    }
+
+    guint row_count = (guint)__builtin_popcountll(rows);
+    guint period = row_count * count_rounds(row_count);
+
+    for (guint i = 0; i < circle->len; i++) {
+        struct tenant *tenant = circle->pdata[i];
+
+        tenant->rows_in_turn = rows;
+        tenant->rows_run = only_row(tenant->row);
+        tenant->planned.slots = 0;
+        for (guint slot = rank_of(tenant->row, rows); slot < period; slot += row_count)
+            tenant->planned.slots |= UINT64_C(1) << slot;
+    }
+    for (guint row = 0; row < MOST_ROWS; row++)
+        if (rows & only_row(row))
+            deal_row(circle, rival_rows, row, rank_of(row, rows), row_count, period);
+    return period;
+}
+
+/* First that those who run go on, then that turns stay as they are, then that who was next is. */
+static int64_t continuity(const GPtrArray *circle, guint delay, int64_t from_us)
+{
+    int64_t weight = circle->len + 1;
+    int64_t score = 0;
+
+    for (guint i = 0; i < circle->len; i++) {
+        const struct tenant *tenant = circle->pdata[i];
+        const struct turns *old = &tenant->turns;
+        struct turns fresh = turns_delayed(&tenant->planned, delay);
+        bool runs = turns_run_at(&fresh, from_us);
+
+        score += (runs && turns_run_at(old, from_us)) * weight * weight
+               + turns_equal(&fresh, old) * weight
+               + (runs && turns_run_at(old, from_us + old->slice_us));
+    }
+    return score;
+}
+
+static guint choose_delay(const GPtrArray *circle, guint period, int64_t from_us)
+{
+    int64_t best_score = -1;
+    guint best = 0;
+
+    for (guint delay = 0; delay < period; delay++) {
+        int64_t score = continuity(circle, delay, from_us);
+
+        if (score > best_score) {
+            best_score = score;
+            best = delay;
+        }
+    }
+    return best;
+}
+
+GPtrArray *rotation_plan(struct tenant *tenant, int64_t slice_us, int64_t from_us)
+{
+    GPtrArray *circle = find_circle(tenant);
+    guint period = deal_slots(circle);
+
+    for (guint i = 0; i < circle->len; i++) {
+        struct tenant *member = circle->pdata[i];
+
+        member->planned = turns_make(member->planned.slots, period, slice_us);
+    }
+
+    guint delay = choose_delay(circle, period, from_us);
+
+    for (guint i = 0; i < circle->len; i++) {
+        struct tenant *member = circle->pdata[i];
+
+        member->planned = turns_delayed(&member->planned, delay);
+        member->planned.from_us = from_us;
+    }
+    return circle;
+}

@@ -1,0 +1,41 @@
+/* Finding a job its place in the gang matrix, in the manner of SCore:
+ *
+ * 1. a buddy block that is free in a row, the least loaded and then the lowest;
+ * 2. else any free CPUs of a row, the lowest row first;
+ * 3. else a new row, and there the least loaded block.
+ *
+ * Each only narrows down the hosts. The resolver says whether the request fits on them, and how. */
+#pragma once
+
+#include "server/sched/matrix.h"
+#include "server/sched/resolver.h"
+
+struct seating_rules {
+    enum match_policy policy;
+    guint row_limit;
+    GHashTable *shunned; /* owners of sites that are not to be used; or NULL */
+};
+
+/* What a job would take of one site. */
+struct booking {
+    struct site *site;
+    struct amounts amounts;
+    GArray *cpus;
+};
+
+struct seating {
+    guint row;
+    GArray *bookings; /* in the order of the request's chunks */
+};
+
+/* Changes no seat. `seating` may be NULL. */
+bool seating_find(struct matrix *matrix, const struct request *request,
+                  const struct seating_rules *rules, struct seating *seating);
+/* The CPUs that are open to tenants, on all sites together. */
+int64_t seating_open_cpus(struct matrix *matrix);
+/* Every site as a new row would find it, for saying what a job lacks. */
+struct pool *seating_new_row_pool(struct matrix *matrix);
+
+void seating_clear(struct seating *seating);
+typedef struct seating Seating;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Seating, seating_clear)

@@ -1,0 +1,49 @@
+"""Log when processes run, and see whether jobs take turns.
+
+  turns.py log FOLDER               note the time in FOLDER/JOB@NODE every few milliseconds, for ever
+  turns.py check FOLDER SLICE RANKS JOB...
+                                    succeed if the jobs, of so many ranks each, have been taking turns
+  turns.py still FILE...            succeed if none of the logs has grown for half a second
+
+The check is of the slots since the last `rm FOLDER/*`. It wants two whole rounds and more in a row in which
+each slot has all the ranks of one job and none of another, but for the switch at its start.
+"""
+
+import os
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+
+SWITCH = 0.25  # of a slot
+ROUNDS = 3
+
+
+def log(folder):
+    path = Path(folder, "{PBS_JOBID}@{PBS_NODENUM}".format(**os.environ))
+    while True:
+        with path.open("a") as file:
+            file.write(f"{time.time()}\n")
+        time.sleep(0.005)
+
+
+def check(folder, slice_s, ranks, *jobs):
+    seen = defaultdict(set)
+    for path in Path(folder).iterdir():
+        for line in path.read_text().split("\n")[:-1]:
+            slot, part = divmod(float(line) / float(slice_s), 1)
+            if part > SWITCH and part < 0.99:
+                seen[int(slot)].add(path.name)
+    whole = {frozenset(f"{job}@{rank}" for rank in range(int(ranks))): job for job in jobs}
+    owners = [whole.get(frozenset(seen[slot])) for slot in range(min(seen, default=0), max(seen, default=0))]
+    runs = [owners[start:start + ROUNDS * len(jobs)] for start in range(len(owners))]
+    if not any(set(run) == set(jobs) and run == run[:len(jobs)] * ROUNDS for run in runs):
+        sys.exit(f"no turns in {owners}")
+
+
+def still(*files):
+    if any(os.path.exists(file) and time.time() - os.path.getmtime(file) < 0.5 for file in files):
+        sys.exit(1)
+
+
+globals()[sys.argv[1]](*sys.argv[2:])
