@@ -17,5 +17,5 @@ $(nodist_man_MANS): doc/man/attribute-pages$(EXEEXT)
 	$(AM_V_GEN)doc/man/attribute-pages $(basename $(@F)) > $@.new && mv $@.new $@
 
 dist_doc_DATA = \
-	doc/administration.md doc/architecture.md doc/contributing.md doc/jobs.md doc/nodes.md \
-	doc/performance.md doc/protocol.md doc/scheduling.md doc/store.md
+	doc/administration.md doc/architecture.md doc/contributing.md doc/gang.md doc/jobs.md \
+	doc/nodes.md doc/performance.md doc/protocol.md doc/scheduling.md doc/store.md

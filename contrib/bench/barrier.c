@@ -1,11 +1,11 @@
 /* One rank of the job that contrib/bench/gang times.
  *
- *   barrier                             print how many steps of work take 20 microseconds
- *   barrier STEPS START END FILE        work and meet the other rank, from START to END
+ *   barrier START END FILE
  *
- * Times are seconds of CLOCK_MONOTONIC. The ranks meet by spinning on FILE, or if built with
- * -DWITH_MPI in an allreduce. Each writes to FILE.RANK how many meetings there were between the two
- * times, and then when each stop of it began and ended. */
+ * It works for 20 microseconds and meets the other rank, over and over, until END. Times are
+ * seconds of CLOCK_MONOTONIC. The ranks meet by spinning on FILE, or if built with -DWITH_MPI in an
+ * allreduce. Each writes to FILE.RANK how many meetings there were since START, and then when each
+ * stop of it began and ended. */
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -20,7 +20,7 @@
 #define WORK_S 20e-6
 #define SHORTEST_STOP_S 2e-3
 #define MOST_STOPS 100000
-#define CALIBRATION_STEPS 2000000
+#define LONGEST_STEP_S 1e-6
 /* The ranks' counters are in different cache lines. */
 #define APART 32
 
@@ -28,8 +28,9 @@ static double stops[MOST_STOPS][2];
 static int stop_count;
 static double now;
 
-/* A step of work, or of waiting, is to look at the clock. */
-static void step(void)
+/* A step of work, or of waiting, is to look at the clock. Says how long it ran, which leaves out
+ * whatever interrupted it. */
+static double step(void)
 {
     struct timespec time;
     double before = now;
@@ -40,6 +41,7 @@ static void step(void)
         stops[stop_count][0] = before;
         stops[stop_count++][1] = now;
     }
+    return now - before < LONGEST_STEP_S ? now - before : 0;
 }
 
 #ifdef WITH_MPI
@@ -92,40 +94,29 @@ static int meet(int rank, int wants_to_end)
 }
 #endif
 
-static int calibrate(void)
-{
-    step();
-
-    double start = now;
-
-    for (long i = 0; i < CALIBRATION_STEPS; i++)
-        step();
-    printf("%.0f\n", WORK_S * CALIBRATION_STEPS / (now - start));
-    return EXIT_SUCCESS;
-}
-
 int main(int argc, char **argv)
 {
-    if (argc != 5)
-        return calibrate();
+    if (argc != 4) {
+        fputs("usage: barrier START END FILE\n", stderr);
+        return EXIT_FAILURE;
+    }
 
-    long steps = strtol(argv[1], NULL, 10);
-    double start = strtod(argv[2], NULL);
-    double end = strtod(argv[3], NULL);
-    int rank = join(argv[4]);
+    double start = strtod(argv[1], NULL);
+    double end = strtod(argv[2], NULL);
+    int rank = join(argv[3]);
     long meetings = 0;
     char *path;
 
     for (int late = 0; !meet(rank, now > end); late = 1) {
-        for (long i = 0; i < steps; i++)
-            step();
+        for (double worked = 0; worked < WORK_S;)
+            worked += step();
         if (!late && now > start) {
             fputs("barrier: it began too late\n", stderr);
             return EXIT_FAILURE;
         }
         meetings += now >= start && now <= end;
     }
-    if (asprintf(&path, "%s.%d", argv[4], rank) < 0 || !freopen(path, "w", stdout))
+    if (asprintf(&path, "%s.%d", argv[3], rank) < 0 || !freopen(path, "w", stdout))
         return EXIT_FAILURE;
     printf("%ld\n", meetings);
     for (int i = 0; i < stop_count; i++)

@@ -133,3 +133,11 @@ int process_shell_status(int wait_status)
 {
     return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
+
+pid_t process_newest(void)
+{
+    g_autofree char *text = read_text_at(AT_FDCWD, "/proc/loadavg");
+    const char *last = text ? strrchr(text, ' ') : NULL;
+
+    return last ? (pid_t)g_ascii_strtoll(last, NULL, 10) : 0;
+}

@@ -19,6 +19,8 @@ GArray *process_all(void);
 /* The calling process's children, theirs and so on, as struct process, parents first. A caller that
  * is a child subreaper loses none of them to init. */
 GArray *process_descendants(void);
+/* The id that the host last gave to a process or a thread; or 0. */
+pid_t process_newest(void);
 /* Sends a signal to each of the calling process's descendants. Those in the process group `group`
  * (0 for none) get it in one step, which a fork cannot slip past. */
 void process_signal_descendants(int signal, pid_t group);

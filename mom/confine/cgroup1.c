@@ -86,6 +86,18 @@ static bool limit_devices(struct cell *cell, const char *folder, const struct al
     return true;
 }
 
+/* When the host's first cgroup is frozen or its last is thawed, the kernel rewrites its own code,
+ * which makes a switch several times slower. An empty one that stays frozen spares it that. */
+static bool prime_freezer(struct cell *cell, const char *folder, const struct allotment *allotment,
+                          GError **error)
+{
+    g_autofree char *anchor = g_build_filename(folder, "anchor", NULL);
+
+    if (allotment->takes_turns && mkdir(anchor, 0755) == 0)
+        cgroup_write(anchor, "freezer.state", "FROZEN");
+    return true;
+}
+
 static bool has_use_for(enum controller controller, const struct allotment *allotment)
 {
     return controller == CONTROLLER_CPUSET ? allotment->cpus != NULL
@@ -100,9 +112,8 @@ static bool make(struct cell *cell, const struct allotment *allotment, GError **
 {
     static bool (*const limits[CONTROLLER_COUNT])(struct cell *, const char *,
                                                   const struct allotment *, GError **) = {
-        [CONTROLLER_MEMORY] = limit_memory,
-        [CONTROLLER_CPUSET] = limit_cpus,
-        [CONTROLLER_CPU] = limit_time,
+        [CONTROLLER_FREEZER] = prime_freezer, [CONTROLLER_MEMORY] = limit_memory,
+        [CONTROLLER_CPUSET] = limit_cpus,     [CONTROLLER_CPU] = limit_time,
         [CONTROLLER_DEVICES] = limit_devices,
     };
 

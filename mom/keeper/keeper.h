@@ -48,6 +48,8 @@ struct keeper {
     /* Its processes. */
     bool has_started; /* a script or a task */
     bool measuring;   /* from its being ready until its last process is gone */
+    GArray *known_pids;
+    pid_t newest_pid; /* of the host, when those were listed */
     bool stopped;
     bool frozen;
     bool oom_announced;
@@ -112,7 +114,9 @@ void keeper_measure(struct keeper *keeper);
 void keeper_note_process(void *context);
 void keeper_signal(struct keeper *keeper, int signal);
 /* The same for SIGSTOP or SIGCONT, until no process is left that has not had it. */
-void keeper_signal_every_last_one(const struct keeper *keeper, int signal);
+void keeper_signal_every_last_one(struct keeper *keeper, int signal);
+/* Has them listed afresh for the next signal. */
+void keeper_forget_processes(struct keeper *keeper);
 /* Asks every process to end, and kills them after the delay. Again, it can only shorten that. */
 void keeper_terminate(struct keeper *keeper);
 bool keeper_has_no_processes(const struct keeper *keeper);

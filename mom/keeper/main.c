@@ -113,6 +113,7 @@ int main(int argc, char **argv)
     see_through(&keeper, argv[2]);
     sync_end_record(keeper.job.folder);
     streams_clear(keeper.streams);
+    keeper_forget_processes(&keeper);
     attrs_clear(&keeper.last_signal);
     attrs_clear(&keeper.progress);
     attrs_clear(&keeper.result);

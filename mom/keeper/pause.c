@@ -43,6 +43,7 @@ void keeper_pause(struct keeper *keeper, enum pause_reason reason, bool paused)
 
 void keeper_renew_pause(struct keeper *keeper)
 {
+    keeper_forget_processes(keeper);
     if (keeper->stopped)
         keeper_signal_every_last_one(keeper, SIGSTOP);
     keeper_apply_pauses(keeper);

@@ -23,20 +23,36 @@
 /* The kernel announces that memory has run out before it has chosen a victim. */
 #define OOM_SETTLE_MS 20
 
-static GArray *list_processes(const struct keeper *keeper)
+/* Reading /proc would be most of what a switch by signals costs. While the host starts no process,
+ * the job has no new one and no id is reused, so the last list holds. */
+static GArray *list_processes(struct keeper *keeper)
 {
+    pid_t newest = process_newest();
+
+    if (keeper->known_pids && newest && newest == keeper->newest_pid)
+        return g_array_ref(keeper->known_pids);
+
     g_autoptr(GArray) descendants = process_descendants();
     g_autoptr(GArray) members = cell_members(&keeper->job.cell);
     GArray *pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
 
     for (guint i = 0; i < descendants->len; i++)
         g_array_append_val(pids, g_array_index(descendants, struct process, i).pid);
-    return g_array_append_vals(pids, members->data, members->len);
+    g_array_append_vals(pids, members->data, members->len);
+    keeper_forget_processes(keeper);
+    keeper->known_pids = g_array_ref(pids);
+    keeper->newest_pid = newest;
+    return pids;
+}
+
+void keeper_forget_processes(struct keeper *keeper)
+{
+    g_clear_pointer(&keeper->known_pids, g_array_unref);
 }
 
 /* Signals those that are not in `done` yet, and says whether there were any. Parents come first,
  * but for SIGCONT, so that no shell sees a child stopped. */
-static bool signal_new(const struct keeper *keeper, int signal, GHashTable *done)
+static bool signal_new(struct keeper *keeper, int signal, GHashTable *done)
 {
     g_autoptr(GArray) pids = list_processes(keeper);
     bool any = false;
@@ -66,10 +82,11 @@ void keeper_signal(struct keeper *keeper, int signal)
     }
     if (g_hash_table_size(done))
         killpg(keeper->script.pid, signal);
+    keeper_forget_processes(keeper);
     signal_new(keeper, signal, done);
 }
 
-void keeper_signal_every_last_one(const struct keeper *keeper, int signal)
+void keeper_signal_every_last_one(struct keeper *keeper, int signal)
 {
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
 
@@ -240,11 +257,22 @@ static void on_terminate(evutil_socket_t signal, short what, void *context)
     keeper->shutting_down = true;
 }
 
+/* Else each switch by signals would wake the keeper again. */
+static void ignore_stopped_children(void)
+{
+    struct sigaction action;
+
+    sigaction(SIGCHLD, NULL, &action);
+    action.sa_flags |= SA_NOCLDSTOP;
+    sigaction(SIGCHLD, &action, NULL);
+}
+
 GPtrArray *keeper_watch(struct keeper *keeper)
 {
     GPtrArray *events = g_ptr_array_new_with_free_func((GDestroyNotify)event_free);
 
     g_ptr_array_add(events, signal_watch(keeper->loop, SIGCHLD, on_child, keeper));
+    ignore_stopped_children();
     g_ptr_array_add(events, signal_watch(keeper->loop, SIGTERM, on_terminate, keeper));
     g_ptr_array_add(events,
                     keeper->sample_timer = evtimer_new(keeper->loop, on_sample_due, keeper));

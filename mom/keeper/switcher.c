@@ -97,7 +97,10 @@ static void on_timer(evutil_socket_t timer, short what, void *context)
     if (read(timer, &expirations, sizeof expirations) < 0)
         return;
     switcher_update(switcher);
-    if (keeper->pauses == pauses || !keeper->measuring)
+    /* SIGCONT hands the CPU to the job, and when the keeper gets it back says nothing of the
+     * switch. */
+    if (keeper->pauses == pauses || !keeper->measuring
+        || (!keeper->stopped && !cell_can_freeze(&keeper->job.cell)))
         return;
     switcher->switches = MIN(switcher->switches + 1, SWITCHES_AVERAGED);
     switcher->switch_us +=

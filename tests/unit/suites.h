@@ -11,6 +11,7 @@ TCase *resolver_tests(void);
 TCase *waitlist_tests(void);
 TCase *matrix_tests(void);
 TCase *core_tests(void);
+TCase *gang_tests(void);
 
 /* Compares a new string, and frees it. */
 #define assert_text(made, expected)                                                                \
