@@ -39,6 +39,10 @@ static const struct {
     {PBSE_UNKNODE, "Unknown node "},
     {PBSE_NODEEXIST, "Node name already exists"},
     {PBSE_MAXUSERQUED, "Maximum number of jobs already in queue for user"},
+    {PBSE_ROUTEREJ, "Job rejected by all possible destinations (check syntax, queue resources, ...)"},
+    {PBSE_BADDEPEND, "Invalid Job Dependency"},
+    {PBSE_BAD_ARRAY_REQ, "Bad Job Array Request"},
+    {PBSE_NOJOBARRAYS, "Queue does not allow job arrays"},
 };
 
 typedef struct {

@@ -34,12 +34,16 @@ enum pbs_error {
     PBSE_EXCQRESC = 15038,
     PBSE_QUENODFLT = 15039,
     PBSE_NORERUN = 15040,
+    PBSE_ROUTEREJ = 15041,
     PBSE_RESCUNAV = 15046,
     PBSE_BADGRP = 15047,
     PBSE_MAXQUED = 15048,
+    PBSE_BADDEPEND = 15056,
     PBSE_UNKNODE = 15064,
     PBSE_NODEEXIST = 15068,
     PBSE_MAXUSERQUED = 15076,
+    PBSE_BAD_ARRAY_REQ = 15083,
+    PBSE_NOJOBARRAYS = 15089,
 };
 
 /* These five evaluate to false, so that a function can `return fail(...)`. */

@@ -48,6 +48,7 @@ enum attribute_flag {
     ATTRIBUTE_FOR_OPERATORS = 1 << 2, /* shown only to operators and managers */
     ATTRIBUTE_FOR_OWNER = 1 << 3,     /* shown only to the job's owner and managers */
     ATTRIBUTE_INERT = 1 << 4,         /* kept and shown, with a warning that it has no effect */
+    ATTRIBUTE_ON_REQUEST = 1 << 5,    /* listed only when it is asked for by name */
 };
 
 struct attribute {

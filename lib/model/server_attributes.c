@@ -2,7 +2,6 @@
 #include "lib/model/turns.h"
 
 #define NO_POLLING "Capstan acts on events, and polls nothing"
-#define NO_MAIL "this version of Capstan sends no mail"
 #define ONE_LOG "Capstan writes one log at one level; rotate it with logrotate's copytruncate"
 #define ANY_HOST "any host that has the MUNGE key may submit; acl_hosts restricts that"
 #define NOT_NEEDED "it tunes a part of TORQUE that Capstan does not have"
@@ -79,14 +78,23 @@ static const struct attribute rows[] = {
      "How long qstat shows a completed job, where the queue does not say", "3600"},
     {"job_history_duration", TYPE_DURATION, ROLE_MANAGER,
      "How long the store keeps the record of a completed job", "720:00:00"},
+    {"max_job_array_size", TYPE_COUNT, ROLE_MANAGER, "The most tasks that an array may have; 0 is no limit"},
+    {"max_array_size", TYPE_COUNT, ROLE_MANAGER, "PBS Pro's name for the same. The lower of the two counts"},
+    {"max_slot_limit", TYPE_COUNT, ROLE_MANAGER, "The most tasks of one array that may run at once; 0 is no limit"},
+    {"mail_from", TYPE_WORD, ROLE_MANAGER, "The sender of mail", "adm"},
+    {"mail_domain", TYPE_WORD, ROLE_MANAGER, "The domain for addresses that have none, instead of the submit host; never turns mail off"},
+    {"mail_subject_fmt", TYPE_TEXT, ROLE_MANAGER, "The subject of mail. %i is the job's id, %j its name, %h its nodes, %m the event, %d the details"},
+    {"mail_body_fmt", TYPE_TEXT, ROLE_MANAGER, "Its body, likewise; \\n starts a line"},
+    {"no_mail_force", TYPE_BOOLEAN, ROLE_MANAGER, "Whether -m n also stops mail about a job that somebody else has deleted, or whose output is undelivered", "False"},
+    {"sendmail_path", TYPE_FILE, ROLE_MANAGER, "The program that sends mail; when unset, sendmail on the server's PATH or in /usr/sbin"},
+    {"accounting_keep_days", TYPE_COUNT, ROLE_MANAGER, "How long accounting files are kept; 0 is for ever"},
     {"next_job_number", TYPE_INTEGER, ROLE_MANAGER,
      "The number that the next job gets; it can only be raised", .max = INT64_C(999999999999)},
     INERT("scheduler_iteration", TYPE_COUNT, NO_POLLING),
     INERT("job_stat_rate", TYPE_COUNT, NO_POLLING),
     INERT("poll_jobs", TYPE_BOOLEAN, NO_POLLING),
     INERT("node_ping_rate", TYPE_COUNT, NO_POLLING),
-    INERT("mail_from", TYPE_WORD, NO_MAIL),
-    INERT("mail_domain", TYPE_WORD, NO_MAIL),
+    
     INERT("log_events", TYPE_COUNT, ONE_LOG),
     INERT("log_level", TYPE_COUNT, ONE_LOG),
     INERT("log_file_max_size", TYPE_COUNT, ONE_LOG),

@@ -3,6 +3,20 @@
  * detail is passed over, so that a newer peer can add one. */
 #pragma once
 
+/* MSG_STATUS of jobs. An array is listed as one job, or with OPTION_TASKS as its tasks instead. With
+ * OPTION_HISTORY the listing is of the jobs that are past keep_completed, and of no others; and with
+ * OPTION_SINCE, a time, it may leave out those that ended before. */
+#define OPTION_TASKS "tasks"
+#define OPTION_HISTORY "history"
+#define OPTION_SINCE "since"
+/* MSG_DELETE, MSG_HOLD, MSG_RELEASE and MSG_ALTER: only these indices of the array. */
+#define OPTION_RANGE "range"
+/* MSG_MOVE. */
+#define OPTION_QUEUE "queue"
+/* MSG_SWAP: the other job's id. */
+#define OPTION_OTHER "other"
+/* MSG_SHUTDOWN: quick leaves jobs running, and immediate and delay requeue the rerunnable ones. */
+#define OPTION_MANNER "manner"
 /* MSG_DELETE. */
 #define OPTION_DELAY "delay" /* seconds between SIGTERM and SIGKILL */
 #define OPTION_MESSAGE "message"
@@ -44,6 +58,10 @@
 #define DETAIL_FAULT "fault"
 #define FAULT_PROLOGUE "prologue"
 #define FAULT_NODE "node"
+/* MSG_RUN_END, with JOB_EXIT_RETRY: its files could not be staged in, so the job waits long. */
+#define DETAIL_STAGE_IN_FAILED "stage_in_failed"
+/* MSG_RUN_END: output or staged files could not be delivered. The reason says where they are. */
+#define DETAIL_UNDELIVERED "undelivered"
 /* MSG_ORDER_LIMITS, besides Resource_List and Rerunable: the job is to stand still. */
 #define DETAIL_SUSPENDED "suspended"
 /* MSG_RUN_PROGRESS and MSG_RUN_END: root's prologue has let the job pass; and so has all else. */

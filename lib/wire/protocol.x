@@ -42,6 +42,9 @@ enum message_type {
     MSG_RERUN = 26,
     MSG_MESSAGE = 27,
     MSG_ATTACH = 28,
+    MSG_MOVE = 29,
+    MSG_SWAP = 30,
+    MSG_SHUTDOWN = 31,
 
     /* From nodes. A keeper sends MSG_RUN_PROGRESS to its mom too. */
     MSG_NODE_REGISTER = 64,
