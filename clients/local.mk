@@ -1,9 +1,10 @@
 noinst_LIBRARIES += clients/libcommon.a
 clients_libcommon_a_SOURCES = \
-	clients/common/attachment.c clients/common/attachment.h clients/common/display.c \
-	clients/common/display.h clients/common/job_command.c clients/common/job_command.h \
-	clients/common/job_flags.c clients/common/job_flags.h clients/common/servers.c \
-	clients/common/servers.h
+	clients/common/attachment.c clients/common/attachment.h clients/common/dialect.c \
+	clients/common/dialect.h clients/common/display.c clients/common/display.h \
+	clients/common/job_command.c clients/common/job_command.h clients/common/job_flags.c \
+	clients/common/job_flags.h clients/common/servers.c clients/common/servers.h \
+	clients/common/variables.c clients/common/variables.h
 
 bin_PROGRAMS += bin/qalter
 bin_qalter_SOURCES = clients/user/qalter.c
@@ -31,8 +32,7 @@ bin_qstat_SOURCES = \
 bin_PROGRAMS += bin/qsub
 bin_qsub_SOURCES = \
 	clients/user/qsub/interactive.c clients/user/qsub/interactive.h clients/user/qsub/main.c \
-	clients/user/qsub/script.c clients/user/qsub/script.h clients/user/qsub/variables.c \
-	clients/user/qsub/variables.h
+	clients/user/qsub/script.c clients/user/qsub/script.h
 
 bin_PROGRAMS += bin/qwait
 bin_qwait_SOURCES = clients/user/qwait.c

@@ -5,12 +5,14 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "clients/common/variables.h"
 #include "lib/base/error.h"
 #include "lib/base/hostname.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "lib/model/attribute.h"
+#include "lib/model/depend.h"
 
 typedef bool flag_reader(struct attrs *attributes, const char *name, const char *value,
                          GError **error);
@@ -76,9 +78,6 @@ static bool is_supported(int key, const char *name, GError **error)
         {'l', "select,place", "PBS Pro requests; use nodes=N:ppn=M"},
         {'W', "block", "blocking submission; use qwait"},
         {'W', "interactive", "interactive jobs but those of -I"},
-        {'W', "depend", "job dependencies"},
-        {'W', "stagein,stageout", "file staging"},
-        {'W', "x", "Maui or Moab extensions"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(missing); i++)
@@ -114,12 +113,50 @@ static bool read_resources(struct attrs *attributes, const char *name, const cha
     return true;
 }
 
+static bool read_array(struct attrs *attributes, const char *name, const char *value,
+                       GError **error)
+{
+    attrs_set(attributes, "array_indices_submitted", NULL);
+    attrs_set(attributes, "job_array_request", value);
+    attrs_set(attributes, name, value);
+    return true;
+}
+
+static bool read_variables(struct attrs *attributes, const char *name, const char *value,
+                           GError **error)
+{
+    g_auto(Attrs) variables = {0};
+
+    if (!variables_parse(&variables, value, error))
+        return false;
+    ATTRS_FOREACH (each, &variables)
+        attrs_set_member(attributes, name, each.name, each.value);
+    return true;
+}
+
+static void add_to_list(struct attrs *attributes, const char *name, const char *items)
+{
+    const char *before = attrs_get(attributes, name);
+
+    attrs_setf(attributes, name, "%s%s%s", before ?: "", before ? "," : "", items);
+}
+
 static bool read_named(struct attrs *attributes, const char *name, const char *value,
                        GError **error)
 {
     if (text_equal(name, "umask") && strlen(value) > 4)
         return fail(error, PBSE_IVALREQ, "Invalid umask value, too many digits: %s", value);
-    attrs_set(attributes, name, value);
+
+    g_autofree char *fault = NULL;
+
+    if (text_equal(name, "depend") && !depend_is_well_formed(value, &fault)) {
+        fail(error, PBSE_IVALREQ, "illegal -W dependency value: '%s'", value);
+        return explain(error, "%s", fault);
+    }
+    if (list_contains("depend,stagein,stageout", name))
+        add_to_list(attributes, name, value);
+    else
+        attrs_set(attributes, name, value);
     return is_supported('W', name, error);
 }
 
@@ -154,7 +191,9 @@ static const struct {
     {'M', "Mail_Users", read_by_table},     {'N', "Job_Name", read_by_table},
     {'o', "Output_Path", read_path},        {'p', "Priority", read_by_table},
     {'r', "Rerunable", read_by_table},      {'S', "Shell_Path_List", read_by_table},
-    {'u', "User_List", read_by_table},      {'W', NULL, read_attributes},
+    {'t', "job_array_request", read_array}, {'J', "array_indices_submitted", read_array},
+    {'P', "project", read_by_table},        {'u', "User_List", read_by_table},
+    {'v', "Variable_List", read_variables}, {'W', NULL, read_attributes},
 };
 
 bool job_flag_apply(struct attrs *attributes, const struct given_flag *flag, GError **error)
@@ -173,6 +212,17 @@ bool job_flag_apply(struct attrs *attributes, const struct given_flag *flag, GEr
     }
     fail(error, PBSE_IVALREQ, "illegal -%c value", flag->key);
     return explain(error, "%s", error_hint(cause));
+}
+
+void job_flags_settle(struct attrs *attributes)
+{
+    const char *limit = attrs_get(attributes, "max_run_subjobs");
+    const char *range = attrs_get(attributes, "job_array_request") ?: "";
+
+    if (limit)
+        attrs_setf(attributes, "job_array_request", "%.*s%%%s", (int)strcspn(range, "%"), range,
+                   limit);
+    attrs_set(attributes, "max_run_subjobs", NULL);
 }
 
 char *job_flags_absolute_path(const char *given, const char *work_folder)

@@ -10,7 +10,7 @@ static const struct program program = {
         JOB_FLAGS,
         {'F', "ARGUMENTS", "arguments for the script"},
         {'h', "HOLDS", "replace the holds: any of u, o and s, or n for none"},
-        {'v', "VARIABLES", .lacks = "way to change a job's environment"},
+        {'v', "VARIABLES", "set NAME=VALUE,NAME,... in the job's environment"},
         {0},
     },
 };
@@ -30,6 +30,7 @@ int main(int argc, char **argv)
     require_jobs(&program, &arguments);
     if (!attributes.size)
         cli_misuse(&program, "no change is given");
+    job_flags_settle(&attributes);
     job_flags_resolve_paths(&attributes, here);
     return request_for_jobs(arguments.operands, MSG_ALTER, &attributes);
 }

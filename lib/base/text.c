@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lib/base/error.h"
+#include "lib/base/pasted.h"
 
 bool text_is_word(const char *text, const char *punctuation)
 {
@@ -144,8 +145,8 @@ GStrv text_read_lines(const char *path, GError **error)
         return NULL;
     }
 
-    const char *start = text + text_bom_length(text);
-    GStrv lines = g_strsplit(start, strchr(start, '\n') ? "\n" : "\r", -1);
+    g_autofree char *mended = pasted_mend(text, LOOKALIKE_BLANKS);
+    GStrv lines = g_strsplit(mended, strchr(mended, '\n') ? "\n" : "\r", -1);
 
     for (char **line = lines; *line; line++)
         strip_comment(*line);

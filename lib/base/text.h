@@ -36,7 +36,8 @@ const char *text_nearest(const char *word, const GPtrArray *candidates);
 /* The length of the byte-order mark that text starts with, or 0. */
 size_t text_bom_length(const char *text);
 /* The lines of a text file, without a byte-order mark, line ends, `#` comments or outer blanks.
- * Empty lines are kept, so that an index gives the line's number. */
+ * Odd blanks become spaces; pasted.h can mend dashes and quotes too. Empty lines are kept, so that
+ * an index gives the line's number. */
 GStrv text_read_lines(const char *path, GError **error);
 /* Words as a shell would split and unquote them, but with no comments. NULL if a quote is open. */
 GStrv text_arguments(const char *line);

@@ -63,6 +63,20 @@ static char *visible_gpus(const struct job *job)
     return g_strjoinv(",", own);
 }
 
+/* TORQUE's name for a task's index, and PBS Pro's for that and for its array. */
+static void describe_task(struct job *job)
+{
+    const char *index = job_attribute(job, "job_array_id");
+    const char *id = job_id(job);
+
+    if (!index)
+        return;
+    attrs_set(&job->variables, "PBS_ARRAYID", index);
+    attrs_set(&job->variables, "PBS_ARRAY_INDEX", index);
+    attrs_setf(&job->variables, "PBS_ARRAY_ID", "%.*s[]%s", (int)strcspn(id, "[."), id,
+               id + strcspn(id, "."));
+}
+
 static void describe_job(struct job *job)
 {
     g_autoptr(Request) request = request_from_job(&job->spooled.order.job, NULL);
@@ -98,6 +112,7 @@ static void describe_job(struct job *job)
 
 bool environment_prepare(struct job *job, GError **error)
 {
+    describe_task(job);
     describe_job(job);
     return write_node_file(job, error) && write_gpu_file(job, error);
 }

@@ -4,9 +4,9 @@
 
 #include "clients/common/job_flags.h"
 #include "clients/common/servers.h"
+#include "clients/common/variables.h"
 #include "clients/user/qsub/interactive.h"
 #include "clients/user/qsub/script.h"
-#include "clients/user/qsub/variables.h"
 #include "lib/base/error.h"
 #include "lib/base/files.h"
 #include "lib/base/say.h"
@@ -30,6 +30,7 @@ static const struct program program = {
         {'F', "ARGUMENTS", "arguments for the script"},
         {'h', NULL, "hold the job until qrls releases it"},
         {'I', NULL, "run a shell on this terminal instead; a script gives only its directives"},
+        {'J', "RANGE", "an array, as in PBS Pro; see -t"},
         {'q', "QUEUE[@SERVER]", "the queue"},
         {'u', "USER", "the user to run as, which must be you"},
         {'v', "VARIABLES", "pass NAME=VALUE,NAME,... to the job"},
@@ -38,10 +39,8 @@ static const struct program program = {
         {'x', NULL, "with -I, run the command that follows instead of a shell"},
         {'z', NULL, "do not print the id"},
         {'D', "FOLDER", .lacks = "chroot for jobs"},
-        {'J', "RANGE", .lacks = "job arrays"},
         {'L', "TASKS", .lacks = "NUMA task requests"},
         {'n', NULL, .lacks = "exclusive nodes; ask for all of a node's CPUs with ppn"},
-        {'P', "PROJECT", .lacks = "projects or proxy users"},
         {'X', NULL, .lacks = "X11 forwarding"},
         {0},
     },
@@ -129,14 +128,23 @@ static bool take_command_line(struct submission *submission, const struct argume
 {
     static const char *const sizes[] = {"Resource_List.nodes", "Resource_List.ncpus",
                                         "Resource_List.procs"};
+    static const char *const lists[] = {"depend", "stagein", "stageout"};
+    g_auto(Attrs) listed = {0};
     g_auto(Attrs) scripted = {0};
 
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         attrs_set(&scripted, sizes[i], attrs_get(&submission->attributes, sizes[i]));
         attrs_set(&submission->attributes, sizes[i], NULL);
     }
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        attrs_set(&listed, lists[i], attrs_get(&submission->attributes, lists[i]));
+        attrs_set(&submission->attributes, lists[i], NULL);
+    }
     if (!take_flags(submission, arguments, error))
         return false;
+    ATTRS_FOREACH (each, &listed)
+        if (!attrs_get(&submission->attributes, each.name))
+            attrs_set(&submission->attributes, each.name, each.value);
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
         if (attrs_get(&submission->attributes, sizes[i]))
             return true;
@@ -163,6 +171,7 @@ static void fill_in_defaults(struct attrs *attributes, const char *path, char **
         attrs_take(attributes, "Job_Name", name_after(path));
     attrs_set(attributes, "Output_Path", attrs_get(attributes, "Output_Path") ?: "./");
     attrs_set(attributes, "Error_Path", attrs_get(attributes, "Error_Path") ?: "./");
+    job_flags_settle(attributes);
     job_flags_resolve_paths(attributes, work_folder);
     if (*command_line)
         attrs_setf(attributes, "submit_args", "%.*s", LONGEST_SUBMIT_ARGS, command_line);

@@ -1,4 +1,4 @@
-#include "clients/user/qsub/variables.h"
+#include "clients/common/variables.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@
 #define JOB_VARIABLES                                                                              \
     "PBS_JOBID,PBS_JOBNAME,PBS_JOBCOOKIE,PBS_QUEUE,PBS_ENVIRONMENT,PBS_NODEFILE,PBS_GPUFILE,"      \
     "PBS_NP,PBS_NUM_NODES,PBS_NUM_PPN,PBS_NODENUM,PBS_VNODENUM,PBS_TASKNUM,PBS_WALLTIME,"          \
-    "PBS_ARRAYID,PBS_KEEPER,TMPDIR,CUDA_VISIBLE_DEVICES"
+    "PBS_ARRAYID,PBS_ARRAY_INDEX,PBS_ARRAY_ID,PBS_KEEPER,TMPDIR,CUDA_VISIBLE_DEVICES"
 
 #define SYSTEM_VARIABLES "HOME,USER,LOGNAME,SHELL,PBS_DEFAULT,PBS_O_HOST,PBS_O_QUEUE,PBS_O_SERVER"
 
