@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-/* Leaves room for the number within NAME_MAX. */
+/* Leaves room within NAME_MAX for the number, and for a task's index. */
 #define LONGEST_STEM 230
 
 const char *output_path_file(const char *output_path)

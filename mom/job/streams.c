@@ -7,64 +7,28 @@
 
 #include "lib/base/error.h"
 #include "lib/base/files.h"
-#include "lib/base/hostname.h"
 #include "lib/base/text.h"
 #include "lib/model/output_path.h"
-
-static char *expand(const struct job *job, const char *path)
-{
-    g_autofree char *name = g_strdelimit(g_strdup(job_attribute(job, "Job_Name")), "/", '_');
-    const struct attr variables[] = {
-        {"PBS_JOBID", job_id(job)},
-        {"PBS_JOBNAME", name},
-
-    };
-    GString *text = g_string_new(path);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
-        g_autofree char *braced = g_strconcat("${", variables[i].name, "}", NULL);
-        g_autofree char *bare = g_strconcat("$", variables[i].name, NULL);
-
-        g_string_replace(text, braced, variables[i].value, 0);
-        g_string_replace(text, bare, variables[i].value, 0);
-    }
-    return g_string_free(text, FALSE);
-}
-
-/* The path here for a path on a host, by a rule "HOST:/FROM /TO"; or NULL. */
-static char *apply_usecp(const char *rule, const char *host, const char *path)
-{
-    g_auto(GStrv) sides = text_words(rule);
-    g_auto(GStrv) source = g_strsplit(sides[0], ":", 2);
-    size_t length = strlen(source[1]);
-
-    while (length && source[1][length - 1] == '/')
-        length--;
-    if (!(g_pattern_match_simple(source[0], host) || hostname_equal(source[0], host))
-        || strncmp(path, source[1], length) != 0 || path[length] != '/')
-        return NULL;
-    return g_build_filename(sides[1], path + length, NULL);
-}
+#include "mom/job/user_path.h"
 
 static void locate(const struct job *job, struct stream *stream, const char *output_path)
 {
     g_autofree char *host = output_path_host(output_path);
+    g_autofree char *path = user_path_expand(job, output_path_file(output_path));
 
-    stream->path = expand(job, output_path_file(output_path));
-    if (!host || hostname_is_local(host) || text_equal(stream->path, "/dev/null"))
+    if ((stream->path = user_path_here(job, host, path)))
         return;
-    ATTRS_FOREACH (each, &job->spooled.settings) {
-        char *mapped = text_equal(each.name, SETTING_USECP)
-                         ? apply_usecp(each.value, host, stream->path)
-                         : NULL;
-
-        if (mapped) {
-            g_free(stream->path);
-            stream->path = mapped;
-            return;
-        }
-    }
+    stream->path = g_steal_pointer(&path);
     stream->remote_host = g_steal_pointer(&host);
+}
+
+static char *default_name(const struct job *job, char letter)
+{
+    g_autofree char *name =
+        output_default_name(job_attribute(job, "Job_Name"), job_id(job), letter);
+    const char *index = job_attribute(job, "job_array_id");
+
+    return index ? g_strconcat(name, "-", index, NULL) : g_steal_pointer(&name);
 }
 
 static void plan_stream(const struct job *job, struct stream *stream, const char *attribute,
@@ -73,7 +37,7 @@ static void plan_stream(const struct job *job, struct stream *stream, const char
     const char *keep = job_attribute(job, "Keep_Files");
     bool direct = strchr(keep, 'd') && (strchr(keep, letter) || text_equal(keep, "d"));
 
-    stream->default_name = output_default_name(job_attribute(job, "Job_Name"), job_id(job), letter);
+    stream->default_name = default_name(job, letter);
     if (strchr(keep, letter) && !direct)
         stream->path = g_build_filename(job->user->home, stream->default_name, NULL);
     else

@@ -61,29 +61,3 @@ bool tmpdir_remove(const struct job *job)
 {
     return !job->owns_tmpdir || rmdir(job->tmpdir) == 0 || errno == ENOENT;
 }
-
-/* Unlike remove_tree_at(), it opens up folders that were made read-only, as caches often are. */
-static void empty_folder(int parent, const char *name)
-{
-    struct stat status;
-
-    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0 || !S_ISDIR(status.st_mode))
-        return;
-    fchmodat(parent, name, 0700, 0);
-
-    g_auto(Fd) folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    g_auto(GStrv) names = folder < 0 ? NULL : list_folder(folder);
-
-    for (char **entry = names; entry && *entry; entry++) {
-        if (unlinkat(folder, *entry, 0) == 0)
-            continue;
-        empty_folder(folder, *entry);
-        unlinkat(folder, *entry, AT_REMOVEDIR);
-    }
-}
-
-void tmpdir_empty(const struct job *job)
-{
-    empty_folder(AT_FDCWD, job->tmpdir);
-    rmdir(job->tmpdir);
-}

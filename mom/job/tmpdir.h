@@ -7,5 +7,3 @@
 bool tmpdir_make(struct job *job, GError **error);
 /* Removes it if it is empty or not ours. False if it has to be emptied first. */
 bool tmpdir_remove(const struct job *job);
-/* Call it in a process that has become the user. */
-void tmpdir_empty(const struct job *job);

@@ -10,8 +10,10 @@
 #include "mom/job/environment.h"
 #include "mom/job/launch.h"
 #include "mom/job/tmpdir.h"
+#include "mom/job/trees.h"
 #include "mom/keeper/errand.h"
 #include "mom/keeper/hooks.h"
+#include "mom/keeper/staging.h"
 
 /* How long output is held back, past the kill delay, for sisters that the server has not accounted
  * for. The server waits for them in any case. */
@@ -133,7 +135,8 @@ static void run_script(struct keeper *keeper)
 {
     g_autoptr(GError) error = NULL;
 
-    if (!launch_script(&keeper->job, keeper->streams, &keeper->script, &error)) {
+    if (!staging_note_launch(&keeper->job, &error)
+        || !launch_script(&keeper->job, keeper->streams, &keeper->script, &error)) {
         keeper_fail_to_start(keeper, JOB_EXIT_RETRY, FAULT_NODE, error);
         return;
     }
@@ -194,7 +197,7 @@ static bool run_job(struct keeper *keeper)
 
     G_GNUC_UNUSED g_autoptr(Event) memory_watch = keeper_watch_memory(keeper);
 
-    if (!hooks_check_health(keeper) || !await_start(keeper))
+    if (!hooks_check_health(keeper) || !stage_in(keeper) || !await_start(keeper))
         return false;
     if (run_prologues(keeper))
         (job_is_first(&keeper->job) ? run_script : serve_tasks)(keeper);
@@ -269,7 +272,7 @@ static void run_epilogues(struct keeper *keeper)
 
 static bool empty_tmpdir(const struct job *job, const void *unused, GError **error)
 {
-    tmpdir_empty(job);
+    tree_remove(job->tmpdir);
     return true;
 }
 
@@ -335,8 +338,8 @@ void keeper_run_course(struct keeper *keeper, bool rebooted)
     tell_reason(keeper);
     if (epilogues_are_due)
         run_epilogues(keeper);
+    stage_out(keeper);
     tear_down(keeper);
     close_services(keeper);
     attrs_merge(&keeper->result, &keeper->progress);
-    attrs_set(&keeper->result, DETAIL_EXITING, NULL);
 }

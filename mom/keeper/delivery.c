@@ -8,11 +8,8 @@
 
 #include "lib/base/error.h"
 #include "lib/base/files.h"
-#include "lib/base/paths.h"
-#include "lib/base/text.h"
+#include "mom/keeper/copiers.h"
 #include "mom/keeper/errand.h"
-
-#define DEFAULT_RCP "scp -Bp -o ConnectTimeout=30 -o ServerAliveInterval=30 --"
 
 /* The spool's copy is about to go, so this one is synced. */
 static bool copy_and_close(int from, int to)
@@ -56,35 +53,14 @@ static bool copy_here(int from, const struct stream *stream, GError **error)
 
 static bool copy_there(const struct job *job, int from, const struct stream *stream, GError **error)
 {
-    g_autofree char *source = g_build_filename(job->path, stream->spool_name, NULL);
-    g_autofree char *target = g_strconcat(stream->remote_host, ":", stream->path, NULL);
-    g_autofree char *home = g_strconcat("HOME=", job->user->home, NULL);
-    g_auto(GStrv) command = text_arguments(job_setting(job, SETTING_RCP) ?: DEFAULT_RCP);
-    g_autoptr(GPtrArray) argv = g_ptr_array_new();
-    char *environment[] = {("PATH=" DEFAULT_PATH), home, NULL};
-    g_autofree char *complaint = NULL;
-    int status;
+    g_autofree char *source = g_build_filename(job->path, stream->default_name, NULL);
 
-    /* A site's command may not know --. */
-    if (*target == '-')
-        return fail(error, PBSE_BADHOST, "'%s' is not a host's name", stream->remote_host);
-    for (char **word = command; *word; word++)
-        g_ptr_array_add(argv, *word);
-    g_ptr_array_add(argv, source);
-    g_ptr_array_add(argv, target);
-    g_ptr_array_add(argv, NULL);
     fchmod(from, 0666 & ~job_output_umask(job));
 
-    bool ran = g_spawn_sync(NULL, (char **)argv->pdata, environment,
-                            G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
-                            NULL, &complaint, &status, error);
+    bool copied = copy_to_host(job, source, stream->remote_host, stream->path, error);
 
     fchmod(from, 0600);
-    return ran
-        && (status == 0
-            || fail(error, PBSE_SYSTEM, "%s to %s failed: %.500s", command[0], target,
-                    *g_strstrip(complaint) ? g_strdelimit(complaint, "\r\n", ' ')
-                                           : "it gave no reason"));
+    return copied;
 }
 
 struct delivery {
@@ -105,28 +81,36 @@ static bool copy_as_user(const struct job *job, const void *what, GError **error
 
 static bool deliver(struct keeper *keeper, const struct stream *stream, GError **error)
 {
-    g_auto(Fd) from = openat(keeper->job.folder, stream->spool_name, O_RDONLY | O_CLOEXEC);
+    int folder = keeper->job.folder;
+    g_auto(Fd) from = openat(folder, stream->spool_name, O_RDONLY | O_CLOEXEC);
     g_autofree char *doing = g_strconcat("writing ", stream->path, NULL);
 
+    /* A path on another host may be a folder, where the file gets the name that it has here. */
+    if (stream->remote_host
+        && linkat(folder, stream->spool_name, folder, stream->default_name, 0) < 0
+        && errno != EEXIST)
+        return fail_errno(error, "cannot make %s in the spool", stream->default_name);
     return errand_as_user(keeper, copy_as_user, &(struct delivery){stream, from}, doing, error);
 }
 
-static void keep(const struct job *job, const struct stream *stream, const char *why, GString *news)
+static void keep(struct keeper *keeper, const struct stream *stream, const GError *cause)
 {
+    const struct job *job = &keeper->job;
     const char *folder = job_setting(job, SETTING_UNDELIVERED);
     unsigned run = job->spooled.order.run.number;
     g_autofree char *later_run = run > 1 ? g_strdup_printf(".%u", run) : NULL;
     g_autofree char *path =
         g_strdup_printf("%s/%s%s.%s", folder, job_id(job), later_run ?: "", stream->kept_suffix);
+    g_autofree char *why = cause ? g_strconcat(cause->message, ", so ", NULL) : g_strdup("");
 
     g_mkdir_with_parents(folder, 0755);
-    g_string_append_printf(news, "%s%s%s%s ", news->len ? "; " : "", why ?: "", why ? ", so " : "",
-                           stream->spool_name);
+    keeper->has_undelivered |= cause != NULL;
     if (renameat(job->folder, stream->spool_name, AT_FDCWD, path) == 0)
-        g_string_append_printf(news, "is kept on %s as %s", job_node(job), path);
+        keeper_add_news(keeper, "%s%s is kept on %s as %s", why, stream->spool_name, job_node(job),
+                        path);
     else
-        g_string_append_printf(news, "is lost: it cannot be kept as %s: %s", path,
-                               g_strerror(errno));
+        keeper_add_news(keeper, "%s%s is lost: it cannot be kept as %s: %s", why,
+                        stream->spool_name, path, g_strerror(errno));
 }
 
 static bool is_spooled(const struct job *job, const struct stream *stream, off_t least_size)
@@ -144,23 +128,26 @@ bool streams_await_delivery(const struct job *job, const struct stream *streams)
         || is_spooled(job, &streams[STREAM_ERROR], 0);
 }
 
-/* Standard output goes last, for those who wait for that file alone. */
-void deliver_streams(struct keeper *keeper, GString *news)
+/* Standard output goes last, for those who wait for that file alone. What has arrived leaves the
+ * spool, so that a keeper that takes over does not deliver it again. */
+void deliver_streams(struct keeper *keeper)
 {
-    const struct job *job = &keeper->job;
-    const struct stream *streams = keeper->streams;
-
     for (int which = STREAM_COUNT; which-- > 0;) {
+        const struct stream *stream = &keeper->streams[which];
         g_autoptr(GError) error = NULL;
 
-        if (is_spooled(job, &streams[which], 0) && !deliver(keeper, &streams[which], &error))
-            keep(job, &streams[which], error->message, news);
+        if (!is_spooled(&keeper->job, stream, 0))
+            continue;
+        if (deliver(keeper, stream, &error))
+            unlinkat(keeper->job.folder, stream->spool_name, 0);
+        else
+            keep(keeper, stream, error);
     }
 }
 
-void keep_streams(const struct job *job, const struct stream *streams, GString *news)
+void keep_streams(struct keeper *keeper)
 {
     for (int which = 0; which < STREAM_COUNT; which++)
-        if (is_spooled(job, &streams[which], 1))
-            keep(job, &streams[which], NULL, news);
+        if (is_spooled(&keeper->job, &keeper->streams[which], 1))
+            keep(keeper, &keeper->streams[which], NULL);
 }

@@ -4,9 +4,9 @@
 
 #include "mom/keeper/keeper.h"
 
-/* Returns when each stream is delivered or kept. Adds to `news` what was kept, where, and why. */
-void deliver_streams(struct keeper *keeper, GString *news);
+/* Returns when each stream is delivered or kept. The keeper's news says what was kept, and why. */
+void deliver_streams(struct keeper *keeper);
 /* Keeps what has been written, without trying to deliver it. */
-void keep_streams(const struct job *job, const struct stream *streams, GString *news);
+void keep_streams(struct keeper *keeper);
 /* Whether there is anything to deliver. */
 bool streams_await_delivery(const struct job *job, const struct stream *streams);

@@ -3,9 +3,14 @@
 
 #include "mom/keeper/keeper.h"
 
+typedef bool errand_work(const struct job *job, const void *what, GError **error);
+
 bool errand_is_over(const struct keeper *keeper);
-/* Calls `work` in a child that has become the user, and so can touch only what the user can. No
- * limit of the job's applies any more, so only qdel can end it if it hangs. `doing` is for that. */
-bool errand_as_user(struct keeper *keeper,
-                    bool (*work)(const struct job *job, const void *what, GError **error),
-                    const void *what, const char *doing, GError **error);
+/* Calls `work` in a child that has become the user, and so can touch only what the user can. It
+ * ends with the keeper, as does all that it starts. No limit of the job's applies any more, so only
+ * qdel can end it if it hangs. The error is then PBSE_BADSTATE, and tells of `doing`. */
+bool errand_as_user(struct keeper *keeper, errand_work *work, const void *what, const char *doing,
+                    GError **error);
+/* The same for a job that has not started. Whatever stops the job ends the work at once. */
+bool errand_before_start(struct keeper *keeper, errand_work *work, const void *what,
+                         const char *doing, GError **error);

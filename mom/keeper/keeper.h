@@ -31,6 +31,8 @@ struct keeper {
     struct link *mom;      /* NULL while there is none */
     struct attrs progress; /* what a mom is told when it connects */
     struct attrs result;
+    char *news;           /* of files that are not where they were wanted; or NULL */
+    bool has_undelivered; /* among those */
 
     /* What it has been told. */
     bool may_proceed;          /* every sister is ready */
@@ -82,6 +84,9 @@ bool keeper_will_retry(const struct keeper *keeper);
 /* Call it before anything that may take long. It keeps the result in the spool, for a keeper that
  * may have to take over, and tells the server that the job is exiting. */
 void keeper_linger(struct keeper *keeper);
+void keeper_add_news(struct keeper *keeper, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds the news to the result. That comes last, since a keeper that takes over finds it anew. */
+void keeper_complete_result(struct keeper *keeper);
 
 /* mom_link.c */
 /* Accepts the connections of this mom and of later ones. Free the event to stop. */

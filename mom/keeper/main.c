@@ -21,18 +21,13 @@
 /* The output of a run that is to be repeated is set aside: its arrival would look like the end. */
 static void dispose_of_output(struct keeper *keeper)
 {
-    const struct job *job = &keeper->job;
-    g_autoptr(GString) reason = g_string_new(attrs_get(&keeper->result, DETAIL_REASON));
-
-    if (!streams_await_delivery(job, keeper->streams))
+    if (!streams_await_delivery(&keeper->job, keeper->streams))
         return;
     keeper_linger(keeper);
-
-    if (attrs_is_true(&keeper->result, DETAIL_RERUN) || !job->user)
-        keep_streams(job, keeper->streams, reason);
+    if (attrs_is_true(&keeper->result, DETAIL_RERUN) || !keeper->job.user)
+        keep_streams(keeper);
     else
-        deliver_streams(keeper, reason);
-    attrs_set(&keeper->result, DETAIL_REASON, reason->len ? reason->str : NULL);
+        deliver_streams(keeper);
 }
 
 /* With the disk full, the result lives in this process until the server has it, which shows in the
@@ -62,6 +57,7 @@ static void see_through(struct keeper *keeper, const char *boot_id)
     keeper->kill_delay_s = keeper_own_kill_delay(keeper);
     keeper_run_course(keeper, !text_equal(boot_id, keeper->job.spooled.order.boot_id));
     dispose_of_output(keeper);
+    keeper_complete_result(keeper);
     record_end(keeper);
     event_del(listening);
     close(KEEPER_LISTENER);

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "lib/base/error.h"
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "mom/keeper/keeper.h"
@@ -59,4 +60,29 @@ void keeper_linger(struct keeper *keeper)
         return;
     attrs_set(&keeper->progress, DETAIL_EXITING, "True");
     keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
+}
+
+static char *join_sentences(const char *first, const char *second)
+{
+    return first ? g_strconcat(first, "; ", second, NULL) : g_strdup(second);
+}
+
+void keeper_add_news(struct keeper *keeper, const char *format, ...)
+{
+    g_autofree char *earlier = keeper->news;
+    g_autofree char *sentence = FORMAT_ARGUMENTS(format);
+
+    keeper->news = join_sentences(earlier, sentence);
+}
+
+void keeper_complete_result(struct keeper *keeper)
+{
+    struct attrs *result = &keeper->result;
+    g_autofree char *news = g_steal_pointer(&keeper->news);
+
+    attrs_set(result, DETAIL_EXITING, NULL);
+    if (news)
+        attrs_take(result, DETAIL_REASON, join_sentences(attrs_get(result, DETAIL_REASON), news));
+    if (keeper->has_undelivered)
+        attrs_set(result, DETAIL_UNDELIVERED, "True");
 }

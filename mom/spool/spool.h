@@ -4,6 +4,8 @@
  *
  *   order     by the mom. A folder without one is debris.
  *   started   by the keeper, before it runs anything. With it there, no keeper launches.
+ *   ledger    by the keeper of a job that stages files: what has been copied so far.
+ *   launched  by the same, before it starts the script. Without it there, none stages files out.
  *   result    by the keeper, when the script has ended and what is left to do may take long.
  *   cleaned   by the keeper, if it has run epilogues. With it there, no keeper runs them again.
  *   end       by the keeper, when the output is delivered. The mom reports it until the server
@@ -19,6 +21,8 @@
 
 #define SPOOL_ORDER "order"
 #define SPOOL_STARTED "started"
+#define SPOOL_LEDGER "ledger"
+#define SPOOL_LAUNCHED "launched"
 #define SPOOL_RESULT "result"
 #define SPOOL_CLEANED "cleaned"
 #define SPOOL_END "end"
