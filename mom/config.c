@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include "lib/base/error.h"
+#include "lib/base/pasted.h"
 #include "lib/base/ranges.h"
-#include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "mom/confine/choose.h"
@@ -14,8 +14,9 @@
 static bool take_server(struct mom_config *config, const char *name, char **values)
 {
     if (config->server)
-        say_warning("$pbsserver %s has no effect: a mom dials only the first server named",
-                    values[0]);
+        warnings_add(config->warnings,
+                     "$pbsserver %s has no effect: a mom dials only the first server named",
+                     values[0]);
     else
         config->server = g_strdup(values[0]);
     return true;
@@ -53,12 +54,25 @@ static bool take_word(struct mom_config *config, const char *name, char **values
     return text_is_word(values[0], "-_.");
 }
 
+/* For text_arguments() to split again. */
+static char *join_quoted(char **words)
+{
+    GString *line = g_string_new(NULL);
+
+    for (char **word = words; *word; word++) {
+        g_autofree char *quoted = g_shell_quote(*word);
+
+        g_string_append_printf(line, "%s%s", line->len ? " " : "", quoted);
+    }
+    return g_string_free(line, FALSE);
+}
+
 static bool take_usecp(struct mom_config *config, const char *name, char **values)
 {
-    g_autofree char *rule = g_strjoinv(" ", values);
+    g_autofree char *rule = join_quoted(values);
 
     attrs_append(&config->settings, SETTING_USECP, rule);
-    return strstr(values[0], ":/") && *values[1] == '/';
+    return g_str_has_prefix(strchrnul(values[0], ':'), ":/") && *values[1] == '/';
 }
 
 static bool take_switch(struct mom_config *config, const char *name, char **values)
@@ -76,7 +90,17 @@ static bool take_number(struct mom_config *config, const char *name, char **valu
     int64_t number;
 
     attrs_set(&config->settings, name, values[0]);
-    return parse_integer(values[0], !text_equal(name, SETTING_FIRST_GPU), G_MAXINT32, &number);
+    return parse_integer(values[0], 0, G_MAXINT32, &number);
+}
+
+static bool take_seconds(struct mom_config *config, const char *name, char **values)
+{
+    int64_t seconds;
+
+    if (!parse_duration(values[0], &seconds) || seconds < 1 || seconds > G_MAXINT32)
+        return false;
+    attrs_set_number(&config->settings, name, seconds);
+    return true;
 }
 
 static bool take_load(struct mom_config *config, const char *name, char **values)
@@ -93,9 +117,12 @@ static bool take_path(struct mom_config *config, const char *name, char **values
     return *values[0] == '/';
 }
 
+/* Quotes may be around the whole command, and not only around a program with a blank in its name.
+ */
 static bool take_command(struct mom_config *config, const char *name, char **values)
 {
-    g_autofree char *line = g_strjoinv(" ", values);
+    bool is_whole = !values[1] && !g_file_test(values[0], G_FILE_TEST_EXISTS);
+    g_autofree char *line = is_whole ? g_strdup(values[0]) : join_quoted(values);
     g_auto(GStrv) words = text_arguments(line);
 
     attrs_set(&config->settings, g_str_has_prefix(name, "rcp") ? SETTING_RCP : name, line);
@@ -149,13 +176,15 @@ static bool take_devices(struct mom_config *config, const char *name, char **val
 }
 
 #define ANY G_MAXUINT
+/* As `most_values`: one, in which case and blanks do not matter, as in 64 GB or 0-3, 8. */
+#define FIGURE 0
 #define SWITCH(name)                                                                               \
     {                                                                                              \
-        name, 0, 1, "true or false", take_switch                                                   \
+        name, 0, FIGURE, "true or false", take_switch                                              \
     }
 #define SECONDS(name)                                                                              \
     {                                                                                              \
-        name, 1, 1, "a number of seconds", take_number                                             \
+        name, 1, FIGURE, "a time, such as 90 or 5m", take_seconds                                  \
     }
 #define PATH(name)                                                                                 \
     {                                                                                              \
@@ -175,20 +204,20 @@ static const struct key {
 } keys[] = {
     {"pbsserver", 1, 1, "HOST[:PORT]", take_server},
     {"usecp", 2, 2, "HOST:/FROM /TO", take_usecp},
-    {"cpuset", 1, 1, "a rising list of CPUs, such as 0-3,8", take_cpuset},
-    {"ncpus", 1, 1, "a number of CPUs", take_count},
-    {"ngpus", 1, 1, "a number of GPUs", take_count},
+    {"cpuset", 1, FIGURE, "a rising list of CPUs, such as 0-3,8", take_cpuset},
+    {"ncpus", 1, FIGURE, "a number of CPUs", take_count},
+    {"ngpus", 1, FIGURE, "a number of GPUs", take_count},
     {"gpu_devices", 1, ANY, "the paths of character devices that exist", take_devices},
-    {"physmem", 1, 1, "a size of at least 1mb, such as 64gb", take_memory},
+    {"physmem", 1, FIGURE, "a size of at least 1mb, such as 64gb", take_memory},
     {"arch", 1, 1, "a word", take_word},
     {"opsys", 1, 1, "a word", take_word},
-    {SETTING_CONFINEMENT, 1, 1, "one of " CONFINEMENT_NAMES, take_confinement},
-    {SETTING_FIRST_GPU, 1, 1, "a number", take_number},
-    {SETTING_CHECK_INTERVAL, 1, 1, "a number, jobstart or jobend, joined by commas",
+    {SETTING_CONFINEMENT, 1, FIGURE, "one of " CONFINEMENT_NAMES, take_confinement},
+    {SETTING_FIRST_GPU, 1, FIGURE, "a number", take_number},
+    {SETTING_CHECK_INTERVAL, 1, FIGURE, "a number, jobstart or jobend, joined by commas",
      take_check_interval},
-    {SETTING_IDEAL_LOAD, 1, 1, "a load average", take_load},
-    {SETTING_MAX_LOAD, 1, 1, "a load average", take_load},
-    {SETTING_OUTPUT_UMASK, 1, 1, "a umask such as 027, or userdefault", take_umask},
+    {SETTING_IDEAL_LOAD, 1, FIGURE, "a load average", take_load},
+    {SETTING_MAX_LOAD, 1, FIGURE, "a load average", take_load},
+    {SETTING_OUTPUT_UMASK, 1, FIGURE, "a umask such as 027, or userdefault", take_umask},
     COMMAND(SETTING_JOB_STARTER),
     COMMAND(SETTING_RCP),
     COMMAND("rcp_cmd"),
@@ -237,25 +266,77 @@ static const char *why_it_is_idle(const char *name)
     for (size_t i = 0; i < G_N_ELEMENTS(reasons); i++)
         if (list_contains(reasons[i].name, name))
             return reasons[i].value;
-    return "this version does not know it (see man pbs_mom)";
+    return NULL;
 }
 
+static void warn_of_key(struct mom_config *config, const char *where, const char *written,
+                        const char *name)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        g_ptr_array_add(names, (char *)keys[i].name);
+
+    const char *nearest = text_nearest(name, names);
+    g_autofree char *unknown =
+        nearest ? g_strdup_printf("this version does not know it. Was $%s meant?", nearest)
+                : g_strdup("this version does not know it (see man pbs_mom)");
+
+    warnings_add(config->warnings, "%s: %s has no effect: %s", where, written,
+                 why_it_is_idle(name) ?: unknown);
+}
+
+/* Blanks between two numbers stay, since 1 2 is not 12. */
+static GStrv squeeze(GStrv words)
+{
+    g_autofree char *line = g_strjoinv(" ", words);
+    g_autofree char *lower = g_ascii_strdown(line, -1);
+    g_autoptr(GRegex) blank = g_regex_new("(?<![0-9]) | (?![0-9])", G_REGEX_RAW, 0, NULL);
+    g_autofree char *squeezed = g_regex_replace_literal(blank, lower, -1, 0, "", 0, NULL);
+
+    return text_words(squeezed);
+}
+
+/* NULL if a quote is open. A path may really have an odd dash in it. */
+static GStrv split_values(const struct key *key, const char *text)
+{
+    g_auto(GStrv) words = text_arguments(text);
+
+    for (char **word = words; word && *word; word++) {
+        g_autofree char *pasted = *word;
+
+        *word = pasted_mend(pasted, strchr(pasted, '/') ? 0 : LOOKALIKE_DASHES);
+    }
+    return words && key->most_values == FIGURE ? squeeze(words) : g_steal_pointer(&words);
+}
+
+static bool take_values(struct mom_config *config, const struct key *key, const char *text)
+{
+    g_auto(GStrv) values = split_values(key, text);
+    guint count = values ? g_strv_length(values) : 0;
+
+    return values && count >= key->least_values && count <= MAX(key->most_values, 1)
+        && key->take(config, key->name, values);
+}
+
+/* [$]KEY [= or :] VALUE... */
 static bool take_line(struct mom_config *config, const char *where, const char *line,
                       GError **error)
 {
-    g_auto(GStrv) words = text_words(line);
-    g_autofree char *name = g_ascii_strdown(words[0] + (*words[0] == '$'), -1);
+    g_autofree char *mended = pasted_mend(line, LOOKALIKE_QUOTES | LOOKALIKE_SIGNS);
+    const char *start = mended + strspn(mended, "$ \t");
+    const char *end = start + strcspn(start, " \t=:");
+    const char *rest = end + strspn(end, " \t");
+    g_autofree char *written = g_strndup(mended, (gsize)(end - mended));
+    g_autofree char *name = g_ascii_strdown(start, end - start);
     const struct key *key = find_key(name);
-    guint count = g_strv_length(words + 1);
 
     if (!key)
-        say_warning("%s: %s has no effect: %s", where, words[0], why_it_is_idle(name));
-    if (!key
-        || (count >= key->least_values && count <= key->most_values
-            && key->take(config, key->name, words + 1)))
+        warn_of_key(config, where, written, name);
+    if (!key || take_values(config, key, rest + (*rest == '=' || *rest == ':')))
         return true;
     fail(error, PBSE_IVALREQ, "%s: cannot make sense of '%s'", where, line);
-    return explain(error, "%s takes %s", words[0], key->form);
+    return explain(error, "%s takes %s", written, key->form);
 }
 
 static bool take_variable(struct mom_config *config, const char *where, const char *line,
@@ -263,9 +344,10 @@ static bool take_variable(struct mom_config *config, const char *where, const ch
 {
     g_auto(GStrv) pair = g_strsplit(line, "=", 2);
 
-    if (!text_is_word(pair[0], "_"))
+    if (!text_is_word(g_strchomp(pair[0]), "_"))
         return fail(error, PBSE_IVALREQ, "%s: '%s' is neither NAME=VALUE nor NAME", where, line);
-    attrs_set_member(&config->settings, SETTING_ENVIRONMENT, pair[0], pair[1] ?: g_getenv(pair[0]));
+    attrs_set_member(&config->settings, SETTING_ENVIRONMENT, pair[0],
+                     pair[1] ? g_strchug(pair[1]) : g_getenv(pair[0]));
     return true;
 }
 
@@ -289,7 +371,8 @@ bool mom_config_read(const char *path, struct mom_config *config, GError **error
         return false;
     if (attrs_get(&config->settings, SETTING_CHECK_INTERVAL)
         && !attrs_get(&config->settings, SETTING_CHECK_SCRIPT))
-        say_warning("%s: $node_check_interval has no effect without $node_check_script", path);
+        warnings_add(config->warnings,
+                     "%s: $node_check_interval has no effect without $node_check_script", path);
     return true;
 }
 

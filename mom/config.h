@@ -3,6 +3,7 @@
 
 #include "lib/model/attrs.h"
 #include "mom/spool/settings.h"
+#include "mom/warnings.h"
 
 /* Settings that only the mom reads. They too have the names of their keys. */
 #define SETTING_BIND_CPUS "bind_cpus"
@@ -14,8 +15,9 @@
 #define SETTING_MAX_LOAD "max_load"
 #define SETTING_STATUS_TIME "status_update_time"
 
-/* Zeroed, it is the configuration of a node that has no file. */
+/* With only its warnings, it is the configuration of a node that has no file. */
 struct mom_config {
+    Warnings *warnings; /* borrowed */
     char *server;
     GArray *cpuset; /* the CPUs that the mom and its jobs keep to, or NULL */
     GStrv gpu_devices;

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "lib/base/ranges.h"
-#include "lib/base/say.h"
 
 #define NVML_UUID_SIZE 96
 
@@ -38,7 +37,7 @@ static char *device_with_minor(unsigned minor)
 }
 
 /* CUDA numbers the GPUs that a process can open, in an order of its own. A UUID is right anyway. */
-static void add_from_nvml(const struct nvml *nvml, unsigned index, GArray *all)
+static void add_from_nvml(const struct nvml *nvml, unsigned index, GArray *all, Warnings *warnings)
 {
     char uuid[NVML_UUID_SIZE];
     unsigned minor;
@@ -46,7 +45,7 @@ static void add_from_nvml(const struct nvml *nvml, unsigned index, GArray *all)
     int code = nvml->find(index, &device);
 
     if (code) {
-        say_warning("GPU %u is left out: NVML gives error %d for it", index, code);
+        warnings_add(warnings, "GPU %u is left out: NVML gives error %d for it", index, code);
         return;
     }
     add_gpu(all,
@@ -55,7 +54,7 @@ static void add_from_nvml(const struct nvml *nvml, unsigned index, GArray *all)
             nvml->minor && nvml->minor(device, &minor) == 0 ? device_with_minor(minor) : NULL);
 }
 
-static void ask_nvml(GArray *all)
+static void ask_nvml(GArray *all, Warnings *warnings)
 {
     void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
     struct nvml nvml = {0};
@@ -70,13 +69,13 @@ static void ask_nvml(GArray *all)
     int code = bind_calls(library, &nvml) ? nvml.init() : -1;
 
     if (code) {
-        say_warning("no GPUs are found, because NVML does not start: %s",
-                    code > 0 && nvml.describe ? nvml.describe(code) : "it is too old, or broken");
+        warnings_add(warnings, "no GPUs are found, because NVML does not start: %s",
+                     code > 0 && nvml.describe ? nvml.describe(code) : "it is too old, or broken");
         return;
     }
     nvml.count(&count);
     for (unsigned index = 0; index < count; index++)
-        add_from_nvml(&nvml, index, all);
+        add_from_nvml(&nvml, index, all, warnings);
     nvml.shut_down();
 }
 
@@ -92,7 +91,7 @@ void gpus_find(const struct mom_config *config, struct gpus *gpus)
                           (guint)attrs_get_number(&config->settings, SETTING_FIRST_GPU, 0)};
     g_array_set_clear_func(gpus->all, clear_gpu);
     if (!config->gpu_devices)
-        ask_nvml(gpus->all);
+        ask_nvml(gpus->all, config->warnings);
     for (guint i = 0; config->gpu_devices && config->gpu_devices[i]; i++)
         add_gpu(gpus->all, NULL, g_strdup(config->gpu_devices[i]));
 

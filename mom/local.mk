@@ -13,7 +13,7 @@ sbin_PROGRAMS += sbin/pbs_mom
 sbin_pbs_mom_SOURCES = \
 	mom/config.c mom/config.h mom/gpus.c mom/gpus.h mom/hardware.c mom/hardware.h mom/health.c \
 	mom/health.h mom/main.c mom/runs.c mom/runs.h mom/server_clock.c mom/server_clock.h \
-	mom/uplink.c mom/uplink.h
+	mom/uplink.c mom/uplink.h mom/warnings.c mom/warnings.h
 sbin_pbs_mom_LDADD = mom/libnode.a $(LDADD) $(HWLOC_LIBS)
 
 pkglibexec_PROGRAMS = libexec/capstan/pbs_keeper libexec/capstan/pbs_launch

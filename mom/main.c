@@ -80,7 +80,7 @@ static void warn_of_hooks(const struct mom *mom)
         if (g_regex_match_simple("^((pro|epi)logue(\\.user)?(\\.parallel)?|epilogue\\.precancel)$",
                                  *name, G_REGEX_RAW, 0)
             && !site_script_is_safe(hook, &error))
-            say_warning("%s, so it counts as failing", error->message);
+            warnings_add(mom->config->warnings, "%s, so it counts as failing", error->message);
     }
 }
 
@@ -132,7 +132,12 @@ static bool serve(struct mom *mom, GError **error)
     g_autoptr(Uplink) uplink = uplink_new(runs, mom->server, mom->node, &mom->config->settings);
 
     warn_of_hooks(mom);
+
+    bool has_log = mom->daemon.log >= 0;
+
     daemon_ready(&mom->daemon);
+    if (has_log)
+        warnings_log(mom->config->warnings);
     runs_adopt(runs);
     log_event("version " PACKAGE_VERSION
               " is node %s, confines by %s, and has %u runs in its spool",
@@ -150,7 +155,8 @@ int main(int argc, char **argv)
     g_auto(Arguments) arguments = cli_start(&program, argv);
     g_autofree char *home =
         g_canonicalize_filename(arguments_value(&arguments, 'd') ?: site_home(), NULL);
-    g_auto(MomConfig) config = {0};
+    g_autoptr(Warnings) warnings = warnings_new();
+    g_auto(MomConfig) config = {warnings};
     g_auto(Address) server = {0};
     g_auto(Hardware) hardware = {0};
     g_autoptr(GError) error = NULL;

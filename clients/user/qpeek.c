@@ -62,6 +62,8 @@ static void on_parcel(void *context, const struct parcel *parcel)
     struct peek *peek = context;
 
     evtimer_del(peek->silence);
+    if (parcel->kind == PARCEL_TRUNCATED)
+        say_problem("the job has truncated its file, so this goes on from the start");
     if (parcel->kind != PARCEL_RESULT) {
         flow_take(peek->flow, parcel);
         return;

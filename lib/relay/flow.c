@@ -16,6 +16,7 @@
 #define WINDOW_BYTES (2 * BLOCK_BYTES)
 #define DRAIN_BYTES (4 * BLOCK_BYTES)
 #define FOLLOW_PAUSE_MS 100
+#define TAIL_BYTES 64
 
 struct channel_end {
     struct flow *flow;
@@ -27,6 +28,7 @@ struct channel_end {
     uint64_t size;       /* UINT64_MAX unless it is a snapshot */
     uint64_t sent;
     uint64_t credited;
+    GBytes *tail; /* of a file that is or was followed: what was read last */
     /* A sink's. */
     struct evbuffer *unwritten;
     bool is_file;
@@ -83,6 +85,7 @@ static void close_end(struct channel_end *end)
 {
     event_del(end->ready);
     g_clear_pointer(&end->pause, event_free);
+    g_clear_pointer(&end->tail, g_bytes_unref);
     fd_close(end->borrowed ? -1 : end->fd);
     end->fd = -1;
     note_change(end->flow);
@@ -101,6 +104,28 @@ static void await_input(struct channel_end *end)
         event_add(end->ready, NULL);
 }
 
+static void keep_tail(struct channel_end *end, const char *block, size_t size)
+{
+    g_clear_pointer(&end->tail, g_bytes_unref);
+    end->tail = g_bytes_new(block + size - MIN(size, TAIL_BYTES), MIN(size, TAIL_BYTES));
+}
+
+/* A file that was truncated may have grown again since, so its size does not tell. */
+static void rewind_if_truncated(struct channel_end *end)
+{
+    size_t size = 0;
+    const void *tail = end->tail ? g_bytes_get_data(end->tail, &size) : NULL;
+    char there[TAIL_BYTES];
+
+    if (!size
+        || (pread(end->fd, there, size, lseek(end->fd, 0, SEEK_CUR) - (off_t)size) == (ssize_t)size
+            && memcmp(there, tail, size) == 0))
+        return;
+    lseek(end->fd, 0, SEEK_SET);
+    keep_tail(end, "", 0);
+    send_parcel(end, (struct parcel){PARCEL_TRUNCATED});
+}
+
 static ssize_t send_block(struct channel_end *end)
 {
     const struct flow *flow = end->flow;
@@ -109,6 +134,8 @@ static ssize_t send_block(struct channel_end *end)
         TEMP_FAILURE_RETRY(read(end->fd, block, MIN(BLOCK_BYTES, end->size - end->sent)));
     size_t size = count > 0 ? (size_t)count : 0;
 
+    if (size && end->tail)
+        keep_tail(end, block, size);
     if (size && flow->filter)
         size = flow->filter(flow->filter_context, block, size);
     if (size)
@@ -120,6 +147,9 @@ static ssize_t send_block(struct channel_end *end)
 static void on_readable(evutil_socket_t fd, short what, void *context)
 {
     struct channel_end *end = context;
+
+    rewind_if_truncated(end);
+
     ssize_t count = send_block(end);
 
     if (count > 0 || (count < 0 && errno == EAGAIN))
@@ -267,8 +297,10 @@ void flow_follow(struct flow *flow, unsigned channel, bool follow)
     struct channel_end *end = &flow->ends[channel];
 
     g_clear_pointer(&end->pause, event_free);
-    if (follow && is_open_source(end))
+    if (follow && is_open_source(end)) {
         end->pause = evtimer_new(flow->loop, on_pause_over, end);
+        keep_tail(end, "", 0);
+    }
     await_input(end);
 }
 

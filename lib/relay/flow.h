@@ -33,7 +33,8 @@ void flow_add_sink(struct flow *flow, unsigned channel, int fd);
 void flow_borrow_sink(struct flow *flow, unsigned channel, int fd);
 /* A source that ends where its file ends now, however fast that grows. */
 void flow_add_snapshot(struct flow *flow, unsigned channel, int fd);
-/* While a source is followed, the end of its file is only a pause. */
+/* While a source is followed, the end of its file is only a pause. If the file is truncated,
+ * PARCEL_TRUNCATED is sent, and it is read from its start again. */
 void flow_follow(struct flow *flow, unsigned channel, bool follow);
 /* Lets `filter` see each block before it is sent. It returns how much of it to send. */
 void flow_set_filter(struct flow *flow, size_t (*filter)(void *context, char *data, size_t size),

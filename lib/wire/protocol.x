@@ -278,7 +278,8 @@ enum parcel_kind {
     PARCEL_SIGNAL = 4,
     PARCEL_RESIZE = 5,
     PARCEL_STARTED = 6,
-    PARCEL_RESULT = 7  /* the last */
+    PARCEL_RESULT = 7, /* the last */
+    PARCEL_TRUNCATED = 8 /* a channel goes on from the start of its file */
 };
 
 struct parcel {

@@ -46,6 +46,18 @@ Limits that are not enforced, and a load that is too high.
   $ configure_node n4 '$max_load 0'; wait_for node_is n4 busy; sub M -l nodes=n4 ok.sh; cycle; state $M
   Q
 
+The file as people type and paste it. Its warnings reach the log too.
+
+  $ mkdir 'my disk'; printf '\357\273\277# Node\r\n' > $PBS_HOME/nodes/n1/mom_priv/config; cr=$(printf '\r')
+  $ configure_node n1 "\$NCPUS=2$cr" "$(printf '$physmem\302\2401.5 GB  # spare the rest')" '$PrologAlarm = 5m' '$ignmem: Yes' \
+  >   "$(printf '$usecp = *:/data \342\200\234%s/my disk\342\200\235' "$WORK")" '$Confinement "Plain"' '$tmpdri /x' 2>&1 | grep -c tmpdri
+  1
+  $ nattr n1 status | grep -o 'physmem=[^,]*'; job N -l nodes=n1 -j oe -o far:/data/out say.sh; cat 'my disk/out'
+  physmem=1572864kb
+  sent
+  $ grep -o 'line .*' $PBS_HOME/nodes/n1/mom_logs/pbs_mom.log
+  line 8: $tmpdri has no effect: this version does not know it. Was $tmpdir meant?
+
 A key that has no effect says why. A value that makes no sense stops the mom.
 
   $ printf '$restricted *\n$cputmult 2\n$node_check_interval 5\n$invented 1\n$confinement magic\n' > config

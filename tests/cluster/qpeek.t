@@ -17,6 +17,14 @@ qpeek shows what a running job has written.
   [170]
   $ qpeek -f -e $B > followed & qrls $B; wait_for grep -q late followed; finish $B; wait $!
 
+It notices when the job truncates the file, even if that has grown longer again.
+
+  $ { echo 'echo old'; sed '$d' block.sh; echo 'echo new and longer > /dev/stdout'; } > cut.sh; sub E cut.sh
+  $ qpeek -f $E > followed 2>&1 & wait_for grep -q old followed; finish $E; wait $!; cat followed
+  old
+  qpeek: the job has truncated its file, so this goes on from the start
+  new and longer
+
 A reader that stalls does not keep the job from ending, and is told what it has missed.
 
   $ { echo 'seq 1000000'; cat block.sh; } > long.sh; sub C -o out long.sh; wait_started $C
