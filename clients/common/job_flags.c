@@ -75,7 +75,6 @@ static bool is_supported(int key, const char *name, GError **error)
         const char *names;
         const char *lacks;
     } missing[] = {
-        {'l', "select,place", "PBS Pro requests; use nodes=N:ppn=M"},
         {'W', "block", "blocking submission; use qwait"},
         {'W', "interactive", "interactive jobs but those of -I"},
     };

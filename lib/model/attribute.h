@@ -38,6 +38,8 @@ enum attribute_type {
     TYPE_SHELLS,    /* a list of /absolute/path[@HOST] */
     TYPE_UMASK,     /* octal */
     TYPE_NODES,     /* as in nodes=2:ppn=4 */
+    TYPE_SELECT,    /* as in select=2:ncpus=4 */
+    TYPE_PLACE,     /* as in place=scatter:excl */
     TYPE_RESOURCES, /* NAME.RESOURCE for each resource; only those in `choices`, if that is set */
     TYPE_VARIABLES, /* NAME.VARIABLE for each variable of an environment */
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 #include "lib/model/amounts.h"
 #include "lib/model/attrs.h"
@@ -10,15 +11,34 @@
 struct chunk {
     int64_t count;
     struct amounts each;
-    GStrv labels; /* the node's name or properties: it must have them all */
+    GStrv labels; /* names or properties, which the node must all have; see label_is_choice() */
     bool loose;   /* from procs=: shares nodes under every policy, and does not count as nodes */
+    /* From select=. Without it both are 0, and the node file has a line for each CPU. */
+    int64_t ranks;   /* its lines in the node file */
+    int64_t threads; /* of each rank */
 };
+
+enum arrangement {
+    ARRANGE_BY_POLICY, /* the server's node_match_policy */
+    ARRANGE_FREELY,
+    ARRANGE_APART,
+};
+
+/* A label such as n1|gpu-* is met by a node that has any one of those. */
+static inline bool label_is_choice(const char *label)
+{
+    return strpbrk(label, "|*") != NULL;
+}
 
 struct request {
     GArray *chunks;
     int64_t node_count;
     struct amounts total;
     bool has_gpu_mode; /* such as exclusive_process */
+    bool in_chunks;    /* from select=, whose count is not bounded by the number of nodes */
+    enum arrangement arrangement;
+    bool exclusive; /* no other job runs on its nodes at the same time */
+    char *unheeded; /* a part that has no effect, or NULL */
 };
 
 /* Parses the value of nodes=. On failure, `fault` (which may be NULL) says what is wrong. */

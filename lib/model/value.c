@@ -6,6 +6,7 @@
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "lib/model/request.h"
+#include "lib/model/select.h"
 
 #define LONGEST_VALUE 65536
 #define LAST_TIME INT64_C(253402300799) /* the end of the year 9999 */
@@ -173,6 +174,8 @@ static const struct {
     [TYPE_SHELLS] = {parse_list, "an absolute path, or a list of PATH@HOST"},
     [TYPE_UMASK] = {parse_umask, "an octal mask such as 022"},
     [TYPE_NODES] = {parse_word, "a count or a name, then options, as in 2:ppn=4:fast+n7"},
+    [TYPE_SELECT] = {parse_word, "a count, then resources, as in 2:ncpus=4:mem=8gb"},
+    [TYPE_PLACE] = {parse_word, "an arrangement, a sharing or both, as in scatter:excl"},
     [TYPE_RESOURCES] = {NULL, "a value for each resource, as NAME.RESOURCE = VALUE"},
     [TYPE_VARIABLES] = {NULL, "variables, given with qsub -v or -V"},
 };
@@ -183,8 +186,12 @@ char *value_parse(const struct attribute *row, const char *text, char **fault)
         *fault = g_strdup_printf("it is longer than %d bytes", LONGEST_VALUE);
         return NULL;
     }
-    if (row->type == TYPE_NODES) {
-        g_autoptr(Request) request = request_from_nodes(text, fault);
+    if (row->type == TYPE_PLACE && !place_parse(text, &(struct place_rule){0}, fault))
+        return NULL;
+    if (row->type == TYPE_NODES || row->type == TYPE_SELECT) {
+        g_autoptr(Request) request = row->type == TYPE_NODES
+                                       ? request_from_nodes(text, fault)
+                                       : request_from_select(text, NULL, NULL, fault);
 
         if (!request)
             return NULL;

@@ -3,9 +3,9 @@
  * detail is passed over, so that a newer peer can add one. */
 #pragma once
 
-/* MSG_STATUS of jobs. An array is listed as one job, or with OPTION_TASKS as its tasks instead. With
- * OPTION_HISTORY the listing is of the jobs that are past keep_completed, and of no others; and with
- * OPTION_SINCE, a time, it may leave out those that ended before. */
+/* MSG_STATUS of jobs. An array is listed as one job, or with OPTION_TASKS as its tasks instead.
+ * With OPTION_HISTORY the listing is of the jobs that are past keep_completed, and of no others;
+ * and with OPTION_SINCE, a time, it may leave out those that ended before. */
 #define OPTION_TASKS "tasks"
 #define OPTION_HISTORY "history"
 #define OPTION_SINCE "since"
@@ -44,6 +44,9 @@
 #define DETAIL_SHARE_CPU_INDICES "share.cpu_indices"
 #define DETAIL_SHARE_GPU_INDICES "share.gpu_indices"
 #define DETAIL_SHARE_NP "share.np"
+/* With select=: the threads of a rank on this node; and the ranks on each node, between commas. */
+#define DETAIL_SHARE_THREADS "share.threads"
+#define DETAIL_RANKS "ranks"
 
 /* MSG_ORDER_START's job and MSG_ORDER_STOP: seconds between SIGTERM and SIGKILL. */
 #define DETAIL_KILL_DELAY "kill_delay"

@@ -22,15 +22,22 @@ static bool write_list(struct job *job, const char *name, const GString *lines,
         || fail_errno(error, "cannot write $%s", variable);
 }
 
+/* A line for each CPU, or with select= for each rank. */
 static bool write_node_file(struct job *job, GError **error)
 {
     const struct layout *layout = job->layout;
     g_autoptr(GString) lines = g_string_new(NULL);
+    g_auto(GStrv) ranks =
+        g_strsplit(attrs_get(&job->spooled.order.job, DETAIL_RANKS) ?: "", ",", -1);
+    bool by_rank = g_strv_length(ranks) == layout->node_count;
 
-    for (unsigned node = 0; node < layout->node_count; node++)
-        for (unsigned slot = layout->first_slots[node]; slot < layout->first_slots[node + 1];
-             slot++)
+    for (unsigned node = 0; node < layout->node_count; node++) {
+        gint64 count = by_rank ? g_ascii_strtoll(ranks[node], NULL, 10)
+                               : layout->first_slots[node + 1] - layout->first_slots[node];
+
+        while (count-- > 0)
             g_string_append_c(g_string_append(lines, layout->names[node]), '\n');
+    }
     return write_list(job, "nodes", lines, "PBS_NODEFILE", error);
 }
 
@@ -77,6 +84,21 @@ static void describe_task(struct job *job)
                id + strcspn(id, "."));
 }
 
+/* PBS Pro's variables, for a job that asks in its words. The user's own OMP_NUM_THREADS gives way
+ * only to an ompthreads. */
+static void describe_threads(struct job *job)
+{
+    const struct attrs *order = &job->spooled.order.job;
+    const char *threads =
+        attrs_get(order, DETAIL_SHARE_THREADS) ?: resource_asked(order, "ompthreads");
+    bool asked = resource_asked(order, "ompthreads")
+              || strstr(resource_asked(order, "select") ?: "", "ompthreads");
+
+    attrs_set(&job->variables, "NCPUS", threads ?: resource_asked(order, "ncpus"));
+    if (asked || !job_variable(job, "OMP_NUM_THREADS"))
+        attrs_set(&job->variables, "OMP_NUM_THREADS", threads);
+}
+
 static void describe_job(struct job *job)
 {
     g_autoptr(Request) request = request_from_job(&job->spooled.order.job, NULL);
@@ -113,6 +135,7 @@ static void describe_job(struct job *job)
 bool environment_prepare(struct job *job, GError **error)
 {
     describe_task(job);
+    describe_threads(job);
     describe_job(job);
     return write_node_file(job, error) && write_gpu_file(job, error);
 }

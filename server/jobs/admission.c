@@ -113,6 +113,9 @@ static bool resources_are_acceptable(const struct jobs *jobs, const struct queue
     if (request->has_gpu_mode)
         add_warning(warnings, "a GPU mode in nodes= has no effect: a job has its GPUs to itself, "
                               "in the mode that they are in");
+    if (request->unheeded)
+        add_warning(warnings, "%.100s has no effect: Capstan does not act on it",
+                    request->unheeded);
     if (cap)
         add_warning(warnings, "the job will wait until an administrator raises a limit: %s", cap);
     return true;

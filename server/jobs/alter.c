@@ -17,17 +17,6 @@ static bool resources_differ(const struct attrs *before, const struct attrs *aft
     return false;
 }
 
-/* A job has nodes= or ncpus=, so the one that is new replaces the other. */
-static void drop_replaced_size(const struct attrs *before, struct attrs *after)
-{
-    if (attrs_get(after, "Resource_List.nodes") && attrs_get(after, "Resource_List.ncpus")) {
-        if (attrs_get(before, "Resource_List.nodes"))
-            attrs_set(after, "Resource_List.nodes", NULL);
-        else if (attrs_get(before, "Resource_List.ncpus"))
-            attrs_set(after, "Resource_List.ncpus", NULL);
-    }
-}
-
 static bool may_change_time(const struct asker *asker, const struct job *job,
                             const struct attrs *after, const char *name, GError **error)
 {
@@ -43,8 +32,6 @@ static bool may_change_time(const struct asker *asker, const struct job *job,
 static bool resources_are_acceptable(const struct jobs *jobs, const struct job *job,
                                      const struct asker *asker, struct attrs *after, GError **error)
 {
-    drop_replaced_size(&job->attributes, after);
-
     g_autoptr(Request) request = demands_parse(after, error);
 
     if (!request

@@ -74,7 +74,8 @@ static bool fill_pool(const struct nodes *nodes, const char *hosts, const struct
             room.of[METRIC_CPUS] =
                 MIN(room.of[METRIC_CPUS],
                     (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(offer->cpus, node)));
-        pool_add(pool, node, (const char *const *)node->hosts[VIEW_FREE]->labels, &room);
+        pool_add(pool, node, (const char *const *)node->hosts[VIEW_FREE]->labels, &room)->in_use =
+            node->shares->len > 0;
     }
     return true;
 }

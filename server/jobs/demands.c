@@ -5,44 +5,62 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/model/select.h"
 #include "lib/model/value.h"
 #include "server/sched/shortage.h"
 
-/* Ways of giving a job's size. A default for one must not be added to a job that has another. */
-#define SIZES "nodes,ncpus,procs"
-
-static bool has_size(const struct attrs *job)
+static bool totals_agree(const struct attrs *given, const char *select, const char *defaults,
+                         GError **error)
 {
-    return resource_asked(job, "nodes") || resource_asked(job, "ncpus")
-        || resource_asked(job, "procs");
-}
+    g_auto(Attrs) totals = {0};
+    g_autoptr(Request) request = request_from_select(select, defaults, &totals, NULL);
 
-static void add_defaults_of(const struct attrs *source, struct attrs *job)
-{
-    if (!has_size(job))
-        attrs_set(job, "Resource_List.nodes", attrs_get(source, "resources_default.nodes"));
-    ATTRS_FOREACH (each, source) {
-        const char *resource = attrs_member_of(each.name, "resources_default");
+    ATTRS_FOREACH (each, &totals) {
+        const char *asked = resource_asked(given, each.name);
 
-        if (resource && !resource_asked(job, resource)
-            && !(list_contains(SIZES, resource) && has_size(job)))
-            attrs_set_member(job, "Resource_List", resource, each.value);
+        if (asked
+            && value_compare(attribute_find(&resource_attributes, each.name), asked, each.value)) {
+            refuse(error, PBSE_BADATVAL,
+                   "%s=%s is for the whole job, whose select=%s adds up to %s=%s. Give it in each "
+                   "chunk, after a colon",
+                   each.name, asked, select, each.name, each.value);
+            return elaborate(error, "Resource_List.%s", each.name);
+        }
     }
+    return true;
 }
 
-void demands_add_defaults(const struct config *config, const struct queue *queue, struct attrs *job)
+bool demands_make_way(const struct attrs *given, struct attrs *job, GError **error)
 {
-    add_defaults_of(&queue->attributes, job);
-    add_defaults_of(&config->settings, job);
+    const char *select = resource_asked(given, "select");
+    bool resized = select || resource_asked(given, "nodes") || resource_asked(given, "ncpus")
+                || resource_asked(given, "procs");
+
+    if (resized && resource_asked(job, "select")) {
+        select_remove_totals(job);
+        attrs_set(job, "Resource_List.select", NULL);
+        attrs_set(job, "Resource_List.default_chunk",
+                  select ? resource_asked(job, "default_chunk") : NULL);
+    }
+    if (select || resource_asked(given, "ncpus"))
+        attrs_set(job, "Resource_List.nodes", NULL);
+    if (select || resource_asked(given, "nodes"))
+        attrs_set(job, "Resource_List.ncpus", NULL);
+    if (select)
+        attrs_set(job, "Resource_List.procs", NULL);
+    select = select ?: resource_asked(job, "select");
+    return !select || totals_agree(given, select, resource_asked(job, "default_chunk"), error);
 }
 
 struct request *demands_parse(struct attrs *job, GError **error)
 {
+    select_add_totals(job);
+
     struct request *request = request_from_job(job, error);
 
     attrs_set(job, "Resource_List.procct", NULL);
     attrs_set(job, "Resource_List.nodect", NULL);
-    if (request && resource_asked(job, "nodes"))
+    if (request && (resource_asked(job, "nodes") || resource_asked(job, "select")))
         attrs_set_number(job, "Resource_List.nodect", request->node_count);
     return request;
 }
@@ -58,7 +76,7 @@ static char *figure_for(const char *resource, const struct attrs *job,
         return request->node_count ? g_strdup_printf("%" PRId64, request->node_count) : NULL;
     if (list_contains("ncpus,procct", resource))
         return g_strdup_printf("%" PRId64, request_cpus(request));
-    if (text_equal(resource, "gpus"))
+    if (list_contains("gpus,ngpus", resource))
         return g_strdup_printf("%" PRId64, request->total.of[METRIC_GPUS] / AMOUNT_ONE);
     if (text_equal(resource, "mem") && resource_asked(job, "pmem"))
         return format_size(memory);
@@ -153,7 +171,7 @@ bool demands_feasible(const struct jobs *jobs, const struct request *request, GE
 
         refuse(error, PBSE_EXCQRESC,
                "The job could never run: %s. pbsnodes shows what the nodes have", shortage);
-    } else if (request->node_count > allowed) {
+    } else if (!request->in_chunks && request->node_count > allowed) {
         refuse_node_count(jobs, request, allowed, error);
     } else {
         return true;

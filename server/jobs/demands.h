@@ -3,10 +3,14 @@
 
 #include "server/jobs/jobs.h"
 
-/* Fills in the resources that the job does not name, from its queue and then from the server. */
+/* Fills in the resources that the job does not name, from its queue and then from the server; and
+ * the nodes that the queue is tied to. */
 void demands_add_defaults(const struct config *config, const struct queue *queue,
                           struct attrs *job);
-/* Parses the job's Resource_List, and sets its nodect. */
+/* Before the `given` attributes are set, removes the resources that they replace: a size of another
+ * form, and the totals of an old select=. Refuses a total that the job's select= contradicts. */
+bool demands_make_way(const struct attrs *given, struct attrs *job, GError **error);
+/* Parses the job's Resource_List, and sets its nodect and the totals of its select=. */
 struct request *demands_parse(struct attrs *job, GError **error);
 /* resources_min and resources_max. */
 bool demands_within_limits(const struct config *config, const struct queue *queue,

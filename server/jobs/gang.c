@@ -2,6 +2,7 @@
 
 #include "lib/base/error.h"
 #include "server/jobs/orders.h"
+#include "server/nodes/room.h"
 #include "server/sched/rotation.h"
 
 /* For new turns to be committed and to reach the nodes. Those that come later apply at once. */
@@ -36,8 +37,11 @@ bool gang_join(struct jobs *jobs, struct job *job, GError **error)
 
     struct tenant *tenant = matrix_add_tenant(matrix, job->number, (guint)row);
 
-    for (guint i = 0; i < job->shares->len; i++)
-        tenant_add_seat(matrix, tenant, job_share(job, i)->node->site, job_share(job, i)->cpus);
+    for (guint i = 0; i < job->shares->len; i++) {
+        g_autoptr(GArray) cpus = share_cpus_kept(job_share(job, i));
+
+        tenant_add_seat(matrix, tenant, job_share(job, i)->node->site, cpus);
+    }
     /* One that starts with no rival needs nobody's answer. */
     if (!job_is_running(job) && !tenant_rival_rows(tenant, true)) {
         struct turns always = turns_always();

@@ -67,6 +67,7 @@ static void send_start(struct jobs *jobs, const struct job *job, guint index)
     attrs_set_number(&draft.order.job, DETAIL_KILL_DELAY, kill_delay(jobs, job));
     attrs_set_number(&draft.order.job, DETAIL_SHARE_INDEX, index);
     share_describe(share, &draft.order.job);
+    attrs_take(&draft.order.job, DETAIL_RANKS, shares_ranks(job->shares));
     if (job->run->tenant)
         attrs_take(&draft.order.job, DETAIL_TURNS, turns_format(&job->run->tenant->turns));
     batch_send_later(batch, share->node->peer, MSG_ORDER_START, 0, &composer,

@@ -26,7 +26,7 @@ static void book_pieces(struct jobs *jobs, struct job *job, const GArray *pieces
         const struct piece *piece = &g_array_index(pieces, struct piece, i);
 
         g_ptr_array_add(job->shares, share_book(jobs->nodes, piece->host->owner, job->number,
-                                                &piece->amounts, NULL));
+                                                &piece->amounts, piece->terms, NULL));
     }
 }
 
@@ -36,7 +36,7 @@ static void book_seats(struct jobs *jobs, struct job *job, const struct seating 
         const struct booking *booking = &g_array_index(seating->bookings, struct booking, i);
 
         g_ptr_array_add(job->shares, share_book(jobs->nodes, booking->site->owner, job->number,
-                                                &booking->amounts, booking->cpus));
+                                                &booking->amounts, booking->terms, booking->cpus));
     }
     attrs_set_number(&job->notes, NOTE_GANG_ROW, seating->row);
     gang_join(jobs, job, NULL);

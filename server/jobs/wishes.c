@@ -5,6 +5,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/model/output_path.h"
+#include "server/jobs/demands.h"
 
 #define MOST_ATTRIBUTES 128
 
@@ -84,6 +85,8 @@ bool wishes_apply(const struct asker *asker, const struct job *job, const struct
 {
     int count = 0;
 
+    if (!demands_make_way(given, attributes, error))
+        return false;
     ATTRS_FOREACH (each, given) {
         if (++count > MOST_ATTRIBUTES)
             return refuse(error, PBSE_IVALREQ, "A request may give a job at most %d attributes",

@@ -5,7 +5,7 @@
 
 #include "lib/model/usage.h"
 #include "server/sched/matrix.h"
-#include "server/sched/pool.h"
+#include "server/sched/resolver.h"
 #include "server/world/world.h"
 
 enum view {
@@ -42,6 +42,7 @@ struct share {
     GArray *gpus;
     char *boot_id; /* the node's, when the job started */
     bool time_shared;
+    struct terms terms;
 
     /* What the node has reported of the run. It is not stored: the node repeats it. */
     bool ready;

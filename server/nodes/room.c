@@ -7,6 +7,18 @@ static guint cpu_count_of(const struct node *node)
     return (guint)(node->hosts[VIEW_ALL]->room.of[METRIC_CPUS] / AMOUNT_ONE);
 }
 
+GArray *share_cpus_kept(const struct share *share)
+{
+    if (!share->terms.exclusive)
+        return g_array_ref(share->cpus);
+
+    GArray *all = ranges_new();
+
+    for (guint cpu = 0; cpu < cpu_count_of(share->node); cpu++)
+        g_array_append_val(all, cpu);
+    return all;
+}
+
 /* For each CPU, whether a share of that kind has it. */
 static bool *cpus_held(const struct node *node, bool time_shared)
 {
@@ -16,8 +28,13 @@ static bool *cpus_held(const struct node *node, bool time_shared)
     for (guint i = 0; i < node->shares->len; i++) {
         const struct share *share = node->shares->pdata[i];
 
-        for (guint j = 0; share->time_shared == time_shared && j < share->cpus->len; j++)
-            held[MIN(ranges_at(share->cpus, j), count)] = true;
+        if (share->time_shared != time_shared)
+            continue;
+
+        g_autoptr(GArray) cpus = share_cpus_kept(share);
+
+        for (guint j = 0; j < cpus->len; j++)
+            held[MIN(ranges_at(cpus, j), count)] = true;
     }
     return held;
 }
@@ -34,6 +51,8 @@ static struct amounts room_left(const struct node *node, bool for_time_shared)
 
         if (share->time_shared)
             taken.of[METRIC_CPUS] = 0;
+        else if (share->terms.exclusive)
+            taken.of[METRIC_CPUS] = cpu_count_of(node) * AMOUNT_ONE;
         if (!taken.of[METRIC_MEMORY] && (for_time_shared || share->time_shared))
             taken.of[METRIC_MEMORY] = amount_from(METRIC_MEMORY, share->usage.resident_bytes);
         amounts_add(&room, &taken, -1);
@@ -59,8 +78,10 @@ void node_recount(struct nodes *nodes, struct node *node)
     struct amounts room = node_free_room(node);
     struct amounts for_all_rows = room_left(node, true);
 
-    if (node->hosts[VIEW_FREE])
+    if (node->hosts[VIEW_FREE]) {
         pool_set_room(nodes->views[VIEW_FREE], node->hosts[VIEW_FREE], &room);
+        node->hosts[VIEW_FREE]->in_use = node->shares->len > 0;
+    }
     for_all_rows.of[METRIC_GPUS] = room.of[METRIC_GPUS];
     site_set_room(nodes->matrix, node->site, node->hosts[VIEW_FREE] ? cpu_count_of(node) : 0,
                   cpus_held(node, false), &for_all_rows);

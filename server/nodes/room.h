@@ -3,6 +3,8 @@
 
 #include "server/nodes/nodes.h"
 
+/* The CPUs that a share keeps from other jobs: its own, or if it is exclusive all the node's. */
+GArray *share_cpus_kept(const struct share *share);
 /* For an ordinary job. */
 struct amounts node_free_room(const struct node *node);
 /* Renews the node's room in the views and in the gang matrix, after its shares have changed. */

@@ -41,12 +41,13 @@ static struct share *attach(struct nodes *nodes, struct share draft)
 }
 
 struct share *share_book(struct nodes *nodes, struct node *node, uint64_t job,
-                         const struct amounts *amounts, GArray *shared_cpus)
+                         const struct amounts *amounts, struct terms terms, GArray *shared_cpus)
 {
     return attach(nodes, (struct share){
                              .job = job,
                              .node = node,
                              .amounts = *amounts,
+                             .terms = terms,
                              .time_shared = shared_cpus != NULL,
                              .cpus = shared_cpus
                                        ? g_array_ref(shared_cpus)
@@ -93,6 +94,11 @@ void share_write(const struct share *share, struct attrs *part)
     attrs_take(part, "cpu_indices", ranges_format(share->cpus));
     attrs_take(part, "gpu_indices", ranges_format(share->gpus));
     attrs_set(part, "time_shared", share->time_shared ? "True" : NULL);
+    attrs_set(part, "exclusive", share->terms.exclusive ? "True" : NULL);
+    if (share->terms.threads) {
+        attrs_set_number(part, "ranks", share->terms.ranks);
+        attrs_set_number(part, "threads", share->terms.threads);
+    }
     amounts_write(&share->amounts, part);
 }
 
@@ -109,10 +115,16 @@ struct share *share_load(struct nodes *nodes, uint64_t job, const struct attrs *
         fail(error, PBSE_SYSTEM, "a job's CPUs on %s are not a list of indices", node->name);
         return NULL;
     }
-    return attach(nodes,
-                  (struct share){job, node, amounts_read(part), g_steal_pointer(&cpus),
-                                 g_steal_pointer(&gpus), g_strdup(attrs_get(part, "boot_id") ?: ""),
-                                 attrs_is_true(part, "time_shared")});
+    return attach(
+        nodes, (struct share){job,
+                              node,
+                              amounts_read(part),
+                              g_steal_pointer(&cpus),
+                              g_steal_pointer(&gpus),
+                              g_strdup(attrs_get(part, "boot_id") ?: ""),
+                              attrs_is_true(part, "time_shared"),
+                              {attrs_is_true(part, "exclusive"), attrs_get_number(part, "ranks", 0),
+                               attrs_get_number(part, "threads", 0)}});
 }
 
 struct share *share_of(const struct node *node, uint64_t job)
@@ -132,6 +144,21 @@ void share_describe(const struct share *share, struct attrs *details)
     attrs_take(details, DETAIL_SHARE_GPU_INDICES, ranges_format(share->gpus));
     attrs_set_number(details, DETAIL_SHARE_NP,
                      share->node->hosts[VIEW_ALL]->room.of[METRIC_CPUS] / AMOUNT_ONE);
+    if (share->terms.threads)
+        attrs_set_number(details, DETAIL_SHARE_THREADS, share->terms.threads);
+}
+
+char *shares_ranks(const GPtrArray *shares)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < shares->len; i++) {
+        const struct terms *terms = &((const struct share *)shares->pdata[i])->terms;
+
+        if (terms->threads)
+            g_string_append_printf(text, "%s%" G_GINT64_FORMAT, i ? "," : "", terms->ranks);
+    }
+    return g_string_free(text, !text->len);
 }
 
 char *shares_exec_host(const GPtrArray *shares)

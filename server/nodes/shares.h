@@ -6,7 +6,7 @@
 /* Books the amounts, on the node's lowest free GPUs. A time-shared job has its CPUs from the gang
  * matrix. With NULL for those, the job gets CPUs of its own that are close together. */
 struct share *share_book(struct nodes *nodes, struct node *node, uint64_t job,
-                         const struct amounts *amounts, GArray *shared_cpus);
+                         const struct amounts *amounts, struct terms terms, GArray *shared_cpus);
 /* Takes what its node has measured. */
 void share_set_usage(struct nodes *nodes, struct share *share, const struct usage *usage);
 /* Also acknowledges the node's report of its end, if there was one. */
@@ -24,6 +24,8 @@ struct share *share_of(const struct node *node, uint64_t job);
 /* Adds the DETAIL_SHARE_ names of a start order, but for the index. */
 void share_describe(const struct share *share, struct attrs *details);
 
+/* A job's DETAIL_RANKS, or NULL. */
+char *shares_ranks(const GPtrArray *shares);
 /* A job's exec_host, and its exec_gpus or NULL. */
 char *shares_exec_host(const GPtrArray *shares);
 char *shares_exec_gpus(const GPtrArray *shares);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "lib/model/request.h"
+#include "server/sched/pool.h"
+
 static void count_block(struct block *block)
 {
     guint load = load_of(block->rows);
@@ -169,14 +172,24 @@ static int compare_to_span(const void *key, const void *element)
     return position < span->first ? 1 : position >= span->first + span->width ? -1 : 0;
 }
 
+static bool span_has_label(const struct blocks *blocks, struct span span, const char *label)
+{
+    if (label_is_choice(label))
+        return span.width > 1
+            || (span.first < blocks->sites->len
+                && labels_meet(((const struct site *)blocks->sites->pdata[span.first])->labels,
+                               label));
+
+    const GArray *positions = g_hash_table_lookup(blocks->by_label, label);
+
+    return positions
+        && bsearch(&span, positions->data, positions->len, sizeof(guint), compare_to_span);
+}
+
 bool blocks_have_labels(const struct blocks *blocks, struct span span, char *const *labels)
 {
-    for (; *labels; labels++) {
-        const GArray *positions = g_hash_table_lookup(blocks->by_label, *labels);
-
-        if (!positions
-            || !bsearch(&span, positions->data, positions->len, sizeof(guint), compare_to_span))
+    for (; *labels; labels++)
+        if (!span_has_label(blocks, span, *labels))
             return false;
-    }
     return true;
 }

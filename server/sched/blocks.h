@@ -43,7 +43,8 @@ void blocks_free(struct blocks *blocks);
 void blocks_note_change(struct blocks *blocks, const struct site *site);
 void blocks_refresh(struct blocks *blocks);
 
-/* Whether each of the labels is on some site of the span. */
+/* Whether each of the labels is on some site of the span. A choice is tested only on a span of one.
+ */
 bool blocks_have_labels(const struct blocks *blocks, struct span span, char *const *labels);
 /* The rows in which any of a run of a site's CPUs is taken. False if one of them is closed. */
 bool site_rows_of_run(const struct site *site, guint first, guint count, row_set *rows);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "lib/model/request.h"
+
 struct pool {
     GSequence *all;
     GHashTable *by_label; /* a GSequence for each */
@@ -106,7 +108,8 @@ static GSequence *shortest_index(const struct pool *pool, char *const *labels)
     GSequence *shortest = pool->all;
 
     for (; *labels; labels++) {
-        GSequence *index = g_hash_table_lookup(pool->by_label, *labels);
+        GSequence *index =
+            label_is_choice(*labels) ? pool->all : g_hash_table_lookup(pool->by_label, *labels);
 
         if (!index)
             return NULL;
@@ -114,6 +117,41 @@ static GSequence *shortest_index(const struct pool *pool, char *const *labels)
             shortest = index;
     }
     return shortest;
+}
+
+/* An index of just the hosts that a choice names, or NULL if it has a wildcard. */
+static GSequence *index_of_choice(const struct pool *pool, const char *choice)
+{
+    if (strchr(choice, '*'))
+        return NULL;
+
+    g_auto(GStrv) names = g_strsplit(choice, "|", -1);
+    GSequence *all = g_sequence_new(NULL);
+
+    for (char **name = names; *name; name++) {
+        GSequence *index = g_hash_table_lookup(pool->by_label, *name);
+
+        for (GSequenceIter *at = index ? g_sequence_get_begin_iter(index) : NULL;
+             at && !g_sequence_iter_is_end(at); at = g_sequence_iter_next(at))
+            if (!g_sequence_lookup(all, g_sequence_get(at), compare_hosts, NULL))
+                g_sequence_insert_sorted(all, g_sequence_get(at), compare_hosts, NULL);
+    }
+    return all;
+}
+
+bool labels_meet(char *const *labels, const char *wanted)
+{
+    if (!label_is_choice(wanted))
+        return g_strv_contains((const char *const *)labels, wanted);
+
+    g_auto(GStrv) patterns = g_strsplit(wanted, "|", -1);
+
+    for (char **pattern = patterns; *pattern; pattern++)
+        for (char *const *label = labels; *label; label++)
+            if (strchr(*pattern, '*') ? g_pattern_match_simple(*pattern, *label)
+                                      : strcmp(*pattern, *label) == 0)
+                return true;
+    return false;
 }
 
 static int compare_to_probe(const void *a, const void *b, void *probe)
@@ -133,16 +171,19 @@ static GSequenceIter *first_with_cpus(GSequence *index, int64_t cpus)
 struct search {
     char *const *labels;
     const struct amounts *need;
+    enum pool_order order;
     int64_t limit;
+    bool only_unused;
+    const char *met; /* one of the labels, which the index has seen to */
     GPtrArray *found;
 };
 
 static bool suits(const struct host *host, const struct search *search)
 {
     for (char *const *label = search->labels; *label; label++)
-        if (!g_strv_contains((const char *const *)host->labels, *label))
+        if (*label != search->met && !labels_meet(host->labels, *label))
             return false;
-    return amounts_fit(&host->room, search->need) > 0;
+    return !(search->only_unused && host->in_use) && amounts_fit(&host->room, search->need) > 0;
 }
 
 static void collect(struct search *search, GSequenceIter *at, const GSequenceIter *end)
@@ -152,26 +193,44 @@ static void collect(struct search *search, GSequenceIter *at, const GSequenceIte
             g_ptr_array_add(search->found, g_sequence_get(at));
 }
 
-GPtrArray *pool_find(const struct pool *pool, char *const *labels, const struct amounts *need,
-                     enum pool_order order, int64_t limit)
+static void search_index(struct search *search, GSequence *index)
 {
-    struct search search = {labels, need, limit, g_ptr_array_new()};
-    GSequence *index = shortest_index(pool, labels);
-
-    if (!index)
-        return search.found;
-
-    GSequenceIter *first = first_with_cpus(index, need->of[METRIC_CPUS]);
+    GSequenceIter *first = first_with_cpus(index, search->need->of[METRIC_CPUS]);
 
     for (GSequenceIter *end = g_sequence_get_end_iter(index);
-         end != first && search.found->len < limit;) {
+         end != first && search->found->len < search->limit;) {
         GSequenceIter *start =
-            order == FULLEST_FIRST
+            search->order == FULLEST_FIRST
                 ? first
                 : first_with_cpus(index, cpus_of(g_sequence_get(g_sequence_iter_prev(end))));
 
-        collect(&search, start, end);
+        collect(search, start, end);
         end = start;
     }
+}
+
+static GPtrArray *find(const struct pool *pool, struct search search)
+{
+    GSequence *index = shortest_index(pool, search.labels);
+    g_autoptr(GSequence) chosen = NULL;
+
+    for (char *const *label = search.labels; index == pool->all && !chosen && *label; label++)
+        if (label_is_choice(*label) && (chosen = index_of_choice(pool, *label)))
+            search.met = *label;
+    search.found = g_ptr_array_new();
+    if (index)
+        search_index(&search, chosen ?: index);
     return search.found;
+}
+
+GPtrArray *pool_find(const struct pool *pool, char *const *labels, const struct amounts *need,
+                     enum pool_order order, int64_t limit)
+{
+    return find(pool, (struct search){labels, need, order, limit});
+}
+
+GPtrArray *pool_find_unused(const struct pool *pool, char *const *labels,
+                            const struct amounts *need, enum pool_order order, int64_t limit)
+{
+    return find(pool, (struct search){labels, need, order, limit, true});
 }

@@ -15,6 +15,7 @@ struct host {
     struct amounts room;
     GStrv labels;
     GSequenceIter **entries; /* its place among all hosts, then under each label */
+    bool in_use;             /* by any job; for the pool's user to set */
 };
 
 enum pool_order {
@@ -37,6 +38,11 @@ const struct amounts *pool_room(const struct pool *pool);
  * order of their names. */
 GPtrArray *pool_find(const struct pool *pool, char *const *labels, const struct amounts *need,
                      enum pool_order order, int64_t limit);
+/* The same, among the hosts that are not in use. */
+GPtrArray *pool_find_unused(const struct pool *pool, char *const *labels,
+                            const struct amounts *need, enum pool_order order, int64_t limit);
+/* Whether a host with these labels meets one that is asked for. */
+bool labels_meet(char *const *labels, const char *wanted);
 
 typedef struct pool Pool;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)

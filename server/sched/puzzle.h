@@ -11,6 +11,7 @@ struct candidate {
     struct amounts room;
     uint64_t suitors; /* a bit for each group that could use it; all past the 63rd share the last */
     struct option *holder; /* while spreading, who has it */
+    int64_t ranks;         /* of all that it has taken, once the puzzle is solved */
 };
 
 struct option {

@@ -51,8 +51,8 @@ static enum verdict set_up(struct puzzle *puzzle, const struct pool *pool,
     for (guint i = 0; i < request->chunks->len; i++) {
         const struct chunk *chunk = request_chunk(request, i);
         bool alone = chunk->loose || !spread ? pieces == 1 : true;
-        g_autoptr(GPtrArray) hosts = pool_find(pool, chunk->labels, &chunk->each,
-                                               alone ? FULLEST_FIRST : EMPTIEST_FIRST, pieces);
+        g_autoptr(GPtrArray) hosts = (request->exclusive ? pool_find_unused : pool_find)(
+            pool, chunk->labels, &chunk->each, alone ? FULLEST_FIRST : EMPTIEST_FIRST, pieces);
         struct group *group = &puzzle->groups[puzzle->group_count++];
 
         if (!hosts->len)
@@ -74,16 +74,26 @@ static int compare_names(const void *a, const void *b)
                       ((const struct option *)b)->candidate->host->name);
 }
 
-static GArray *read_placement(struct puzzle *puzzle)
+static void count_ranks(const struct group *group)
+{
+    for (guint i = 0; i < group->option_count; i++)
+        group->options[i].candidate->ranks += group->options[i].taken * group->chunk->ranks;
+}
+
+static GArray *read_placement(struct puzzle *puzzle, bool exclusive)
 {
     GArray *placement = g_array_new(FALSE, FALSE, sizeof(struct piece));
 
+    for (guint i = 0; i < puzzle->group_count; i++)
+        count_ranks(&puzzle->groups[i]);
     for (struct group *group = puzzle->groups; group < puzzle->groups + puzzle->group_count;
          group++) {
         qsort(group->options, group->option_count, sizeof *group->options, compare_names);
         for (guint i = 0; i < group->option_count; i++) {
             struct candidate *candidate = group->options[i].candidate;
-            struct piece piece = {candidate->host, candidate->host->room};
+            struct piece piece = {candidate->host,
+                                  candidate->host->room,
+                                  {exclusive, candidate->ranks, group->chunk->threads}};
 
             /* A host is listed once, with all that was taken of it. */
             if (!group->options[i].taken || !candidate->suitors)
@@ -114,8 +124,15 @@ static enum verdict attempt(const struct pool *pool, const struct request *reque
     verdict = spread_groups(apart) ? pack_groups(together) : DOES_NOT_FIT;
 
     if (verdict == FITS && placement)
-        *placement = read_placement(&puzzle);
+        *placement = read_placement(&puzzle, request->exclusive);
     return verdict;
+}
+
+enum match_policy match_policy_for(const struct request *request, enum match_policy policy)
+{
+    return request->arrangement == ARRANGE_FREELY ? MATCH_PACK
+         : request->arrangement == ARRANGE_APART  ? MATCH_EXACTNODE
+                                                  : policy;
 }
 
 enum verdict resolve(const struct pool *pool, const struct request *request,
@@ -123,6 +140,7 @@ enum verdict resolve(const struct pool *pool, const struct request *request,
 {
     if (amounts_fit(pool_room(pool), &request->total) < 1)
         return DOES_NOT_FIT;
+    policy = match_policy_for(request, policy);
 
     enum verdict verdict = attempt(pool, request, policy != MATCH_PACK, placement);
 

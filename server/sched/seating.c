@@ -53,6 +53,11 @@ static bool has_enough(const struct gathering *gathering)
     return (gathering->by_pieces ? gathering->pieces : gathering->sites->len) >= gathering->wanted;
 }
 
+static bool is_vacant(const struct blocks *blocks, const struct site *site, guint row)
+{
+    return block_at(blocks, (struct span){site->position, 1})->most_free[row] == site->cpu_count;
+}
+
 static void gather(const struct search *search, struct window window, struct gathering *gathering)
 {
     const struct chunk *chunk = gathering->chunk;
@@ -71,6 +76,7 @@ static void gather(const struct search *search, struct window window, struct gat
 
     /* Jobs that named no memory can have taken more than there is. */
     if (!site || room.of[METRIC_MEMORY] < 0
+        || (search->request->exclusive && !is_vacant(search->blocks, site, window.row))
         || (search->shunned && g_hash_table_contains(search->shunned, site->owner)))
         return;
     g_ptr_array_add(gathering->sites, site);
@@ -85,7 +91,8 @@ static void add_site(struct pool *pool, const struct blocks *blocks, struct wind
     struct amounts room = most_room(blocks, &window);
 
     room.of[METRIC_MEMORY] = MAX(room.of[METRIC_MEMORY], 0);
-    pool_add(pool, site, (const char *const *)site->labels, &room);
+    pool_add(pool, site, (const char *const *)site->labels, &room)->in_use =
+        !is_vacant(blocks, site, window.row);
 }
 
 /* As in the resolver, a chunk needs no more hosts to choose from than the request has pieces. */
@@ -150,10 +157,14 @@ static void write_seating(struct seating *seating, const struct window *window,
         struct site *site = piece->host->owner;
         struct booking booking = {
             site, piece->amounts,
-            choose_cpus(site, window, (guint)(piece->amounts.of[METRIC_CPUS] / AMOUNT_ONE))};
+            choose_cpus(site, window, (guint)(piece->amounts.of[METRIC_CPUS] / AMOUNT_ONE)),
+            piece->terms};
 
         for (guint j = 0; j < booking.cpus->len; j++)
             taken |= site->columns[ranges_at(booking.cpus, j)];
+        if (piece->terms.exclusive)
+            for (guint cpu = 0; cpu < site->cpu_count; cpu++)
+                taken |= site->columns[cpu];
         g_array_append_val(seating->bookings, booking);
     }
     seating->row = (guint)__builtin_ctzll(~taken);
@@ -265,10 +276,11 @@ bool seating_find(struct matrix *matrix, const struct request *request,
 {
     struct search search = {matrix_blocks(matrix), request, rules->shunned, .seating = seating};
     guint rows = MIN(matrix_row_count(matrix), rules->row_limit);
+    enum match_policy policy = match_policy_for(request, rules->policy);
 
     return request_cpus(request) <= seating_open_cpus(matrix)
-        && (try_rows(&search, rules->policy, 0, rows)
-            || try_rows(&search, rules->policy, rows, MIN(rows + 1, rules->row_limit)));
+        && (try_rows(&search, policy, 0, rows)
+            || try_rows(&search, policy, rows, MIN(rows + 1, rules->row_limit)));
 }
 
 int64_t seating_open_cpus(struct matrix *matrix)

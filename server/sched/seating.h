@@ -4,7 +4,9 @@
  * 2. else any free CPUs of a row, the lowest row first;
  * 3. else a new row, and there the least loaded block.
  *
- * Each only narrows down the hosts. The resolver says whether the request fits on them, and how. */
+ * Each only narrows down the hosts. The resolver says whether the request fits on them, and how.
+ * An exclusive job is seated on all the CPUs of its sites, so it has them to itself in its turns.
+ */
 #pragma once
 
 #include "server/sched/matrix.h"
@@ -21,6 +23,7 @@ struct booking {
     struct site *site;
     struct amounts amounts;
     GArray *cpus;
+    struct terms terms;
 };
 
 struct seating {

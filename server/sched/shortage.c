@@ -55,10 +55,11 @@ static char *describe_piece(const GPtrArray *hosts, const struct chunk *chunk, b
     return NULL;
 }
 
+/* `apart_under` is the rule that gives each piece a node of its own, or NULL. */
 static char *describe_count(const GPtrArray *hosts, const struct chunk *chunk,
-                            enum match_policy policy, bool now)
+                            const char *apart_under, bool now)
 {
-    bool apart = policy == MATCH_EXACTNODE && !chunk->loose;
+    bool apart = apart_under && !chunk->loose;
     g_autofree char *kind = qualify(chunk);
     g_autoptr(GString) piece = g_string_new(NULL);
     int64_t fit = 0;
@@ -75,19 +76,19 @@ static char *describe_count(const GPtrArray *hosts, const struct chunk *chunk,
             g_string_append_printf(piece, "%s%s", piece->len ? " and " : "", amount);
     }
     return g_strdup_printf("it needs %" PRId64 " x %s, and the nodes%s have room for %" PRId64
-                           " x %s%s%s",
+                           " x %s%s%s%s",
                            chunk->count, piece->str, kind, fit, piece->str, now ? " now" : "",
-                           apart ? " under node_match_policy = exactnode" : "");
+                           apart ? " under " : "", apart ? apart_under : "");
 }
 
 static char *describe_chunk(const struct pool *pool, const struct chunk *chunk,
-                            enum match_policy policy, bool now)
+                            const char *apart_under, bool now)
 {
     g_autoptr(GPtrArray) hosts = pool_find(pool, chunk->labels, &nothing, FULLEST_FIRST, INT64_MAX);
 
     if (!hosts->len)
         return describe_labels(pool, chunk);
-    return describe_piece(hosts, chunk, now) ?: describe_count(hosts, chunk, policy, now);
+    return describe_piece(hosts, chunk, now) ?: describe_count(hosts, chunk, apart_under, now);
 }
 
 static char *describe_total(const struct pool *pool, const struct request *request, bool now)
@@ -108,13 +109,19 @@ char *shortage_describe(const struct pool *pool, const struct request *request,
 {
     /* On a busy cluster the totals are the usual cause, and cost nothing to check. */
     char *cause = now ? describe_total(pool, request, now) : NULL;
+    const char *apart_under = request->arrangement == ARRANGE_APART ? "place=scatter"
+                            : match_policy_for(request, policy) == MATCH_EXACTNODE
+                                ? "node_match_policy = exactnode"
+                                : NULL;
 
     if (!cause && request->chunks->len > 1 && resolve(pool, request, policy, NULL) == TOO_INTRICATE)
         return g_strdup("it has too many unlike chunks for a way to fit them together to be found");
     for (guint i = 0; !cause && i < request->chunks->len; i++)
-        cause = describe_chunk(pool, request_chunk(request, i), policy, now);
+        cause = describe_chunk(pool, request_chunk(request, i), apart_under, now);
     if (cause || (cause = describe_total(pool, request, now)))
         return cause;
+    if (request->exclusive && now)
+        return g_strdup("it needs nodes that no other job is using");
     return g_strdup_printf("each of its chunks fits%s, but not all of them together",
                            now ? " now" : "");
 }

@@ -1,0 +1,119 @@
+/* What a job gets from its queue and the server: demands_add_defaults(). */
+#include "lib/base/hostname.h"
+#include "lib/base/text.h"
+#include "lib/model/select.h"
+#include "server/jobs/demands.h"
+
+/* Ways of giving a job's size. A default for one must not be added to a job that has another. */
+#define SIZES "nodes,select,ncpus,procs"
+
+static bool has_size(const struct attrs *job)
+{
+    return resource_asked(job, "nodes") || resource_asked(job, "select")
+        || resource_asked(job, "ncpus") || resource_asked(job, "procs");
+}
+
+static bool has_gpus(const struct attrs *job)
+{
+    return resource_asked(job, "gpus") || resource_asked(job, "ngpus")
+        || strstr(resource_asked(job, "nodes") ?: resource_asked(job, "select") ?: "", "gpus=");
+}
+
+static bool has_said(const struct attrs *job, const char *resource)
+{
+    return list_contains(SIZES, resource)        ? has_size(job)
+         : list_contains("gpus,ngpus", resource) ? has_gpus(job)
+                                                 : resource_asked(job, resource) != NULL;
+}
+
+static void add_defaults_of(const struct attrs *source, struct attrs *job)
+{
+    if (!has_size(job))
+        attrs_set(job, "Resource_List.nodes", attrs_get(source, "resources_default.nodes"));
+    ATTRS_FOREACH (each, source) {
+        const char *resource = attrs_member_of(each.name, "resources_default");
+
+        if (resource && !has_said(job, resource))
+            attrs_set_member(job, "Resource_List", resource, each.value);
+    }
+}
+
+static void join(GString *list, char separator, const char *item)
+{
+    if (list->len && *item)
+        g_string_append_c(list, separator);
+    g_string_append(list, item);
+}
+
+/* What the user has asked for the whole job is not to be replaced by a total of defaults. */
+static void add_chunk_defaults_of(const struct attrs *source, const struct attrs *overridden_by,
+                                  const struct attrs *job, GString *chunk)
+{
+    ATTRS_FOREACH (each, source) {
+        const char *resource = attrs_member_of(each.name, "default_chunk");
+
+        if (resource && select_takes(resource) && !resource_asked(job, resource)
+            && !attrs_get(overridden_by, each.name))
+            g_string_append_printf(chunk, "%s%s=%s", chunk->len ? ":" : "", resource, each.value);
+    }
+}
+
+/* Adds a label that any one of the hosts meets. A node may be known by its short name. */
+static void tie_to_any(GString *tie, const char *list)
+{
+    g_auto(GStrv) entries = g_strsplit_set(list ?: "", ",+", -1);
+    g_autoptr(GString) choice = g_string_new(NULL);
+
+    for (char **entry = entries; *entry; entry++) {
+        g_autofree char *short_name = hostname_short(*entry);
+
+        if (**entry == '-')
+            continue;
+        join(choice, '|', *entry);
+        if (!text_equal(short_name, *entry) && !strchr(*entry, '*'))
+            join(choice, '|', short_name);
+    }
+    join(tie, ':', choice->str);
+}
+
+/* The names in a nodes= that starts each chunk with one, as n1:ppn=2+n2 does; else NULL. */
+static char *hosts_named_in(const char *nodes)
+{
+    g_auto(GStrv) chunks = g_strsplit(nodes ?: "", "+", -1);
+
+    for (char **chunk = chunks; *chunk; chunk++) {
+        const char *first = g_strdelimit(*chunk, ":", '\0');
+
+        if (!first[strspn(first, "0123456789")] || strchr(first, '='))
+            return NULL;
+    }
+    return g_strjoinv(",", chunks);
+}
+
+static char *nodes_of_queue(const struct attrs *queue)
+{
+    g_autofree char *named = hosts_named_in(attrs_get(queue, "resources_default.nodes"));
+    GString *tie = g_string_new(attrs_get(queue, "features_required"));
+
+    tie_to_any(tie, named);
+    tie_to_any(tie, attrs_get(queue, "hostlist"));
+    if (!attrs_is_true(queue, "acl_host_enable"))
+        tie_to_any(tie, attrs_get(queue, "acl_hosts"));
+    return g_string_free(tie, !tie->len);
+}
+
+void demands_add_defaults(const struct config *config, const struct queue *queue, struct attrs *job)
+{
+    g_autoptr(GString) chunk = g_string_new(NULL);
+
+    add_chunk_defaults_of(&queue->attributes, &(struct attrs){0}, job, chunk);
+    add_chunk_defaults_of(&config->settings, &queue->attributes, job, chunk);
+    add_defaults_of(&queue->attributes, job);
+    add_defaults_of(&config->settings, job);
+    if (chunk->len && !has_size(job))
+        attrs_set(job, "Resource_List.select", "1");
+    if (chunk->len && resource_asked(job, "select"))
+        attrs_set(job, "Resource_List.default_chunk", chunk->str);
+    attrs_take(job, "Resource_List.queue_nodes", nodes_of_queue(&queue->attributes));
+    select_add_totals(job);
+}
