@@ -206,17 +206,8 @@ static bool check_queue_complete(const struct attrs *attributes, GError **error)
 bool config_set_queue(struct config *config, const char *name, struct attrs *attributes,
                       GPtrArray *warnings, GError **error)
 {
-    const struct queue *old = config_find_queue(config, name, NULL);
-
     if (!check_queue_name(name, error) || !check_queue_complete(attributes, error))
         return false;
-    if (text_equal(attrs_get(attributes, "queue_type"), "Route")
-        && !(old && text_equal(attrs_get(&old->attributes, "queue_type"), "Route")))
-        add_warning(
-            warnings,
-            "queue %s will refuse jobs: this version of Capstan keeps routing queues, but routes "
-            "nothing",
-            name);
     attrs_set_number(attributes, "mtime", world_seconds(config->world));
 
     const struct queue *queue = adopt_queue(config, name, attributes);

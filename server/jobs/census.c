@@ -69,6 +69,11 @@ const struct tally *census_tally(struct census *census, const char *queue)
     return tally_for(census, queue ?: "", "", "");
 }
 
+int64_t tally_pending(const struct tally *tally)
+{
+    return tally->jobs[JOB_QUEUED] + tally->jobs[JOB_HELD] + tally->jobs[JOB_WAITING];
+}
+
 int64_t tally_running(const struct tally *tally)
 {
     return tally->jobs[JOB_RUNNING] + tally->jobs[JOB_SUSPENDED] + tally->jobs[JOB_EXITING];
@@ -76,8 +81,7 @@ int64_t tally_running(const struct tally *tally)
 
 int64_t tally_unfinished(const struct tally *tally)
 {
-    return tally->jobs[JOB_QUEUED] + tally->jobs[JOB_HELD] + tally->jobs[JOB_WAITING]
-         + tally_running(tally);
+    return tally_pending(tally) + tally_running(tally);
 }
 
 void tally_describe(const struct tally *tally, struct attrs *derived)

@@ -18,10 +18,17 @@ enum job_state {
     JOB_NOWHERE
 };
 
+/* What jobs ask for, or have. */
+struct load {
+    struct amounts amounts;
+    int64_t nodect;
+};
+
 struct tally {
     int64_t jobs[JOB_STATE_COUNT];
     struct amounts assigned; /* to those that run */
     int64_t nodect;
+    struct load asked; /* by those that have yet to */
 };
 
 enum scope {
@@ -57,6 +64,7 @@ const struct party *census_party(struct census *census, const char *queue, const
 /* The totals of a queue, or with NULL of the server. */
 const struct tally *census_tally(struct census *census, const char *queue);
 
+int64_t tally_pending(const struct tally *tally);
 int64_t tally_running(const struct tally *tally);
 int64_t tally_unfinished(const struct tally *tally);
 /* Adds total_jobs, state_count and resources_assigned. */

@@ -1,77 +1,17 @@
 #include "server/jobs/schedule.h"
 
-#include <inttypes.h>
-
 #include "lib/base/text.h"
 #include "server/jobs/precedence.h"
+#include "server/jobs/quotas.h"
 #include "server/jobs/runs.h"
 #include "server/sched/shortage.h"
 
 #define NODES_NAMED 4
 
-static const struct {
-    const char *name;
-    enum scope on_server;
-    enum scope on_queue;
-} run_limits[] = {
-    {"max_running", SCOPE_SERVER, SCOPE_QUEUE},
-    {"max_user_run", SCOPE_USER, SCOPE_QUEUE_USER},
-    {"max_group_run", SCOPE_GROUP, SCOPE_QUEUE_GROUP},
-};
-
-static char *run_limit_reached(const struct attrs *limits, bool of_queue, const struct party *party)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(run_limits); i++) {
-        int64_t limit = attrs_get_number(limits, run_limits[i].name, 0);
-
-        if (limit
-            && tally_running(
-                   party->tallies[of_queue ? run_limits[i].on_queue : run_limits[i].on_server])
-                   >= limit)
-            return g_strdup_printf("the %s's %s of %" PRId64 " is reached",
-                                   of_queue ? "queue" : "server", run_limits[i].name, limit);
-    }
-    return NULL;
-}
-
-static int64_t capped_figure(const char *resource, const struct amounts *amounts, int64_t nodect)
-{
-    enum metric metric = text_equal(resource, "mem")  ? METRIC_MEMORY
-                       : text_equal(resource, "gpus") ? METRIC_GPUS
-                                                      : METRIC_CPUS;
-
-    return text_equal(resource, "nodect") ? nodect : amount_magnitude(metric, amounts->of[metric]);
-}
-
-/* On the server, resources_available.nodect bounds single requests instead. */
-static char *cap_reached(const struct attrs *limits, bool of_queue, const struct tally *tally,
-                         const struct request *request)
-{
-    ATTRS_FOREACH (each, limits) {
-        const char *resource = attrs_member_of(each.name, "resources_available");
-
-        if (!resource || (!of_queue && text_equal(resource, "nodect")))
-            continue;
-
-        int64_t cap = attribute_number(&queue_attributes, limits, each.name, 0);
-        int64_t need = capped_figure(resource, &request->total, request->node_count);
-
-        if (need && need > cap - capped_figure(resource, &tally->assigned, tally->nodect))
-            return g_strdup_printf("%s the %s's %s of %s",
-                                   need > cap ? "it needs more than"
-                                              : "running jobs leave too little of",
-                                   of_queue ? "queue" : "server", each.name, each.value);
-    }
-    return NULL;
-}
-
 char *schedule_cap_exceeded(const struct config *config, const struct queue *queue,
                             const struct request *request)
 {
-    static const struct tally idle;
-
-    return cap_reached(&queue->attributes, true, &idle, request)
-             ?: cap_reached(&config->settings, false, &idle, request);
+    return quotas_cap_exceeded(config, queue, request);
 }
 
 /* What, apart from the nodes, keeps the job from starting; or NULL. */
@@ -87,13 +27,7 @@ static char *policy_obstacle(const struct jobs *jobs, const struct job *job)
         return g_strdup_printf(
             "queue %s is stopped (qmgr -c 'set queue %s started = true' starts it)", queue->name,
             queue->name);
-
-    struct tally *const *tallies = job->party->tallies;
-    char *obstacle = run_limit_reached(&queue->attributes, true, job->party);
-
-    obstacle = obstacle ?: run_limit_reached(settings, false, job->party);
-    obstacle = obstacle ?: cap_reached(&queue->attributes, true, tallies[SCOPE_QUEUE], request);
-    return obstacle ?: cap_reached(settings, false, tallies[SCOPE_SERVER], request);
+    return quotas_obstacle(jobs->config, queue, job->party, request);
 }
 
 static bool shares_time(const struct jobs *jobs)
