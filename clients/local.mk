@@ -18,6 +18,12 @@ bin_qhold_SOURCES = clients/user/qhold.c
 bin_PROGRAMS += bin/qrls
 bin_qrls_SOURCES = clients/user/qrls.c
 
+bin_PROGRAMS += bin/qmove
+bin_qmove_SOURCES = clients/user/qmove.c
+
+bin_PROGRAMS += bin/qorder
+bin_qorder_SOURCES = clients/user/qorder.c
+
 bin_PROGRAMS += bin/qselect
 bin_qselect_SOURCES = clients/user/qselect.c
 

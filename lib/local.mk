@@ -7,9 +7,10 @@ lib_libcapstan_a_SOURCES = \
 	lib/base/paths.h lib/base/process.c lib/base/process.h lib/base/ranges.c lib/base/ranges.h \
 	lib/base/say.c lib/base/say.h lib/base/signals.c lib/base/signals.h lib/base/text.c \
 	lib/base/text.h lib/base/units.c lib/base/units.h lib/base/workers.c lib/base/workers.h \
-	lib/model/amounts.c lib/model/amounts.h lib/model/attribute.c lib/model/attribute.h \
-	lib/model/attrs.c lib/model/attrs.h lib/model/cpu_groups.c lib/model/cpu_groups.h \
-	lib/model/depend.c lib/model/depend.h lib/model/entity_limits.c lib/model/entity_limits.h \
+	lib/model/accounting.c lib/model/accounting.h lib/model/amounts.c lib/model/amounts.h \
+	lib/model/attribute.c lib/model/attribute.h lib/model/attrs.c lib/model/attrs.h \
+	lib/model/cpu_groups.c lib/model/cpu_groups.h lib/model/depend.c lib/model/depend.h \
+	lib/model/entity_limits.c lib/model/entity_limits.h lib/model/indices.c lib/model/indices.h \
 	lib/model/job_attributes.c lib/model/job_id.c lib/model/job_id.h lib/model/layout.c \
 	lib/model/layout.h lib/model/node_attributes.c lib/model/output_path.c \
 	lib/model/output_path.h lib/model/queue_attributes.c lib/model/request.c lib/model/request.h \

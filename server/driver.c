@@ -4,11 +4,14 @@
 
 #include "lib/base/events.h"
 #include "lib/base/log.h"
+#include "lib/base/paths.h"
 #include "lib/base/workers.h"
 #include "server/requests/relay.h"
 
 /* Alarms are in wall-clock time, which may be set while we sleep. */
 #define LONGEST_SLEEP_MS 60000
+/* The accounting log is synced so long after a record, so that many share one sync. */
+#define LEDGER_SYNC_MS 1000
 
 int64_t driver_clock_ms(void)
 {
@@ -70,6 +73,10 @@ static void deliver(struct driver *driver, struct batch *batch)
         log_event("%s", (const char *)batch->log->pdata[i]);
     for (guint i = 0; i < batch->messages->len; i++)
         peers_deliver(driver->peers, &g_array_index(batch->messages, struct outgoing, i));
+    for (guint i = 0; i < batch->mails->len; i++)
+        post_send(driver->post, &g_array_index(batch->mails, struct mail, i));
+    batch_run_sequels(batch);
+    driver->stopping |= batch->is_last;
     batch_free(batch);
 }
 
@@ -77,7 +84,42 @@ static void commit(void *task)
 {
     struct driver *driver = task;
 
-    store_commit(driver->store, driver->committing, &driver->commit_error);
+    if (!store_commit(driver->store, driver->committing, &driver->commit_error))
+        return;
+    ledger_append(driver->ledger, driver->committing);
+    if (driver->syncs_ledger)
+        driver->accounts_synced = ledger_sync(driver->ledger, driver->ledger_keep_days);
+}
+
+static void mind_ledger(struct driver *driver)
+{
+    g_autoptr(GPtrArray) keys = g_steal_pointer(&driver->accounts_synced);
+
+    for (guint i = 0; keys && i < keys->len; i++)
+        batch_delete(driver->server->world.batch, TABLE_ACCOUNTING, g_bytes_ref(keys->pdata[i]));
+    if (!ledger_is_behind(driver->ledger))
+        driver->ledger_due_us = 0;
+    else if (!driver->ledger_due_us || driver->syncs_ledger)
+        driver->ledger_due_us = g_get_monotonic_time() + LEDGER_SYNC_MS * G_TIME_SPAN_MILLISECOND;
+}
+
+/* Else a file that is moved away while the server is stopped would get its last records again. */
+static void close_ledger(struct driver *driver)
+{
+    g_autoptr(GPtrArray) keys = ledger_sync(driver->ledger, 0);
+    struct batch *batch = batch_new();
+    const GArray *unsaid = driver->server->world.batch->writes;
+
+    for (guint i = 0; i < keys->len; i++)
+        batch_delete(batch, TABLE_ACCOUNTING, g_bytes_ref(keys->pdata[i]));
+    for (guint i = 0; i < unsaid->len; i++) {
+        const struct write *write = &g_array_index(unsaid, struct write, i);
+
+        if (write->table == TABLE_ACCOUNTING && write->kind == WRITE_DELETE)
+            batch_delete(batch, TABLE_ACCOUNTING, g_bytes_ref(write->key));
+    }
+    store_commit(driver->store, batch, NULL);
+    batch_free(batch);
 }
 
 static void after_commit(void *task)
@@ -86,8 +128,9 @@ static void after_commit(void *task)
     struct batch *batch = g_steal_pointer(&driver->committing);
 
     driver->committing_bytes = 0;
+    mind_ledger(driver);
     driver->stopping |= driver->commit_error != NULL;
-    if (driver->stopping)
+    if (driver->commit_error)
         batch_free(batch);
     else
         deliver(driver, batch);
@@ -98,11 +141,16 @@ static void pass_on_batch(struct driver *driver)
     struct world *world = &driver->server->world;
 
     /* Delivering can close a link, which gives the core something more to say. */
-    while (!driver->committing && !batch_needs_store(world->batch)
-           && (world->batch->messages->len || world->batch->log->len))
+    while (!driver->committing && !batch_needs_store(world->batch) && !batch_is_empty(world->batch))
         deliver(driver, world_take_batch(world));
-    if (driver->committing || !batch_needs_store(world->batch))
+    if (driver->committing)
         return;
+    driver->syncs_ledger = driver->ledger_due_us && g_get_monotonic_time() >= driver->ledger_due_us;
+    if (!batch_needs_store(world->batch) && !driver->syncs_ledger)
+        return;
+    driver->ledger_keep_days = driver->syncs_ledger
+                                 ? config_number(&driver->server->config, "accounting_keep_days", 0)
+                                 : 0;
     driver->committing = world_take_batch(world);
     driver->committing_bytes = driver->committing->bytes;
     workers_run(driver->store_thread, commit, after_commit, driver);
@@ -113,6 +161,9 @@ static void set_wake_up(struct driver *driver)
     const struct world *world = &driver->server->world;
     int64_t next_ms = world_next_alarm_ms(world);
 
+    if (driver->ledger_due_us && !driver->committing)
+        next_ms = MIN(next_ms,
+                      world->now_ms + (driver->ledger_due_us - g_get_monotonic_time()) / 1000 + 1);
     if (next_ms == INT64_MAX)
         evtimer_del(driver->wake_up);
     else
@@ -129,8 +180,9 @@ static void on_stop_signal(evutil_socket_t signal, short what, void *context)
     ((struct driver *)context)->stopping = true;
 }
 
-struct driver *driver_new(struct server *server, struct store *store)
+struct driver *driver_new(struct server *server, struct store *store, const char *home)
 {
+    g_autofree char *accounting = g_build_filename(home, SERVER_ACCOUNTING, NULL);
     static const struct peer_handlers handlers = {on_request, on_packet, on_gone};
     static const int stop_signals[] = {SIGTERM, SIGINT};
     struct driver *driver =
@@ -138,6 +190,11 @@ struct driver *driver_new(struct server *server, struct store *store)
 
     driver->peers = peers_new(driver->loop, server->config.server_name, &handlers, driver);
     driver->store_thread = workers_new(driver->loop, 1);
+    driver->post = post_new(driver->loop);
+    driver->ledger = ledger_new(accounting);
+    store_load(store, TABLE_ACCOUNTING, ledger_recover, driver->ledger, NULL);
+    ledger_append(driver->ledger, NULL);
+    mind_ledger(driver);
     driver->wake_up = evtimer_new(driver->loop, on_wake_up, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
         driver->stop_signals[i] =
@@ -152,11 +209,15 @@ bool driver_run(struct driver *driver, GError **error)
         server_settle(driver->server);
         pass_on_batch(driver);
         set_wake_up(driver);
-        event_base_loop(driver->loop, EVLOOP_ONCE);
+        if (!driver->stopping)
+            event_base_loop(driver->loop, EVLOOP_ONCE);
     }
     g_clear_pointer(&driver->store_thread, workers_free);
-    if (!driver->commit_error)
+    if (!driver->commit_error) {
+        close_ledger(driver);
+        peers_flush(driver->peers);
         return true;
+    }
     g_propagate_error(error, g_steal_pointer(&driver->commit_error));
     return false;
 }
@@ -164,6 +225,8 @@ bool driver_run(struct driver *driver, GError **error)
 void driver_free(struct driver *driver)
 {
     g_clear_pointer(&driver->store_thread, workers_free);
+    post_free(driver->post);
+    ledger_free(driver->ledger);
     peers_free(driver->peers);
     for (size_t i = 0; i < G_N_ELEMENTS(driver->stop_signals); i++)
         event_free(driver->stop_signals[i]);

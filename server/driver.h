@@ -5,6 +5,8 @@
 #pragma once
 
 #include "server/net/peers.h"
+#include "server/report/ledger.h"
+#include "server/report/post.h"
 #include "server/requests/server.h"
 #include "server/store/store.h"
 
@@ -14,6 +16,12 @@ struct driver {
     struct event_base *loop;
     struct peers *peers;
     struct workers *store_thread;
+    struct ledger *ledger; /* the store thread's, while that has a batch */
+    gint64 ledger_due_us;  /* when it is to be synced; or 0 */
+    bool syncs_ledger;     /* after the batch that is being committed */
+    int64_t ledger_keep_days;
+    GPtrArray *accounts_synced;
+    struct post *post;
     struct event *wake_up;
     struct event *stop_signals[2];
     struct batch *committing;
@@ -23,7 +31,7 @@ struct driver {
 };
 
 int64_t driver_clock_ms(void);
-struct driver *driver_new(struct server *server, struct store *store);
+struct driver *driver_new(struct server *server, struct store *store, const char *home);
 /* Serves until a signal to stop, or until a commit fails, after which nothing more is said. */
 bool driver_run(struct driver *driver, GError **error);
 void driver_free(struct driver *driver);

@@ -87,7 +87,7 @@ static bool serve(const struct options *options, struct daemon *daemon, const ch
     g_autofree char *folder = g_build_filename(options->home, SERVER_STORE, NULL);
     g_autoptr(Store) store = store_open(folder, error);
     g_autoptr(Server) server = store ? startup_load(store, options->home, error) : NULL;
-    g_autoptr(Driver) driver = server ? driver_new(server, store) : NULL;
+    g_autoptr(Driver) driver = server ? driver_new(server, store, options->home) : NULL;
     g_autoptr(GError) failure = NULL;
 
     if (!driver || (options->tcp && !listen_on_tcp(driver->peers, options->tcp, error))
@@ -102,7 +102,7 @@ static bool serve(const struct options *options, struct daemon *daemon, const ch
     daemon_raise_file_limit();
     daemon_ready(daemon);
     log_event("version " PACKAGE_VERSION " is serving %s as %s, with %d jobs", options->home,
-              server->config.server_name, g_tree_nnodes(server->jobs.by_number));
+              server->config.server_name, g_tree_nnodes(server->jobs.in_order));
     if (!driver_run(driver, &failure))
         restart(options, failure);
     log_event("stopped");

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "clients/common/dialect.h"
 #include "lib/base/error.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
@@ -10,6 +11,8 @@
 
 /* As timeout(1) and env(1) report a failure that is not their command's. */
 #define EXIT_NO_STATUS 125
+/* PBS Pro's. */
+#define EXIT_JOB_HAS_FINISHED 35
 
 void require_jobs(const struct program *program, const struct arguments *arguments)
 {
@@ -49,9 +52,23 @@ static void complain(struct client *client, const char *id, enum message_type ty
     say_hint(error);
 }
 
-int request_for_job(struct servers *servers, const char *id, enum message_type type,
-                    const struct attrs *options, void *result)
+/* PBS Pro's 12[1-3] is the array 12[] with a range. */
+static char *take_range(const char *given, struct attrs *options)
 {
+    const char *open = strchr(given, '[');
+    const char *close = open ? strchr(open, ']') : NULL;
+
+    if (!close || open + 1 + strspn(open + 1, "0123456789") == close)
+        return g_strdup(given);
+    attrs_take(options, OPTION_RANGE, g_strndup(open + 1, (gsize)(close - open - 1)));
+    return g_strdup_printf("%.*s%s", (int)(open + 1 - given), given, close);
+}
+
+int request_for_job(struct servers *servers, const char *given, enum message_type type,
+                    const struct attrs *given_options, void *result)
+{
+    g_auto(Attrs) options = attrs_copy(given_options);
+    g_autofree char *id = take_range(given, &options);
     g_autoptr(GError) error = NULL;
     g_autofree char *own_id = NULL;
 
@@ -60,8 +77,12 @@ int request_for_job(struct servers *servers, const char *id, enum message_type t
 
     struct client *client = servers_split(servers, id, &own_id, &error);
 
-    if (client && call_server(client, type, &(struct job_args){own_id, *options}, result, &error))
+    if (client && call_server(client, type, &(struct job_args){own_id, options}, result, &error))
         return EXIT_SUCCESS;
+    if (type == MSG_DELETE && dialect_is_pro() && error->code == PBSE_BADSTATE) {
+        say_problem("Job has finished %s", own_id);
+        return EXIT_JOB_HAS_FINISHED;
+    }
     complain(client, own_id, type, error);
     return exit_status_for(error);
 }
@@ -107,5 +128,6 @@ int hold_command(const struct program *program, char **argv, enum message_type t
         cli_misuse(program, "illegal -h value");
     require_jobs(program, &arguments);
     attrs_set(&options, OPTION_HOLDS, holds);
+    attrs_set(&options, OPTION_RANGE, arguments_value(&arguments, 't'));
     return request_for_jobs(arguments.operands, type, &options);
 }

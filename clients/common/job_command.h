@@ -10,8 +10,8 @@ void require_jobs(const struct program *program, const struct arguments *argumen
 /* Says what is wrong, if it cannot be a job's id. */
 bool check_job_id(const char *id);
 /* Makes one request about a job, reports any failure, and returns the exit status for it. */
-int request_for_job(struct servers *servers, const char *id, enum message_type type,
-                    const struct attrs *options, void *result);
+int request_for_job(struct servers *servers, const char *given, enum message_type type,
+                    const struct attrs *given_options, void *result);
 int request_for_jobs(char *const *ids, enum message_type type, const struct attrs *options);
 /* Whether an exit status means that the server could not be reached. */
 bool is_outage(int status);

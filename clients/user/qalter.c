@@ -1,6 +1,7 @@
 #include "clients/common/job_command.h"
 #include "clients/common/job_flags.h"
 #include "lib/base/say.h"
+#include "lib/wire/details.h"
 
 static const struct program program = {
     "qalter",
@@ -15,6 +16,22 @@ static const struct program program = {
     },
 };
 
+/* Here -t RANGE%LIMIT chooses the tasks to change, and sets the array's limit. Either may be left
+ * out. */
+static void take_array_request(struct attrs *changes)
+{
+    g_auto(GStrv) halves = g_strsplit(attrs_get(changes, "job_array_request") ?: "", "%", 2);
+
+    attrs_set(changes, "job_array_request", NULL);
+    attrs_set(changes, "array_indices_submitted", NULL);
+    if (halves[0] && halves[1])
+        attrs_set(changes, OPTION_SLOT_LIMIT, halves[1]);
+    if (!changes->size)
+        cli_misuse(&program, "no change is given");
+    if (halves[0] && *halves[0])
+        attrs_set(changes, OPTION_RANGE, halves[0]);
+}
+
 int main(int argc, char **argv)
 {
     g_auto(Arguments) arguments = cli_start(&program, argv);
@@ -28,9 +45,8 @@ int main(int argc, char **argv)
             return EXIT_USAGE;
         }
     require_jobs(&program, &arguments);
-    if (!attributes.size)
-        cli_misuse(&program, "no change is given");
     job_flags_settle(&attributes);
+    take_array_request(&attributes);
     job_flags_resolve_paths(&attributes, here);
     return request_for_jobs(arguments.operands, MSG_ALTER, &attributes);
 }

@@ -14,7 +14,7 @@ static const struct program program = {
         {'m', "MESSAGE", "the reason, for the job's comment and its error file"},
         {'p', NULL, "purge: forget the job at once, even if its node is down"},
         {'W', "SECONDS", "the time between SIGTERM and SIGKILL"},
-        {'t', "RANGE", .lacks = "job arrays"},
+        {'t', "RANGE", "only these tasks of an array, such as 1-10,15"},
         {0},
     },
 };
@@ -71,6 +71,7 @@ int main(int argc, char **argv)
     require_jobs(&program, &arguments);
     if (delay_s >= 0)
         attrs_set_number(&options, OPTION_DELAY, delay_s);
+    attrs_set(&options, OPTION_RANGE, arguments_value(&arguments, 't'));
     attrs_set(&options, OPTION_MESSAGE, arguments_value(&arguments, 'm'));
     attrs_set(&options, OPTION_PURGE, arguments_have(&arguments, 'p') ? "True" : NULL);
     for (char **id = arguments.operands; *id && !is_outage(status); id++)

@@ -6,7 +6,7 @@ static const struct program program = {
     "Hold jobs, so that they do not start until they are released.",
     (const struct flag[]){
         {'h', "HOLDS", "u for user (the default), o for other, s for system"},
-        {'t', "RANGE", .lacks = "job arrays"},
+        {'t', "RANGE", "only these tasks of an array, such as 1-10,15"},
         {0},
     },
 };

@@ -7,6 +7,7 @@
 #include "lib/base/error.h"
 #include "lib/base/say.h"
 #include "lib/base/units.h"
+#include "lib/wire/details.h"
 
 static const struct program program = {
     "qselect",
@@ -16,6 +17,7 @@ static const struct program program = {
         {'a', "[OP]DATE", "by start time, as [[[[CC]YY]MM]DD]hhmm[.SS]"},
         {'A', "ACCOUNT", "by account"},
         {'h', "HOLDS", "by holds, or n for none"},
+        {'J', NULL, "print an array's own id, and not those of its tasks"},
         {'l', "NAME OP VALUE", "by resources, as in walltime.gt.1:00:00,nodect=2"},
         {'N', "NAME", "by name"},
         {'p', "[OP]PRIORITY", "by priority"},
@@ -129,7 +131,9 @@ int main(int argc, char **argv)
     g_auto(Servers) servers = {0};
     g_autoptr(GError) error = NULL;
     g_autofree char *queue = NULL;
+    g_auto(Attrs) options = {0};
 
+    attrs_set(&options, OPTION_TASKS, arguments_have(&arguments, 'J') ? NULL : "True");
     g_array_set_clear_func(conditions, clear_condition);
     if (arguments.operand_count)
         cli_misuse(&program, "unexpected argument '%s'", arguments.operands[0]);
@@ -145,7 +149,8 @@ int main(int argc, char **argv)
     struct status_args query = {OBJECT_JOB,
                                 queue,
                                 {1, (char *[]){"job_state"}},
-                                {conditions->len, (void *)conditions->data}};
+                                {conditions->len, (void *)conditions->data},
+                                .options = options};
 
     if (client && client_list(client, query, print_id, NULL, &error))
         return cli_finish(EXIT_SUCCESS);

@@ -55,7 +55,8 @@ static bool place(struct bench *bench, const struct request *request)
                       &seating))
         return false;
 
-    struct tenant *tenant = matrix_add_tenant(bench->matrix, ++bench->last_job, seating.row);
+    struct tenant *tenant =
+        matrix_add_tenant(bench->matrix, (struct job_key){++bench->last_job}, seating.row);
 
     for (guint i = 0; i < seating.bookings->len; i++) {
         const struct booking *booking = &g_array_index(seating.bookings, struct booking, i);

@@ -5,6 +5,7 @@
 #define SERVER_SOCKET "server.socket"
 #define SERVER_LOCK "server_priv/server.lock"
 #define SERVER_STORE "server_priv/store"
+#define SERVER_ACCOUNTING "server_priv/accounting"
 #define SERVER_LOG "server_logs/pbs_server.log"
 #define MOM_LOG "mom_logs/pbs_mom.log"
 #define MOM_LOCK "mom_priv/mom.lock"

@@ -9,8 +9,10 @@
 #define OPTION_TASKS "tasks"
 #define OPTION_HISTORY "history"
 #define OPTION_SINCE "since"
-/* MSG_DELETE, MSG_HOLD, MSG_RELEASE and MSG_ALTER: only these indices of the array. */
+/* Requests that can act on many tasks of an array: only on those with these indices. */
 #define OPTION_RANGE "range"
+/* MSG_ALTER: the most tasks of the array that may run at once. */
+#define OPTION_SLOT_LIMIT "slot_limit"
 /* MSG_MOVE. */
 #define OPTION_QUEUE "queue"
 /* MSG_SWAP: the other job's id. */

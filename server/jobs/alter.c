@@ -4,7 +4,10 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/jobs/arrays.h"
+#include "server/jobs/bonds.h"
 #include "server/jobs/demands.h"
+#include "server/jobs/entry.h"
 #include "server/jobs/orders.h"
 #include "server/jobs/states.h"
 
@@ -34,12 +37,14 @@ static bool resources_are_acceptable(const struct jobs *jobs, const struct job *
 {
     g_autoptr(Request) request = demands_parse(after, error);
 
+    const struct queue *queue = job_queue(jobs, job);
+
     if (!request
-        || (asker->role < ROLE_MANAGER
-            && !demands_within_limits(jobs->config, job_queue(jobs, job), after, request, error)))
+        || (asker->role < ROLE_MANAGER && queue
+            && !demands_within_limits(jobs->config, queue, after, request, error)))
         return false;
     if (!job_is_running(job))
-        return demands_feasible(jobs, request, error);
+        return !queue || queue_is_routing(queue) || demands_feasible(jobs, request, error);
     return may_change_time(asker, job, after, "Resource_List.walltime", error)
         && may_change_time(asker, job, after, "Resource_List.cput", error);
 }
@@ -49,30 +54,82 @@ static void note_holder(struct job *job, const struct asker *asker)
     attrs_setf(&job->notes, NOTE_HELD_BY, "%s@%s", asker->caller->user, asker->caller->host);
 }
 
+/* Releasing the system hold is how a manager overrides a job's dependencies. */
+static void override_dependencies(struct job *job)
+{
+    if (strchr(attrs_get(&job->attributes, "Hold_Types") ?: "", 's'))
+        return;
+    attrs_set(&job->attributes, "depend", NULL);
+    attrs_set(&job->notes, NOTE_HELD_TO_DEPEND, NULL);
+}
+
+/* An array's own record ties others to it, and its members do the waiting. */
+static struct depend *check_bonds(const struct jobs *jobs, const struct job *job,
+                                  const struct asker *asker, const char *given, bool with_array,
+                                  GError **error)
+{
+    g_autoptr(Depend) depend = with_array ? depend_parse(given, NULL) : NULL;
+
+    for (guint i = depend ? depend->terms->len : 0; i-- > 0;)
+        if (depend_term(depend, i)->before)
+            g_array_remove_index(depend->terms, i);
+
+    g_autofree char *own = depend ? depend_format(depend) : g_strdup(given);
+
+    return bonds_check(jobs, asker, job, own ?: "", error);
+}
+
+static char *names_in(const struct attrs *given)
+{
+    GString *names = g_string_new(NULL);
+
+    ATTRS_FOREACH (each, given)
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", each.name);
+    return g_string_free(names, FALSE);
+}
+
+static void take_alteration(struct jobs *jobs, struct job *job, const struct asker *asker,
+                            const struct attrs *given, struct attrs *after)
+{
+    g_autofree char *names = names_in(given);
+
+    if (!text_equal(attrs_get(&job->attributes, "Hold_Types"), attrs_get(after, "Hold_Types")))
+        note_holder(job, asker);
+    attrs_move(&job->attributes, after);
+    entry_forget_defaults(&job->notes, given);
+    job_note_event(jobs, job, "Job Modified at request of %s@%s: %s", asker->caller->user,
+                   asker->caller->host, names);
+    override_dependencies(job);
+}
+
 bool job_alter(struct jobs *jobs, struct job *job, const struct asker *asker,
-               const struct attrs *given, GError **error)
+               const struct attrs *given, bool with_array, GError **error)
 {
     g_auto(Attrs) after = attrs_copy(&job->attributes);
     g_autofree char *id = job_id(jobs, job);
+    g_autoptr(Depend) bonds = NULL;
 
+    attrs_set(&after, "depend", NULL);
     if (!job_allows(job, EVENT_CHANGE, "changed", error)
-        || !wishes_apply(asker, job, given, &after, error))
+        || !wishes_apply(asker, job, given, &after, error) || !wishes_agree(&after, error)
+        || (resources_differ(&job->attributes, &after)
+            && !resources_are_acceptable(jobs, job, asker, &after, error))
+        || (attrs_get(&after, "depend")
+            && !(bonds = check_bonds(jobs, job, asker, attrs_get(&after, "depend"), with_array,
+                                     error))))
         return false;
-
-    if (!wishes_agree(&after, error))
-        return false;
-
-    bool new_resources = resources_differ(&job->attributes, &after);
-
-    if (new_resources && !resources_are_acceptable(jobs, job, asker, &after, error))
-        return false;
-    if (!text_equal(attrs_get(&job->attributes, "Hold_Types"), attrs_get(&after, "Hold_Types")))
-        note_holder(job, asker);
+    attrs_set(&after, "depend", attrs_get(&job->attributes, "depend"));
     wishes_complete_paths(&after, id);
-    attrs_move(&job->attributes, &after);
+    if (with_array && !job_is_bundle(job))
+        task_specialise(&after, job_key_index(job->key), given);
+    take_alteration(jobs, job, asker, given, &after);
+    if (bonds && !job_is_array(job))
+        bonds_write(bonds, &job->attributes, &job->notes);
     job_transition(jobs, job, EVENT_CHANGE);
     if (job_is_running(job))
         order_limits(jobs, job, NULL);
+    if (bonds)
+        bonds_tie(jobs, job, bonds);
     return true;
 }
 
@@ -81,6 +138,7 @@ bool job_change_holds(struct jobs *jobs, struct job *job, const struct asker *as
 {
     const char *before = attribute_value(&job_attributes, &job->attributes, "Hold_Types");
     g_autoptr(GString) after = g_string_new(NULL);
+    g_autofree char *id = job_id(jobs, job);
 
     if (!job_allows(job, EVENT_CHANGE, add ? "held" : "released", error)
         || !wishes_may_touch_holds(asker->role, holds, error))
@@ -89,18 +147,21 @@ bool job_change_holds(struct jobs *jobs, struct job *job, const struct asker *as
         if (strchr(holds, *hold) ? add : strchr(before, *hold) != NULL)
             g_string_append_c(after, *hold);
     if (!add && !strpbrk(before, holds))
-        add_warning(asker->warnings,
-                    "job %" G_GUINT64_FORMAT " has no '%s' hold: its Hold_Types is %s", job->number,
-                    holds, before);
+        add_warning(asker->warnings, "job %.*s has no '%s' hold: its Hold_Types is %s",
+                    (int)strcspn(id, "."), id, holds, before);
     if (add && text_equal(holds, "n"))
         add_warning(asker->warnings, "-h n sets no hold; qrls releases those that a job has");
     else if (add && job_is_running(job))
-        add_warning(asker->warnings,
-                    "job %" G_GUINT64_FORMAT " keeps running; the hold applies if it is requeued",
-                    job->number);
+        add_warning(asker->warnings, "job %.*s keeps running; the hold applies if it is requeued",
+                    (int)strcspn(id, "."), id);
     if (add)
         note_holder(job, asker);
     attrs_set(&job->attributes, "Hold_Types", after->len ? after->str : NULL);
+    if (add && strchr(holds, 's'))
+        attrs_set(&job->notes, NOTE_HELD_TO_DEPEND, NULL);
+    override_dependencies(job);
+    job_note_event(jobs, job, "Holds %s %s at request of %s@%s", holds, add ? "set" : "released",
+                   asker->caller->user, asker->caller->host);
     job_transition(jobs, job, EVENT_CHANGE);
     return true;
 }

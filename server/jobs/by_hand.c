@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "lib/base/error.h"
+#include "server/jobs/entry.h"
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
 #include "server/sched/shortage.h"
@@ -129,6 +130,9 @@ bool job_start_by_hand(struct jobs *jobs, struct job *job, const char *hosts, GE
 {
     if (!job_allows(job, EVENT_START, "started", error))
         return false;
+    if (queue_is_routing(job_queue(jobs, job)))
+        return refuse(error, PBSE_BADSTATE,
+                      "It is in a routing queue. qmove takes it to one that runs jobs");
 
     g_autoptr(Request) request = request_from_job(&job->attributes, NULL);
     g_autoptr(Pool) listed = pool_new();

@@ -69,6 +69,18 @@ const struct tally *census_tally(struct census *census, const char *queue)
     return tally_for(census, queue ?: "", "", "");
 }
 
+static void add_wrapping(int64_t *sum, int64_t part, int64_t times)
+{
+    *sum = (int64_t)((uint64_t)*sum + (uint64_t)part * (uint64_t)times);
+}
+
+void load_add(struct load *sum, const struct load *part, int64_t times)
+{
+    add_wrapping(&sum->nodect, part->nodect, times);
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        add_wrapping(&sum->amounts.of[metric], part->amounts.of[metric], times);
+}
+
 int64_t tally_pending(const struct tally *tally)
 {
     return tally->jobs[JOB_QUEUED] + tally->jobs[JOB_HELD] + tally->jobs[JOB_WAITING];

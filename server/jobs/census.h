@@ -14,6 +14,7 @@ enum job_state {
     JOB_EXITING,
     JOB_COMPLETE,
     JOB_SUSPENDED,
+    JOB_ARRAY, /* an array's own record, until its last task has completed */
     JOB_STATE_COUNT,
     JOB_NOWHERE
 };
@@ -63,6 +64,10 @@ const struct party *census_party(struct census *census, const char *queue, const
                                  const char *group);
 /* The totals of a queue, or with NULL of the server. */
 const struct tally *census_tally(struct census *census, const char *queue);
+
+/* Adds `times` of `part`. The sum may wrap round, as a billion large tasks can make it, and is
+ * right again once they are taken away. */
+void load_add(struct load *sum, const struct load *part, int64_t times);
 
 int64_t tally_pending(const struct tally *tally);
 int64_t tally_running(const struct tally *tally);

@@ -2,8 +2,11 @@
 
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "server/jobs/arrays.h"
+#include "server/jobs/depends.h"
 #include "server/jobs/gang.h"
 #include "server/jobs/orders.h"
+#include "server/jobs/routing.h"
 #include "server/jobs/schedule.h"
 #include "server/jobs/states.h"
 
@@ -12,6 +15,11 @@ static char *why_it_waits(struct jobs *jobs, const struct job *job)
     const char *holds = attrs_get(&job->attributes, "Hold_Types");
     const char *holder = attrs_get(&job->notes, NOTE_HELD_BY);
 
+    if (job->state == JOB_QUEUED && job->list == jobs->unrouted)
+        return routing_obstacle(jobs, job);
+    if (job->parents && text_equal(holds, "s"))
+        return g_strdup_printf("waiting for other jobs (depend = %.200s)",
+                               attrs_get(&job->attributes, "depend"));
     if (job->state == JOB_QUEUED)
         return g_strdup(job_waiting_reason(jobs, job));
     if (job->state == JOB_HELD)
@@ -78,14 +86,51 @@ static void describe_running(const struct jobs *jobs, const struct job *job, str
         attrs_setf(derived, "comment", "Ending: waiting for node %s", awaited_sister(job)->name);
 }
 
+/* As in TORQUE, the tasks that an array's limit keeps waiting are shown as held. */
+const char *job_shown_state(const struct jobs *jobs, const struct job *job)
+{
+    if (job->state == JOB_ARRAY)
+        return array_state(job);
+    return job->state == JOB_QUEUED && job->key.part && array_limit_reached(jobs, job)
+             ? "H"
+             : job_state_letter(job);
+}
+
+static void describe_array(struct jobs *jobs, const struct job *array, bool with_comment,
+                           struct attrs *derived)
+{
+    const struct job *bundle = array_spokesman(jobs, array);
+
+    attrs_take(derived, "array_state_count", array_state_count(array->tasks, &array->notes));
+    if (!bundle || tally_running(array->tasks))
+        return;
+    attrs_set(derived, "Hold_Types", attrs_get(&bundle->attributes, "Hold_Types") ?: "n");
+    attrs_set(derived, "depend", attrs_get(&bundle->attributes, "depend"));
+    if (with_comment && !attrs_get(&array->attributes, "comment"))
+        describe_waiting(jobs, bundle, derived);
+}
+
 void job_describe(struct jobs *jobs, const struct job *job, bool with_comment,
                   struct attrs *derived)
 {
     attrs_append(derived, "server", jobs->config->server_name);
+    attrs_append(derived, "job_state", job_shown_state(jobs, job));
     attrs_set_number(derived, "substate", job_substate(job));
-    attrs_set_number(derived, "queue_rank", (int64_t)job->number);
-    if (job_is_running(job))
+    attrs_set_number(derived, "queue_rank", (int64_t)job->place.number);
+    attrs_set(derived, "events", attrs_get(&job->notes, NOTE_EVENTS));
+    if (job_is_array(job))
+        describe_array(jobs, job, with_comment, derived);
+    else if (job_is_running(job))
         describe_running(jobs, job, derived);
     else if (with_comment && job->state != JOB_COMPLETE && !attrs_get(&job->attributes, "comment"))
         describe_waiting(jobs, job, derived);
+    depends_describe(jobs, job, derived);
+}
+
+void job_describe_past(const char *server_name, const struct attrs *notes, struct attrs *derived)
+{
+    attrs_append(derived, "server", server_name);
+    attrs_set(derived, "events", attrs_get(notes, NOTE_EVENTS));
+    if (attrs_get(notes, NOTE_TASKS))
+        attrs_take(derived, "array_state_count", array_state_count(&(struct tally){0}, notes));
 }

@@ -6,3 +6,7 @@
 /* A waiting job's comment may take a search of the nodes, so it is made only if it is wanted. */
 void job_describe(struct jobs *jobs, const struct job *job, bool with_comment,
                   struct attrs *derived);
+/* The same for a record of the history. */
+void job_describe_past(const char *server_name, const struct attrs *notes, struct attrs *derived);
+/* Its job_state, as listings have it. */
+const char *job_shown_state(const struct jobs *jobs, const struct job *job);

@@ -33,9 +33,9 @@ bool gang_join(struct jobs *jobs, struct job *job, GError **error)
 
     if (row < 0 || row >= MOST_ROWS)
         return fail(error, PBSE_SYSTEM, "job %" G_GUINT64_FORMAT " is in no row of the gang matrix",
-                    job->number);
+                    job->key.number);
 
-    struct tenant *tenant = matrix_add_tenant(matrix, job->number, (guint)row);
+    struct tenant *tenant = matrix_add_tenant(matrix, job->key, (guint)row);
 
     for (guint i = 0; i < job->shares->len; i++) {
         g_autoptr(GArray) cpus = share_cpus_kept(job_share(job, i));
@@ -155,7 +155,7 @@ static bool ask_those_to_change(struct jobs *jobs, const GPtrArray *circle)
 
     for (guint i = 0; i < circle->len; i++) {
         const struct tenant *tenant = circle->pdata[i];
-        struct job *job = is_to_change(tenant) ? jobs_by_number(jobs, tenant->job) : NULL;
+        struct job *job = is_to_change(tenant) ? jobs_by_key(jobs, tenant->job) : NULL;
 
         if (job && !job->run->unanswered && !has_answered(jobs, job))
             ask(jobs, job);
@@ -182,7 +182,7 @@ static bool change_those_who_answered(struct jobs *jobs, const GPtrArray *circle
 
     for (guint i = 0; i < circle->len; i++) {
         const struct tenant *tenant = circle->pdata[i];
-        struct job *job = jobs_by_number(jobs, tenant->job);
+        struct job *job = jobs_by_key(jobs, tenant->job);
 
         if (is_to_change(tenant) && has_answered(jobs, job)) {
             change_turns(jobs, job);
@@ -229,7 +229,7 @@ static void plan_circles(struct jobs *jobs)
 static void store_rows(struct jobs *jobs)
 {
     SET_FOREACH (struct tenant, tenant, jobs->nodes->matrix->moved) {
-        struct job *job = jobs_by_number(jobs, tenant->job);
+        struct job *job = jobs_by_key(jobs, tenant->job);
 
         attrs_set_number(&job->notes, NOTE_GANG_ROW, tenant->row);
         job_store(jobs, job);

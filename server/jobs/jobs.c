@@ -1,8 +1,12 @@
 #include "server/jobs/jobs.h"
 
 #include "lib/base/error.h"
-#include "lib/model/job_id.h"
+#include "lib/base/text.h"
 #include "server/nodes/shares.h"
+
+#define LONGEST_EVENTS 2048
+
+static const char *const blobs[] = {NOTE_SCRIPT, NOTE_ENVIRONMENT};
 
 void job_prepare_run(struct job *job)
 {
@@ -27,63 +31,142 @@ static void free_job(void *data)
     for (guint i = 0; job->shares && i < job->shares->len; i++)
         share_free(job->shares->pdata[i]);
     job_clear_run(job);
+    g_clear_pointer(&job->indices, g_array_unref);
+    g_clear_pointer(&job->parents, g_array_unref);
+    g_free(job->tasks);
     attrs_clear(&job->attributes);
     attrs_clear(&job->notes);
     g_free(job);
 }
 
-static int compare_numbers(const void *a, const void *b, void *unused)
+static int compare_places(const void *a, const void *b, void *unused)
 {
-    uint64_t x = *(const uint64_t *)a;
-    uint64_t y = *(const uint64_t *)b;
-
-    return (x > y) - (x < y);
+    return job_key_compare(*(const struct job_key *)a, *(const struct job_key *)b);
 }
 
 void jobs_init(struct jobs *jobs, struct world *world, struct config *config, struct nodes *nodes)
 {
-    *jobs =
-        (struct jobs){world, config, nodes, g_tree_new_full(compare_numbers, NULL, NULL, free_job),
-                      .waitlist = waitlist_new()};
+    *jobs = (struct jobs){
+        world,
+        config,
+        nodes,
+        .in_order = g_tree_new_full(compare_places, NULL, NULL, free_job),
+        .ranks = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
+        .waitlist = waitlist_new(),
+        .unrouted = waitlist_new(),
+        .dependents = g_hash_table_new_full(job_key_hash, job_key_equal, g_free,
+                                            (GDestroyNotify)g_hash_table_unref),
+        .to_reconsider = g_hash_table_new(NULL, NULL),
+        .being_looked_up = g_hash_table_new_full(job_key_hash, job_key_equal, g_free, NULL),
+    };
     census_init(&jobs->census);
 }
 
 void jobs_clear(struct jobs *jobs)
 {
     waitlist_free(jobs->waitlist);
-    g_tree_unref(jobs->by_number);
+    waitlist_free(jobs->unrouted);
+    g_hash_table_unref(jobs->dependents);
+    g_hash_table_unref(jobs->to_reconsider);
+    g_hash_table_unref(jobs->being_looked_up);
+    g_hash_table_unref(jobs->ranks);
+    g_tree_unref(jobs->in_order);
     census_clear(&jobs->census);
 }
 
-struct job *jobs_add(struct jobs *jobs, uint64_t number, struct attrs *attributes,
+static void take_place(struct jobs *jobs, struct job *job)
+{
+    uint64_t number = job->key.number;
+    uint64_t rank = (uint64_t)attrs_get_number(&job->notes, NOTE_RANK, (int64_t)number);
+
+    job->place = (struct job_key){rank, job->key.part};
+    g_tree_insert(jobs->in_order, &job->place, job);
+    if (rank == number)
+        g_hash_table_remove(jobs->ranks, &number);
+    else
+        g_hash_table_insert(jobs->ranks, g_memdup2(&number, sizeof number),
+                            g_memdup2(&rank, sizeof rank));
+}
+
+const struct party *jobs_party_of(struct jobs *jobs, const struct attrs *attributes)
+{
+    return census_party(&jobs->census, attrs_get(attributes, "queue"),
+                        attrs_get(attributes, "euser"), attrs_get(attributes, "egroup"));
+}
+
+struct job *jobs_add(struct jobs *jobs, struct job_key key, struct attrs *attributes,
                      struct attrs *notes)
 {
     struct job *job = g_new(struct job, 1);
 
-    *job = (struct job){number, JOB_NOWHERE};
-    job->party = census_party(&jobs->census, attrs_get(attributes, "queue"),
-                              attrs_get(attributes, "euser"), attrs_get(attributes, "egroup"));
+    *job = (struct job){key, .state = JOB_NOWHERE, .party = jobs_party_of(jobs, attributes)};
     attrs_move(&job->attributes, attributes);
     attrs_move(&job->notes, notes);
-    g_tree_insert(jobs->by_number, &job->number, job);
+    if (attrs_get(&job->notes, NOTE_TASKS))
+        job->tasks = g_new0(struct tally, 1);
+    if (job_is_bundle(job))
+        job->indices = indices_parse(attrs_get(&job->notes, NOTE_INDICES) ?: "", NULL);
+    take_place(jobs, job);
     return job;
+}
+
+struct job *jobs_add_copy(struct jobs *jobs, struct job_key key, struct attrs *attributes,
+                          struct attrs *notes)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(blobs); i++)
+        batch_write(jobs->world->batch, (struct write){WRITE_USE_BLOB, TABLE_BLOBS,
+                                                       key_from_text(attrs_get(notes, blobs[i]))});
+    return jobs_add(jobs, key, attributes, notes);
+}
+
+void jobs_swap_places(struct jobs *jobs, const GPtrArray *family, const GPtrArray *other)
+{
+    const GPtrArray *both[] = {family, other};
+    uint64_t ranks[] = {((struct job *)other->pdata[0])->place.number,
+                        ((struct job *)family->pdata[0])->place.number};
+
+    for (int side = 0; side < 2; side++)
+        for (guint i = 0; i < both[side]->len; i++)
+            g_tree_steal(jobs->in_order, &((struct job *)both[side]->pdata[i])->place);
+    for (int side = 0; side < 2; side++)
+        for (guint i = 0; i < both[side]->len; i++) {
+            struct job *job = both[side]->pdata[i];
+
+            attrs_set_number(&job->notes, NOTE_RANK, (int64_t)ranks[side]);
+            take_place(jobs, job);
+        }
+}
+
+static void drop(struct jobs *jobs, struct job *job)
+{
+    uint64_t number = job->key.number;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(blobs); i++)
+        batch_write(jobs->world->batch,
+                    (struct write){WRITE_RELEASE_BLOB, TABLE_BLOBS,
+                                   key_from_text(attrs_get(&job->notes, blobs[i]))});
+    g_tree_remove(jobs->in_order, &job->place);
+    if (!jobs_next_of(jobs, (struct job_key){number}))
+        g_hash_table_remove(jobs->ranks, &number);
 }
 
 void jobs_archive(struct jobs *jobs, struct job *job)
 {
-    static const char *const blobs[] = {NOTE_SCRIPT, NOTE_ENVIRONMENT};
     struct batch *batch = jobs->world->batch;
     int64_t now = world_seconds(jobs->world);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(blobs); i++)
-        batch_write(batch, (struct write){WRITE_RELEASE_BLOB, TABLE_BLOBS,
-                                          key_from_text(attrs_get(&job->notes, blobs[i]))});
-    batch_write(batch, (struct write){WRITE_ARCHIVE, TABLE_JOBS, key_from_number(job->number),
-                                      .time = now});
+    batch_write(batch,
+                (struct write){WRITE_ARCHIVE, TABLE_JOBS, key_from_job(job->key), .time = now});
     batch_write(batch, (struct write){
                            WRITE_PRUNE_HISTORY, TABLE_HISTORY,
                            .time = now - config_number(jobs->config, "job_history_duration", 0)});
-    g_tree_remove(jobs->by_number, &job->number);
+    drop(jobs, job);
+}
+
+void jobs_erase(struct jobs *jobs, struct job *job)
+{
+    batch_delete(jobs->world->batch, TABLE_JOBS, key_from_job(job->key));
+    drop(jobs, job);
 }
 
 void job_store(struct jobs *jobs, struct job *job)
@@ -93,32 +176,76 @@ void job_store(struct jobs *jobs, struct job *job)
 
     for (guint i = 0; i < count; i++)
         share_write(job->shares->pdata[i], &parts[i]);
-    batch_put_record(jobs->world->batch, TABLE_JOBS, key_from_number(job->number),
+    batch_put_record(jobs->world->batch, TABLE_JOBS, key_from_job(job->key),
                      &(struct record){job->attributes, job->notes, {count, parts}});
     for (guint i = 0; i < count; i++)
         attrs_clear(&parts[i]);
 }
 
-struct job *jobs_by_number(const struct jobs *jobs, uint64_t number)
+void job_note_event(const struct jobs *jobs, struct job *job, const char *format, ...)
 {
-    return g_tree_lookup(jobs->by_number, &number);
+    g_autofree char *text = FORMAT_ARGUMENTS(format);
+    g_autofree char *line = text_printable(text);
+    g_autofree char *all =
+        g_strdup_printf("%s%" G_GINT64_FORMAT " %.*s\n", attrs_get(&job->notes, NOTE_EVENTS) ?: "",
+                        jobs->world->now_ms, LONGEST_EVENTS / 4, line);
+    const char *kept = all;
+
+    while (strlen(kept) > LONGEST_EVENTS)
+        kept = strchr(kept, '\n') + 1;
+    attrs_set(&job->notes, NOTE_EVENTS, kept);
 }
 
-struct job *jobs_find(const struct jobs *jobs, const char *id, GError **error)
+struct job *jobs_next_of(const struct jobs *jobs, struct job_key key)
 {
-    uint64_t number;
-    struct job *job =
-        job_id_number(id, jobs->config->server_name, &number) ? jobs_by_number(jobs, number) : NULL;
+    const uint64_t *rank = g_hash_table_lookup(jobs->ranks, &key.number);
+    GTreeNode *node =
+        g_tree_lower_bound(jobs->in_order, &(struct job_key){rank ? *rank : key.number, key.part});
+    struct job *job = node ? g_tree_node_value(node) : NULL;
 
-    if (!job)
-        refuse(error, PBSE_UNKJOBID, "%s has no job %s. qstat lists those that it has",
-               jobs->config->server_name, id);
-    return job;
+    return job && job->key.number == key.number ? job : NULL;
+}
+
+struct job *jobs_by_key(const struct jobs *jobs, struct job_key key)
+{
+    struct job *job = jobs_next_of(jobs, key);
+
+    return job && job->key.part == key.part ? job : NULL;
+}
+
+struct job *jobs_holding(const struct jobs *jobs, struct job_key key)
+{
+    struct job *own = jobs_by_key(jobs, key);
+
+    if (own || !key.part)
+        return own;
+    EACH_PART (bundle, jobs, key.number, FIRST_BUNDLE)
+        if (indices_have(bundle->indices, job_key_index(key)))
+            return bundle;
+    return NULL;
+}
+
+struct job *jobs_find(const struct jobs *jobs, const char *id, struct job_key *key, GError **error)
+{
+    struct job_key own;
+
+    key = key ?: &own;
+
+    struct job *job =
+        job_id_parse(id, jobs->config->server_name, key) ? jobs_holding(jobs, *key) : NULL;
+
+    if (job && (job_is_array(job) || !job_id_names_array(id)))
+        return job;
+    refuse(error, PBSE_UNKJOBID,
+           "%s has no job %s. qstat lists those that it has, and qhist those that have ended",
+           jobs->config->server_name, id);
+    return NULL;
 }
 
 char *job_id(const struct jobs *jobs, const struct job *job)
 {
-    return job_id_format(job->number, jobs->config->server_name);
+    return job_id_format(job->key, job_is_array(job) || job_is_bundle(job),
+                         jobs->config->server_name);
 }
 
 const struct queue *job_queue(const struct jobs *jobs, const struct job *job)

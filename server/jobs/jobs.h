@@ -1,8 +1,11 @@
 /* The jobs that the server holds, and their records in the store. */
 #pragma once
 
+#include "lib/model/indices.h"
+#include "lib/model/job_id.h"
 #include "server/config/config.h"
 #include "server/jobs/census.h"
+#include "server/jobs/outcomes.h"
 #include "server/nodes/nodes.h"
 #include "server/sched/waitlist.h"
 
@@ -23,27 +26,49 @@ struct run {
 
 /* A completed job keeps only its notes in memory. Its attributes are read from the store. */
 struct job {
-    uint64_t number;
+    struct job_key key;
+    struct job_key place; /* in the order of listings: the same, with its rank for its number */
     enum job_state state;
     uint32_t stored_size;
     const struct party *party;
     struct attrs attributes;
     struct attrs notes;
-    GPtrArray *shares; /* while it runs; its script is on the first one's node */
-    struct run *run;   /* then too */
+    GPtrArray *shares;   /* while it runs; its script is on the first one's node */
+    struct run *run;     /* then too */
+    int64_t weight;      /* the jobs that it counts for: a bundle's tasks, 0 for an array, else 1 */
+    struct load asked;   /* by each of those, while it waits */
+    GArray *indices;     /* a bundle's; see arrays.h */
+    struct tally *tasks; /* an array's unfinished ones */
+    GArray *parents;     /* the keys of the jobs that it waits for; see depends.h */
+    struct waitlist *list; /* that its waiter is in */
     struct waiter waiter;
     struct alarm
         alarm; /* the end of its wait, of patience with its sisters, or of keep_completed */
 };
 
-/* The keys of its blobs. */
+/* The parts of keys from here up are bundles'. */
+#define FIRST_BUNDLE (UINT64_C(1) << 32)
+
+/* See also outcomes.h. The keys of its blobs. */
 #define NOTE_SCRIPT "script"
 #define NOTE_ENVIRONMENT "environment"
 #define NOTE_ENVIRONMENT_SIZE "environment_size"
 /* The store's incarnation when its current run started. */
 #define NOTE_INCARNATION "incarnation"
-/* Who last put a hold on it. */
+/* Who last put a hold on it; and whether its system hold is only for its dependencies. */
 #define NOTE_HELD_BY "held_by"
+#define NOTE_HELD_TO_DEPEND "held_to_depend"
+/* Its place in the order, if qorder has changed that from its number. */
+#define NOTE_RANK "rank"
+/* The resources that it has from its queue or the server. */
+#define NOTE_DEFAULTED "defaulted"
+/* Its owner's groups, parted by colons, if it has had to wait in a routing queue. */
+#define NOTE_GROUPS "groups"
+/* The attribute `events`. */
+#define NOTE_EVENTS "events"
+/* A bundle's indices; and how many bundles an array has had. */
+#define NOTE_INDICES "indices"
+#define NOTE_BUNDLES "bundles"
 /* Why its run is to be stopped, how long it has to clean up, and whether it then runs again. */
 #define NOTE_STOP_REASON "stop_reason"
 #define NOTE_STOP_DELAY "stop_delay"
@@ -75,16 +100,23 @@ enum job_kind {
 /* See precedence.h. */
 struct precedence {
     bool claimed;
-    uint64_t job;
+    struct job_key job;
 };
 
 struct jobs {
     struct world *world;
     struct config *config;
     struct nodes *nodes;
-    GTree *by_number;
+    GTree *in_order;   /* by place */
+    GHashTable *ranks; /* by number, where they differ */
     struct census census;
     struct waitlist *waitlist;
+    struct waitlist *unrouted; /* see routing.h */
+    uint64_t routed_config_epoch;
+    GHashTable *dependents;    /* a set of jobs, by the key of the one that they wait for */
+    GHashTable *to_reconsider; /* see depends.h */
+    GHashTable *being_looked_up;
+    bool closing;               /* the server is to stop, and starts nothing more */
     uint64_t seen_config_epoch; /* by the last scheduling pass */
     uint64_t seen_node_gains;
     struct precedence precedence[KIND_COUNT];
@@ -99,18 +131,65 @@ void jobs_init(struct jobs *jobs, struct world *world, struct config *config, st
 void jobs_clear(struct jobs *jobs);
 
 /* Makes a job that is in no state yet, and takes over its attributes and notes. */
-struct job *jobs_add(struct jobs *jobs, uint64_t number, struct attrs *attributes,
+struct job *jobs_add(struct jobs *jobs, struct job_key key, struct attrs *attributes,
                      struct attrs *notes);
-/* Drops a job from memory, and moves its record to the history. */
+/* The same for one with another's script and environment. */
+struct job *jobs_add_copy(struct jobs *jobs, struct job_key key, struct attrs *attributes,
+                          struct attrs *notes);
+/* Drop a job from memory. The first moves its record to the history, and the second deletes it. */
 void jobs_archive(struct jobs *jobs, struct job *job);
+void jobs_erase(struct jobs *jobs, struct job *job);
 void job_store(struct jobs *jobs, struct job *job);
+/* Each list has all the records with one number. They are still to be stored. */
+void jobs_swap_places(struct jobs *jobs, const GPtrArray *family, const GPtrArray *other);
+/* Adds to its `events`, of which the latest are kept. It is still to be stored. */
+void job_note_event(const struct jobs *jobs, struct job *job, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
-struct job *jobs_by_number(const struct jobs *jobs, uint64_t number);
-/* Finds a job by any form of its id. */
-struct job *jobs_find(const struct jobs *jobs, const char *id, GError **error);
+struct job *jobs_by_key(const struct jobs *jobs, struct job_key key);
+/* The same, or the bundle that has the task. */
+struct job *jobs_holding(const struct jobs *jobs, struct job_key key);
+/* The same by any form of an id. `key`, which may be NULL, gets what that names. */
+struct job *jobs_find(const struct jobs *jobs, const char *id, struct job_key *key, GError **error);
+/* The first record with the key's number and that part or a later one. */
+struct job *jobs_next_of(const struct jobs *jobs, struct job_key key);
+
+/* Visits the records with a number, from a part on. The loop's body must free none. */
+#define EACH_PART(each, jobs, of_number, from)                                                     \
+    for (struct job *each = jobs_next_of(jobs, (struct job_key){of_number, from}); each;           \
+         (each) = jobs_next_of(jobs, (struct job_key){of_number, (each)->key.part + 1}))
+
+const struct party *jobs_party_of(struct jobs *jobs, const struct attrs *attributes);
+/* A bundle has its array's. */
 char *job_id(const struct jobs *jobs, const struct job *job);
 /* NULL only for a completed job whose queue has been deleted. */
 const struct queue *job_queue(const struct jobs *jobs, const struct job *job);
+
+static inline bool job_is_array(const struct job *job)
+{
+    return job->tasks != NULL;
+}
+
+static inline bool job_is_bundle(const struct job *job)
+{
+    return job->key.part >= FIRST_BUNDLE;
+}
+
+/* A member's array, which is there until the member has completed. */
+static inline struct job *job_array(const struct jobs *jobs, const struct job *member)
+{
+    return jobs_by_key(jobs, (struct job_key){member->key.number});
+}
+
+static inline struct job *job_of_waiter(struct waiter *waiter)
+{
+    return G_STRUCT_MEMBER_P(waiter, -G_STRUCT_OFFSET(struct job, waiter));
+}
+
+static inline bool job_is_pending(const struct job *job)
+{
+    return job->state == JOB_QUEUED || job->state == JOB_HELD || job->state == JOB_WAITING;
+}
 
 static inline bool job_is_running(const struct job *job)
 {

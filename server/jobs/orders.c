@@ -24,6 +24,21 @@ static int64_t kill_delay(const struct jobs *jobs, const struct job *job)
     return config_queue_number(jobs->config, job_queue(jobs, job), "kill_delay");
 }
 
+/* What qalter -v has set is among the job's attributes, since the environment is only on disk. */
+static void take_altered_variables(struct start_order *order)
+{
+    g_auto(Attrs) attributes = attrs_copy(&order->job);
+
+    ATTRS_FOREACH (each, &attributes) {
+        const char *variable = attrs_member_of(each.name, "Variable_List");
+
+        if (variable) {
+            attrs_set(&order->environment, variable, each.value);
+            attrs_set(&order->job, each.name, NULL);
+        }
+    }
+}
+
 static GBytes *compose_start(void *data)
 {
     struct start_draft *draft = data;
@@ -34,6 +49,7 @@ static GBytes *compose_start(void *data)
                   draft->order.run.job_id);
         return NULL;
     }
+    take_altered_variables(&draft->order);
 
     struct start_order order = draft->order;
 
@@ -174,7 +190,7 @@ void order_stop_stray(struct jobs *jobs, const struct node *node, const struct r
 
     attrs_set(&details, DETAIL_REASON, "the server no longer has this job");
     /* If the job has been requeued, this run's output must not pass for its own. */
-    attrs_set(&details, DETAIL_RERUN, jobs_find(jobs, run->job_id, NULL) ? "True" : NULL);
+    attrs_set(&details, DETAIL_RERUN, jobs_find(jobs, run->job_id, NULL, NULL) ? "True" : NULL);
     attrs_set_number(&details, DETAIL_KILL_DELAY, 0);
     attrs_set_number(&details, DETAIL_EXIT_STATUS, JOB_EXIT_DELETED);
     agent_order(jobs->nodes, node, MSG_ORDER_STOP, &(struct run_note){*run, details});

@@ -10,7 +10,7 @@ static enum job_kind other_kind(enum job_kind kind)
 static const struct job *first_of_kind(const struct jobs *jobs, enum job_kind kind)
 {
     const struct precedence *first = &jobs->precedence[kind];
-    const struct job *job = first->claimed ? jobs_by_number(jobs, first->job) : NULL;
+    const struct job *job = first->claimed ? jobs_by_key(jobs, first->job) : NULL;
 
     return job && job->waiter.cohort ? job : NULL;
 }
@@ -40,7 +40,7 @@ void precedence_claim(struct jobs *jobs, const struct job *job)
         || resolve(jobs->nodes->views[VIEW_USABLE], request, jobs->config->match_policy, NULL)
                != FITS)
         return;
-    jobs->precedence[kind] = (struct precedence){true, job->number};
+    jobs->precedence[kind] = (struct precedence){true, job->key};
     jobs->nodes->epoch++;
 }
 

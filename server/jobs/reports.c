@@ -12,7 +12,7 @@
 
 struct job *jobs_find_run(const struct jobs *jobs, const struct run_id *run)
 {
-    struct job *job = jobs_find(jobs, run->job_id, NULL);
+    struct job *job = jobs_find(jobs, run->job_id, NULL, NULL);
 
     return job && job_is_running(job) && job_incarnation(job) == run->incarnation
                 && attrs_get_number(&job->attributes, "start_count", 0) == run->number
@@ -105,7 +105,7 @@ static void wind_down(struct jobs *jobs, struct job *job)
 void runs_progress(struct jobs *jobs, const struct node *node, const struct run_note *report)
 {
     struct job *job = jobs_find_run(jobs, &report->run);
-    struct share *share = job ? share_of(node, job->number) : NULL;
+    struct share *share = job ? share_of(node, job->key) : NULL;
 
     if (!share || share->ended)
         return;
@@ -178,7 +178,7 @@ static void end_share(struct jobs *jobs, struct job *job, struct share *share,
 bool runs_end(struct jobs *jobs, struct node *node, const struct run_note *report, uint32_t id)
 {
     struct job *job = jobs_find_run(jobs, &report->run);
-    struct share *share = job ? share_of(node, job->number) : NULL;
+    struct share *share = job ? share_of(node, job->key) : NULL;
 
     if (!share)
         return false;
@@ -225,7 +225,7 @@ static void repeat_orders(struct jobs *jobs, const struct job *job, const struct
 
 static void reconcile_share(struct jobs *jobs, struct share *share, bool in_spool)
 {
-    struct job *job = jobs_by_number(jobs, share->job);
+    struct job *job = jobs_by_key(jobs, share->job);
     bool is_first = share == job_share(job, 0);
     bool rebooted = !text_equal(share->boot_id, attrs_get(&share->node->notes, NODE_NOTE_BOOT_ID));
     g_autofree char *restarted =
@@ -258,7 +258,7 @@ void runs_reconcile(struct jobs *jobs, struct node *node, const struct node_repo
     for (u_int i = 0; i < report->runs.runs_len; i++) {
         const struct run_note *note = &report->runs.runs_val[i];
         const struct job *job = jobs_find_run(jobs, &note->run);
-        struct share *share = job ? share_of(node, job->number) : NULL;
+        struct share *share = job ? share_of(node, job->key) : NULL;
 
         if (share)
             g_hash_table_add(in_spool, share);

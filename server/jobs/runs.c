@@ -6,12 +6,15 @@
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "server/jobs/gang.h"
+#include "server/jobs/notices.h"
 #include "server/jobs/orders.h"
 #include "server/jobs/setbacks.h"
 #include "server/jobs/states.h"
 #include "server/nodes/shares.h"
 
 #define LONGEST_REASON 4096
+/* As in TORQUE, which leaves its user the time to mend it. */
+#define STAGE_IN_RETRY_S 1800
 
 static char *started_comment(int64_t when)
 {
@@ -25,7 +28,7 @@ static void book_pieces(struct jobs *jobs, struct job *job, const GArray *pieces
     for (guint i = 0; i < pieces->len; i++) {
         const struct piece *piece = &g_array_index(pieces, struct piece, i);
 
-        g_ptr_array_add(job->shares, share_book(jobs->nodes, piece->host->owner, job->number,
+        g_ptr_array_add(job->shares, share_book(jobs->nodes, piece->host->owner, job->key,
                                                 &piece->amounts, piece->terms, NULL));
     }
 }
@@ -35,7 +38,7 @@ static void book_seats(struct jobs *jobs, struct job *job, const struct seating 
     for (guint i = 0; i < seating->bookings->len; i++) {
         const struct booking *booking = &g_array_index(seating->bookings, struct booking, i);
 
-        g_ptr_array_add(job->shares, share_book(jobs->nodes, booking->site->owner, job->number,
+        g_ptr_array_add(job->shares, share_book(jobs->nodes, booking->site->owner, job->key,
                                                 &booking->amounts, booking->terms, booking->cpus));
     }
     attrs_set_number(&job->notes, NOTE_GANG_ROW, seating->row);
@@ -86,12 +89,14 @@ static void requeue(struct jobs *jobs, struct job *job, const char *reason)
     static const char *const notes_of_run[] = {NOTE_STOP_KIND, NOTE_STOP_REASON, NOTE_STOP_STATUS,
                                                NOTE_SUSPENDED_AT, NOTE_SUSPENDED_FOR};
     g_auto(Attrs) before = attrs_copy(&job->attributes);
+    g_autofree char *id = job_id(jobs, job);
 
     ATTRS_FOREACH (each, &before)
         if (list_contains("exec_host,exec_gpus,session_id,start_time,comment", each.name)
             || attrs_member_of(each.name, DETAIL_USED))
             attrs_set(&job->attributes, each.name, NULL);
-    batch_log(jobs->world->batch, "job %" G_GUINT64_FORMAT " is requeued: %s", job->number, reason);
+    batch_log(jobs->world->batch, "job %s is requeued: %s", id, reason);
+    job_note_event(jobs, job, "requeued: %s", reason);
     attrs_setf(&job->notes, NOTE_SETBACK, "%.*s", LONGEST_REASON, reason);
     for (size_t i = 0; i < G_N_ELEMENTS(notes_of_run); i++)
         attrs_set(&job->notes, notes_of_run[i], NULL);
@@ -144,6 +149,16 @@ void job_delete(struct jobs *jobs, struct job *job, const char *reason, int64_t 
     wish_stop(jobs, job, STOP_DELETE, reason);
 }
 
+void job_abort(struct jobs *jobs, struct job *job, const char *reason)
+{
+    g_autofree char *id = job_id(jobs, job);
+
+    batch_log(jobs->world->batch, "job %s is %s", id, reason);
+    notice_account(jobs, job, ACCOUNT_ABORTED, NULL);
+    notice_abort(jobs, job, reason);
+    job_delete(jobs, job, reason, -1);
+}
+
 void job_purge(struct jobs *jobs, struct job *job, const char *reason)
 {
     if (job->state != JOB_COMPLETE)
@@ -175,6 +190,7 @@ void job_suspend(struct jobs *jobs, struct job *job, bool suspended)
         attrs_set_number(&job->notes, NOTE_SUSPENDED_AT, now);
     if (job->run->tenant)
         gang_note_time_run(jobs, job);
+    job_note_event(jobs, job, "%s", suspended ? "suspended" : "resumed");
     job_transition(jobs, job, suspended ? EVENT_SUSPEND : EVENT_RESUME);
     order_limits(jobs, job, NULL);
 }
@@ -202,6 +218,13 @@ void job_end_run(struct jobs *jobs, struct job *job, const struct attrs *result)
         reason = stop_reason;
         rerun = text_equal(attrs_get(&job->notes, NOTE_STOP_KIND), STOP_RERUN);
     }
+    if (attrs_is_true(result, DETAIL_STAGE_IN_FAILED) && !is_deleted(job)) {
+        attrs_set_number(&job->attributes, "Execution_Time",
+                         world_seconds(jobs->world) + STAGE_IN_RETRY_S);
+        notice_mishap(jobs, job, "File stage in failed", reason ?: "");
+    }
+    if (attrs_is_true(result, DETAIL_UNDELIVERED) && !rerun)
+        notice_mishap(jobs, job, "An error has occurred processing your job", reason ?: "");
     if (rerun)
         abandon(jobs, job, exit_status, reason ?: "its run was stopped");
     else

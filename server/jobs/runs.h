@@ -9,6 +9,8 @@ void job_start(struct jobs *jobs, struct job *job, const struct placement *place
 /* Completes a waiting job, or stores the wish to stop a running one and orders that. A negative
  * delay is the queue's kill_delay. */
 void job_delete(struct jobs *jobs, struct job *job, const char *reason, int64_t delay_s);
+/* Completes a waiting job that can never run. */
+void job_abort(struct jobs *jobs, struct job *job, const char *reason);
 /* Forgets a job in any state, without waiting for its nodes. */
 void job_purge(struct jobs *jobs, struct job *job, const char *reason);
 /* Stops a running job and queues it again. With `force`, that does not wait for its first node if

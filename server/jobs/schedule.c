@@ -1,9 +1,12 @@
 #include "server/jobs/schedule.h"
 
 #include "lib/base/text.h"
+#include "server/jobs/arrays.h"
 #include "server/jobs/precedence.h"
 #include "server/jobs/quotas.h"
+#include "server/jobs/routing.h"
 #include "server/jobs/runs.h"
+#include "server/jobs/states.h"
 #include "server/sched/shortage.h"
 
 #define NODES_NAMED 4
@@ -21,6 +24,13 @@ static char *policy_obstacle(const struct jobs *jobs, const struct job *job)
     const struct attrs *settings = &jobs->config->settings;
     const struct request *request = job->waiter.cohort->request;
 
+    int64_t slots = job->key.part ? array_limit_reached(jobs, job) : 0;
+
+    if (jobs->closing)
+        return g_strdup("the server is being shut down");
+    if (slots)
+        return g_strdup_printf("its array may run %" G_GINT64_FORMAT " task%s at once", slots,
+                               plural(slots));
     if (!attrs_is_true(settings, "scheduling"))
         return g_strdup("scheduling is off (qmgr -c 'set server scheduling = true' turns it on)");
     if (!attrs_is_true(&queue->attributes, "started"))
@@ -46,10 +56,15 @@ static bool find_place(struct jobs *jobs, const struct job *job, struct placemen
 static enum offer_result offer(void *context, struct waiter *waiter)
 {
     struct jobs *jobs = context;
-    struct job *job = G_STRUCT_MEMBER_P(waiter, -G_STRUCT_OFFSET(struct job, waiter));
+    struct job *job = job_of_waiter(waiter);
     const struct amounts *free = pool_room(jobs->nodes->views[VIEW_FREE]);
     g_auto(Placement) placement = {0};
 
+    /* Its queue has become one since the job came. */
+    if (queue_is_routing(job_queue(jobs, job))) {
+        job_transition(jobs, job, EVENT_CHANGE);
+        return OFFER_TAKEN;
+    }
     if (!shares_time(jobs) && free->of[METRIC_CPUS] == 0)
         return OFFER_NO_ROOM;
     if (!shares_time(jobs) && amounts_fit(free, &waiter->cohort->request->total) == 0)
@@ -60,7 +75,8 @@ static enum offer_result offer(void *context, struct waiter *waiter)
     if (obstacle)
         return OFFER_BLOCKED;
     if (find_place(jobs, job, &placement)) {
-        job_start(jobs, job, &placement);
+        job_start(jobs, array_single_out(jobs, job, task_key(job->key.number, waiter->index)),
+                  &placement);
         return OFFER_TAKEN;
     }
     if (shares_time(jobs))

@@ -2,8 +2,13 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/jobs/arrays.h"
+#include "server/jobs/depends.h"
 #include "server/jobs/gang.h"
+#include "server/jobs/notices.h"
 #include "server/jobs/reports.h"
+#include "server/jobs/routing.h"
+#include "server/jobs/runs.h"
 #include "server/nodes/shares.h"
 
 #define IN(state) (1U << (state))
@@ -12,6 +17,7 @@
 #define ON_NODES (UNDER_WAY | IN(JOB_EXITING))
 /* Not a state: whichever of H, W and Q the job's holds and start time call for. */
 #define AS_IT_WAITS JOB_STATE_COUNT
+#define SUBSTATE_DEPENDING 22
 /* An exiting job waits this long for a sister that is down, as for a restart of its mom. */
 #define SISTER_PATIENCE_MS 10000
 
@@ -21,7 +27,14 @@ static const struct transition {
     enum job_state to;
 } transitions[] = {
     {EVENT_SUBMIT, IN(JOB_NOWHERE), AS_IT_WAITS},
+    {EVENT_OPEN_ARRAY, IN(JOB_NOWHERE), JOB_ARRAY},
+    {EVENT_CLOSE_ARRAY, IN(JOB_ARRAY), JOB_COMPLETE},
+    {EVENT_SPLIT_OFF, IN(JOB_NOWHERE), AS_IT_WAITS},
+    {EVENT_DISSOLVE, PENDING, JOB_NOWHERE},
+    {EVENT_MOVE, PENDING, AS_IT_WAITS},
+    {EVENT_MOVE, IN(JOB_ARRAY), JOB_ARRAY},
     {EVENT_CHANGE, PENDING, AS_IT_WAITS},
+    {EVENT_CHANGE, IN(JOB_ARRAY), JOB_ARRAY},
     {EVENT_CHANGE, IN(JOB_RUNNING), JOB_RUNNING},
     {EVENT_CHANGE, IN(JOB_SUSPENDED), JOB_SUSPENDED},
     {EVENT_CHANGE, IN(JOB_EXITING), JOB_EXITING},
@@ -47,6 +60,7 @@ static const struct {
     [JOB_SUSPENDED] = {"S", "suspended", 43},
     [JOB_EXITING] = {"E", "exiting", 50},
     [JOB_COMPLETE] = {"C", "completed", 59},
+    [JOB_ARRAY] = {"B", "a whole array", 10},
 };
 
 static const struct transition *find_transition(const struct job *job, enum job_event event)
@@ -70,9 +84,14 @@ int64_t job_not_before(const struct job *job)
                attrs_get_number(&job->notes, NOTE_RETRY_AT, 0));
 }
 
+const char *job_state_letter(const struct job *job)
+{
+    return states[job->state].letter;
+}
+
 int job_substate(const struct job *job)
 {
-    return states[job->state].substate;
+    return job->parents ? SUBSTATE_DEPENDING : states[job->state].substate;
 }
 
 static enum job_state waiting_state(const struct jobs *jobs, const struct job *job)
@@ -82,7 +101,7 @@ static enum job_state waiting_state(const struct jobs *jobs, const struct job *j
     return job_not_before(job) > world_seconds(jobs->world) ? JOB_WAITING : JOB_QUEUED;
 }
 
-static void count(const struct job *job, int64_t sign)
+static void count(const struct jobs *jobs, const struct job *job, int64_t sign)
 {
     struct amounts assigned = {0};
     int64_t nodect = 0;
@@ -96,30 +115,62 @@ static void count(const struct job *job, int64_t sign)
     for (int scope = 0; scope < SCOPE_COUNT; scope++) {
         struct tally *tally = job->party->tallies[scope];
 
-        tally->jobs[job->state] += sign;
+        tally->jobs[job->state] += sign * job->weight;
         tally->nodect += sign * nodect;
+        load_add(&tally->asked, &job->asked, sign * job->weight);
         amounts_add(&tally->assigned, &assigned, sign);
     }
+    if (job->key.part && job->state != JOB_COMPLETE)
+        job_array(jobs, job)->tasks->jobs[job->state] += sign * job->weight;
 }
 
 static void leave_state(struct jobs *jobs, struct job *job)
 {
     if (job->state != JOB_NOWHERE)
-        count(job, -1);
+        count(jobs, job, -1);
     if (job->waiter.cohort)
-        waitlist_remove(jobs->waitlist, &job->waiter);
+        waitlist_remove(job->list, &job->waiter);
+    depends_unwatch(jobs, job);
     alarm_cancel(&job->alarm);
 }
 
-static void join_waitlist(struct jobs *jobs, struct job *job)
+/* An array has a cohort of its own, because its limit may hold it up alone. */
+static void join_waitlist(struct jobs *jobs, struct job *job, struct request *request,
+                          bool to_be_routed)
 {
-    const char *avoided = attrs_get(&job->notes, NOTE_AVOID);
-    g_autofree char *apart = avoided ? g_strjoin("\n", job->party->key, avoided, NULL) : NULL;
+    g_autofree char *traits =
+        to_be_routed ? routing_traits(job) : g_strdup(attrs_get(&job->notes, NOTE_AVOID));
+    g_autofree char *party = g_strdup_printf("%s\n%" G_GUINT64_FORMAT "\n%s", job->party->key,
+                                             job->key.part ? job->key.number + 1 : 0, traits ?: "");
 
     job->waiter.priority = (int)attrs_get_number(&job->attributes, "Priority", 0);
-    job->waiter.rank = job->number;
-    waitlist_add(jobs->waitlist, &job->waiter, apart ?: job->party->key,
-                 &job_queue(jobs, job)->priority, request_from_job(&job->attributes, NULL));
+    job->waiter.rank = job->place.number;
+    job->waiter.index =
+        job_is_bundle(job) ? indices_next(job->indices, NO_INDEX) : job_key_index(job->key);
+    job->list = to_be_routed ? jobs->unrouted : jobs->waitlist;
+    waitlist_add(job->list, &job->waiter, party, &job_queue(jobs, job)->priority, request);
+}
+
+static void await_start(struct jobs *jobs, struct job *job)
+{
+    g_autoptr(Request) request = request_from_job(&job->attributes, NULL);
+    bool to_be_routed = queue_is_routing(job_queue(jobs, job));
+
+    job->asked = (struct load){request->total, request->node_count};
+    if (to_be_routed || job->state == JOB_QUEUED)
+        join_waitlist(jobs, job, g_steal_pointer(&request), to_be_routed);
+    if (job->state == JOB_WAITING)
+        alarm_set(jobs->world, &job->alarm, job_not_before(job) * 1000);
+    if (job->state == JOB_QUEUED && to_be_routed && routing_deadline(jobs, job))
+        alarm_set(jobs->world, &job->alarm, routing_deadline(jobs, job) * 1000);
+    depends_watch(jobs, job);
+}
+
+static bool has_outstayed_route(const struct jobs *jobs, const struct job *job)
+{
+    int64_t deadline = job->state == JOB_QUEUED ? routing_deadline(jobs, job) : 0;
+
+    return deadline && deadline <= world_seconds(jobs->world);
 }
 
 static void on_alarm(void *context, struct alarm *alarm)
@@ -130,6 +181,9 @@ static void on_alarm(void *context, struct alarm *alarm)
     if (job->state == JOB_EXITING) {
         alarm_set(jobs->world, alarm, jobs->world->now_ms + SISTER_PATIENCE_MS);
         runs_give_up_on_sisters(jobs, job);
+    } else if (has_outstayed_route(jobs, job)) {
+        job_abort(jobs, job,
+                  "deleted because no destination took it within its queue's route_lifetime");
     } else {
         job_transition(jobs, job, job->state == JOB_COMPLETE ? EVENT_FORGET : EVENT_CHANGE);
     }
@@ -138,16 +192,17 @@ static void on_alarm(void *context, struct alarm *alarm)
 static void enter_state(struct jobs *jobs, struct job *job)
 {
     jobs->on_state(jobs->context, job);
-    count(job, +1);
+    job->weight = job_is_bundle(job) ? indices_count(job->indices) : !job_is_array(job);
     job->alarm = (struct alarm){.ring = on_alarm, .context = jobs};
+    job->asked = (struct load){0};
+    if (job_is_pending(job))
+        await_start(jobs, job);
+    count(jobs, job, +1);
     if (job_is_running(job) && job->run->tenant)
         gang_follow_state(jobs, job);
     if (job->state == JOB_EXITING && job->shares->len > 1)
         alarm_set(jobs->world, &job->alarm, jobs->world->now_ms + SISTER_PATIENCE_MS);
-    if (job->state == JOB_QUEUED)
-        join_waitlist(jobs, job);
-    if (job->state == JOB_WAITING)
-        alarm_set(jobs->world, &job->alarm, job_not_before(job) * 1000);
+
     if (job->state == JOB_COMPLETE) {
         int64_t kept_s = config_queue_number(jobs->config, job_queue(jobs, job), "keep_completed");
 
@@ -184,6 +239,52 @@ static void stamp(const struct jobs *jobs, struct job *job)
         attrs_set_number(attributes, "etime", now);
 }
 
+/* An array counts its tasks' in the same notes. Says whether this is the job's first start. */
+static bool note_outcome(struct job *job, enum job_event event)
+{
+    bool is_first_start = event == EVENT_START && !job_outcomes(&job->notes).started;
+
+    if (is_first_start)
+        attrs_set(&job->notes, NOTE_TASKS_STARTED, "1");
+    if (event == EVENT_END && attrs_get_number(&job->attributes, "exit_status", -1) == 0)
+        attrs_set(&job->notes, NOTE_TASKS_SUCCEEDED, "1");
+    if (event == EVENT_END || event == EVENT_CANCEL)
+        attrs_set(&job->notes, NOTE_TASKS_ENDED, "1");
+    return is_first_start;
+}
+
+static void tell_site(struct jobs *jobs, const struct job *job, enum job_event event)
+{
+    if (event == EVENT_SUBMIT || event == EVENT_OPEN_ARRAY
+        || (event == EVENT_MOVE && !job_is_array(job)))
+        notice_account(jobs, job, ACCOUNT_QUEUED, NULL);
+    if (event == EVENT_START || event == EVENT_END || event == EVENT_REQUEUE)
+        notice_account(jobs, job,
+                       event == EVENT_START ? ACCOUNT_STARTED
+                       : event == EVENT_END ? ACCOUNT_ENDED
+                                            : ACCOUNT_RERUN,
+                       NULL);
+    if (event == EVENT_START)
+        notice_start(jobs, job);
+    if (event == EVENT_END || event == EVENT_CLOSE_ARRAY)
+        notice_end(jobs, job);
+}
+
+static void tell_other_jobs(struct jobs *jobs, const struct job *job, enum job_event event,
+                            bool is_first_start)
+{
+    if (is_first_start || job->state == JOB_COMPLETE || job_is_array(job))
+        depends_note_news(jobs, job);
+    if (job->state == JOB_COMPLETE || event == EVENT_MOVE)
+        waitlist_unblock(jobs->unrouted);
+    if (job->key.part && is_first_start)
+        array_note_start(jobs, job);
+    if (job->key.part && job->state == JOB_COMPLETE)
+        array_note_end(jobs, job, attrs_get(&job->attributes, "comment"));
+    if (job_is_bundle(job) && event == EVENT_MOVE)
+        array_follow(jobs, job);
+}
+
 void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
 {
     const struct transition *transition = find_transition(job, event);
@@ -192,14 +293,34 @@ void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
     leave_state(jobs, job);
     job->state = transition->to == AS_IT_WAITS ? waiting_state(jobs, job) : transition->to;
     if (job->state == JOB_NOWHERE) {
-        jobs_archive(jobs, job);
+        (event == EVENT_FORGET ? jobs_archive : jobs_erase)(jobs, job);
         return;
     }
+    if (event == EVENT_MOVE)
+        job->party = jobs_party_of(jobs, &job->attributes);
     if (job->shares && !job_is_running(job))
         release_shares(jobs, job);
     stamp(jobs, job);
+
+    bool is_first_start = note_outcome(job, event);
+
     job_store(jobs, job);
+    tell_site(jobs, job, event);
+    tell_other_jobs(jobs, job, event, is_first_start);
     enter_state(jobs, job);
+}
+
+static bool fits_its_array(const struct jobs *jobs, struct job_key key, const struct record *stored,
+                           enum job_state state)
+{
+    const struct job *array = jobs_by_key(jobs, (struct job_key){key.number});
+    g_autoptr(GArray) indices = indices_parse(attrs_get(&stored->notes, NOTE_INDICES) ?: "", NULL);
+
+    if (!key.part)
+        return state == JOB_COMPLETE
+            || (state == JOB_ARRAY) == (attrs_get(&stored->notes, NOTE_TASKS) != NULL);
+    return (key.part < FIRST_BUNDLE || indices)
+        && (state == JOB_COMPLETE || (array && job_is_array(array)));
 }
 
 static bool is_whole(const struct jobs *jobs, const struct record *stored, enum job_state state)
@@ -211,28 +332,29 @@ static bool is_whole(const struct jobs *jobs, const struct record *stored, enum 
     return state < JOB_STATE_COUNT && queue && attrs_get(&stored->attributes, "euser")
         && attrs_get(&stored->attributes, "egroup") && attrs_get(&stored->notes, NOTE_SCRIPT)
         && attrs_get(&stored->notes, NOTE_ENVIRONMENT)
-        && (state == JOB_COMPLETE || (request && config_find_queue(jobs->config, queue, NULL)))
+        && (state == JOB_COMPLETE || state == JOB_ARRAY
+            || (request && config_find_queue(jobs->config, queue, NULL)))
         && (stored->parts.parts_len > 0) == ((IN(state) & ON_NODES) != 0);
 }
 
-bool jobs_load(struct jobs *jobs, uint64_t number, struct record *stored, GError **error)
+bool jobs_load(struct jobs *jobs, struct job_key key, struct record *stored, GError **error)
 {
     enum job_state state = 0;
 
     while (state < JOB_STATE_COUNT
            && !text_equal(states[state].letter, attrs_get(&stored->attributes, "job_state")))
         state++;
-    if (!is_whole(jobs, stored, state))
+    if (!is_whole(jobs, stored, state) || !fits_its_array(jobs, key, stored, state))
         return fail(error, PBSE_SYSTEM, "the record of job %" G_GUINT64_FORMAT " is not whole",
-                    number);
+                    key.number);
 
-    struct job *job = jobs_add(jobs, number, &stored->attributes, &stored->notes);
+    struct job *job = jobs_add(jobs, key, &stored->attributes, &stored->notes);
 
     job->state = state;
     if (job_is_running(job))
         job_prepare_run(job);
     for (u_int i = 0; i < stored->parts.parts_len; i++) {
-        struct share *share = share_load(jobs->nodes, number, &stored->parts.parts_val[i], error);
+        struct share *share = share_load(jobs->nodes, key, &stored->parts.parts_val[i], error);
 
         if (!share)
             return false;

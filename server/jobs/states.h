@@ -9,8 +9,13 @@
 
 enum job_event {
     EVENT_SUBMIT,
-    EVENT_CHANGE, /* its attributes or the time have changed */
-    EVENT_START,  /* it has been given its shares */
+    EVENT_OPEN_ARRAY,
+    EVENT_CLOSE_ARRAY, /* its last task has completed */
+    EVENT_SPLIT_OFF,   /* it is a new member of an array */
+    EVENT_DISSOLVE,    /* frees a bundle whose last task has been split off */
+    EVENT_MOVE,        /* its queue has changed */
+    EVENT_CHANGE,      /* its attributes or the time have changed */
+    EVENT_START,       /* it has been given its shares */
     EVENT_SUSPEND,
     EVENT_RESUME,
     EVENT_EXIT, /* its script has ended */
@@ -27,7 +32,8 @@ void job_transition(struct jobs *jobs, struct job *job, enum job_event event);
 
 /* The time before which the job may not start. */
 int64_t job_not_before(const struct job *job);
-/* TORQUE's substate for the job's state. */
+/* TORQUE's letter and substate for the job's state. */
+const char *job_state_letter(const struct job *job);
 int job_substate(const struct job *job);
 
-bool jobs_load(struct jobs *jobs, uint64_t number, struct record *stored, GError **error);
+bool jobs_load(struct jobs *jobs, struct job_key key, struct record *stored, GError **error);

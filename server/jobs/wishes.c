@@ -8,6 +8,7 @@
 #include "server/jobs/demands.h"
 
 #define MOST_ATTRIBUTES 128
+#define MOST_ATTRIBUTE_BYTES (1 << 20)
 
 bool wishes_may_touch_holds(enum role role, const char *holds, GError **error)
 {
@@ -53,10 +54,44 @@ static void warn_if_idle(const struct field *field, const char *value, GPtrArray
     if (field_inert_reason(field))
         add_warning(warnings, "%s=%.100s has no effect: %s", field->typed->name, value,
                     field_inert_reason(field));
-    else if (text_equal(field->name, "Mail_Points") && !list_contains("n,p", value))
-        add_warning(warnings, "-m %s has no effect: this version of Capstan sends no mail", value);
+
     else if (text_equal(field->name, "Checkpoint") && !list_contains("n,none,u", value))
         add_warning(warnings, "-c %s has no effect: Capstan takes no checkpoints", value);
+}
+
+/* They become arguments of sendmail, which takes a - for an option, and a | or a / for a program
+ * or a file. */
+static bool check_addresses(const char *list, GError **error)
+{
+    g_auto(GStrv) addresses = g_strsplit(list, ",", -1);
+
+    for (char **address = addresses; *address; address++)
+        if (**address == '-' || !text_is_word(*address, "@.-_+=%'")) {
+            refuse(error, PBSE_BADATVAL, "'%.100s' is not a mail address", *address);
+            return elaborate(error, "Mail_Users");
+        }
+    return true;
+}
+
+/* The environment is the owner's to see, and so to change. */
+static bool apply_variable(const struct asker *asker, const struct job *job, struct attr given,
+                           struct attrs *attributes, GError **error)
+{
+    const char *name = attrs_member_of(given.name, "Variable_List");
+
+    if (asker->role < ROLE_MANAGER && !text_equal(asker->caller->user, job->party->user))
+        return refuse(error, PBSE_PERM, "Only its owner or a manager may change a job's variables");
+    if (job_is_running(job)) {
+        refuse(error, PBSE_MODATRRUN, "The variables are fixed once the job has started");
+        return elaborate(error, " Variable_List");
+    }
+    if (!*name || strchr(name, '=')
+        || attributes->size + strlen(given.value) > MOST_ATTRIBUTE_BYTES)
+        return refuse(error, PBSE_IVALREQ,
+                      "'%.100s' cannot be the name of a variable, or too much has been changed",
+                      name);
+    attrs_set(attributes, given.name, given.value);
+    return true;
 }
 
 static bool apply_one(const struct asker *asker, const struct job *job, struct attr given,
@@ -64,13 +99,15 @@ static bool apply_one(const struct asker *asker, const struct job *job, struct a
 {
     g_auto(Field) field = {0};
 
+    if (job && attrs_member_of(given.name, "Variable_List"))
+        return apply_variable(asker, job, given, attributes, error);
     if (!field_find(&job_attributes, given.name, &field, error)
         || !field_may_be_set_by(&field, asker->role, error) || !may_set_now(&field, job, error))
         return false;
 
     g_autofree char *value = field_parse(&field, given.value, error);
 
-    if (!value)
+    if (!value || (text_equal(field.name, "Mail_Users") && !check_addresses(value, error)))
         return false;
     if (text_equal(field.name, "Hold_Types")
         && !may_replace_holds(asker->role, attrs_get(attributes, field.name) ?: "", value, error))
@@ -97,12 +134,16 @@ bool wishes_apply(const struct asker *asker, const struct job *job, const struct
     return true;
 }
 
-bool wishes_agree(const struct attrs *attributes, GError **error)
+bool wishes_agree(struct attrs *attributes, GError **error)
 {
-    if (!attrs_is_true(attributes, "interactive") || !attrs_is_true(attributes, "Rerunable"))
+    if (!attrs_is_true(attributes, "interactive"))
         return true;
-    refuse(error, PBSE_BADATVAL, "An interactive job cannot be run again");
-    return elaborate(error, "Rerunable");
+    if (attrs_is_true(attributes, "Rerunable")) {
+        refuse(error, PBSE_BADATVAL, "An interactive job cannot be run again");
+        return elaborate(error, "Rerunable");
+    }
+    attrs_set(attributes, "Rerunable", "False");
+    return true;
 }
 
 static void complete_path(struct attrs *attributes, const char *name, const char *id, char stream)

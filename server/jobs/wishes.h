@@ -14,8 +14,8 @@ struct asker {
 /* Checks each given attribute, and sets it in `attributes`. `job` is NULL for a new one. */
 bool wishes_apply(const struct asker *asker, const struct job *job, const struct attrs *given,
                   struct attrs *attributes, GError **error);
-/* Whether the attributes make sense together. */
-bool wishes_agree(const struct attrs *attributes, GError **error);
+/* Whether the attributes make sense together. It adds what follows from them. */
+bool wishes_agree(struct attrs *attributes, GError **error);
 /* Gives the output paths their host, and their file name where they name a folder. */
 void wishes_complete_paths(struct attrs *attributes, const char *id);
 /* Whether the role may set or release each of the holds. */

@@ -286,6 +286,17 @@ void peers_reply_now(struct peers *peers, peer_id id, uint32_t request, GBytes *
     count_unanswered(peer, -1);
 }
 
+static void flush_peer(void *id, void *peer, void *unused)
+{
+    if (((struct peer *)peer)->link)
+        link_flush(((struct peer *)peer)->link);
+}
+
+void peers_flush(struct peers *peers)
+{
+    g_hash_table_foreach(peers->by_id, flush_peer, NULL);
+}
+
 void peers_pass_packet(struct peers *peers, peer_id id, struct reader packet)
 {
     const struct peer *peer = g_hash_table_lookup(peers->by_id, &id);

@@ -22,6 +22,8 @@ void peers_listen(struct peers *peers, int listener);
 void peers_deliver(struct peers *peers, const struct outgoing *message);
 /* Answers a request at once, past any batch. */
 void peers_reply_now(struct peers *peers, peer_id id, uint32_t request, GBytes *reply);
+/* Writes what it can of all that is unsent, before the server stops. */
+void peers_flush(struct peers *peers);
 /* Sends a relay packet at once, if its peer is there and keeps up. */
 void peers_pass_packet(struct peers *peers, peer_id id, struct reader packet);
 void peers_set_patience(struct peers *peers, peer_id id, int64_t patience_ms);

@@ -35,7 +35,7 @@ static char *list_jobs(const struct node *node, const char *server_name)
     for (guint i = 0; i < shares->len; i++) {
         const struct share *share = shares->pdata[i];
         g_autofree char *cpus = ranges_format(share->cpus);
-        g_autofree char *id = job_id_format(share->job, server_name);
+        g_autofree char *id = job_id_format(share->job, false, server_name);
 
         g_string_append_printf(list, "%s%s/%s", i ? "," : "", cpus, id);
     }
@@ -69,7 +69,7 @@ static char *list_seats(const struct site *site, const char *server_name)
         const struct seat *seat = site->seats->pdata[i];
         const struct tenant *tenant = seat->tenant;
         g_autofree char *cpus = ranges_format(seat->cpus);
-        g_autofree char *id = job_id_format(tenant->job, server_name);
+        g_autofree char *id = job_id_format(tenant->job, false, server_name);
         g_autofree char *runs = format_rows(tenant->active ? tenant->rows_run : 0);
         g_autofree char *turns = format_rows(tenant->active ? tenant->rows_in_turn : 0);
 

@@ -35,7 +35,7 @@ struct node {
 
 /* A running job's part of a node. */
 struct share {
-    uint64_t job;
+    struct job_key job;
     struct node *node;
     struct amounts amounts;
     GArray *cpus;

@@ -40,7 +40,7 @@ static struct share *attach(struct nodes *nodes, struct share draft)
     return share;
 }
 
-struct share *share_book(struct nodes *nodes, struct node *node, uint64_t job,
+struct share *share_book(struct nodes *nodes, struct node *node, struct job_key job,
                          const struct amounts *amounts, struct terms terms, GArray *shared_cpus)
 {
     return attach(nodes, (struct share){
@@ -102,7 +102,7 @@ void share_write(const struct share *share, struct attrs *part)
     amounts_write(&share->amounts, part);
 }
 
-struct share *share_load(struct nodes *nodes, uint64_t job, const struct attrs *part,
+struct share *share_load(struct nodes *nodes, struct job_key job, const struct attrs *part,
                          GError **error)
 {
     struct node *node = nodes_find(nodes, attrs_get(part, "node") ?: "", error);
@@ -127,10 +127,10 @@ struct share *share_load(struct nodes *nodes, uint64_t job, const struct attrs *
                                attrs_get_number(part, "threads", 0)}});
 }
 
-struct share *share_of(const struct node *node, uint64_t job)
+struct share *share_of(const struct node *node, struct job_key job)
 {
     for (guint i = 0; i < node->shares->len; i++)
-        if (((const struct share *)node->shares->pdata[i])->job == job)
+        if (job_key_equal(&((const struct share *)node->shares->pdata[i])->job, &job))
             return node->shares->pdata[i];
     return NULL;
 }

@@ -5,7 +5,7 @@
 
 /* Books the amounts, on the node's lowest free GPUs. A time-shared job has its CPUs from the gang
  * matrix. With NULL for those, the job gets CPUs of its own that are close together. */
-struct share *share_book(struct nodes *nodes, struct node *node, uint64_t job,
+struct share *share_book(struct nodes *nodes, struct node *node, struct job_key job,
                          const struct amounts *amounts, struct terms terms, GArray *shared_cpus);
 /* Takes what its node has measured. */
 void share_set_usage(struct nodes *nodes, struct share *share, const struct usage *usage);
@@ -16,11 +16,11 @@ void share_free(struct share *share);
 
 /* A share as a part of its job's record, and back. */
 void share_write(const struct share *share, struct attrs *part);
-struct share *share_load(struct nodes *nodes, uint64_t job, const struct attrs *part,
+struct share *share_load(struct nodes *nodes, struct job_key job, const struct attrs *part,
                          GError **error);
 
 /* The job's share of a node, or NULL. */
-struct share *share_of(const struct node *node, uint64_t job);
+struct share *share_of(const struct node *node, struct job_key job);
 /* Adds the DETAIL_SHARE_ names of a start order, but for the index. */
 void share_describe(const struct share *share, struct attrs *details);
 

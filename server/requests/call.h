@@ -12,6 +12,8 @@ struct call {
     const void *arguments; /* of the type in the message's form */
     GBytes *reply;         /* from call_answer(); if none is set, the reply has no result */
     bool answered_later;
+    bool is_for_members; /* of an array; see targets.h */
+    bool has_mailed;
 };
 
 void call_answer(struct call *call, const void *result);
@@ -29,6 +31,9 @@ bool request_submit(struct call *call, GError **error);
 bool request_delete(struct call *call, GError **error);
 bool request_hold_or_release(struct call *call, GError **error);
 bool request_alter(struct call *call, GError **error);
+bool request_move(struct call *call, GError **error);
+bool request_swap(struct call *call, GError **error);
+bool request_shutdown(struct call *call, GError **error);
 bool request_run(struct call *call, GError **error);
 bool request_signal(struct call *call, GError **error);
 bool request_rerun(struct call *call, GError **error);

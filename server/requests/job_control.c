@@ -1,18 +1,17 @@
-/* Requests that make a job, or act on one. */
-#include <string.h>
-
+/* Requests that make a job, change it, or end it. */
 #include "lib/base/error.h"
-#include "lib/base/signals.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "lib/wire/details.h"
 #include "server/jobs/admission.h"
 #include "server/jobs/alter.h"
-#include "server/jobs/by_hand.h"
+#include "server/jobs/arrays.h"
+#include "server/jobs/moves.h"
+#include "server/jobs/notices.h"
 #include "server/jobs/orders.h"
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
-#include "server/requests/call.h"
+#include "server/requests/targets.h"
 
 bool request_submit(struct call *call, GError **error)
 {
@@ -27,23 +26,9 @@ bool request_submit(struct call *call, GError **error)
     return true;
 }
 
-static const struct attrs *options_of(const struct call *call)
+static bool is_purge(const struct call *call)
 {
-    return &((const struct job_args *)call->arguments)->options;
-}
-
-/* The job that the request names, provided that the caller may act on it. */
-static struct job *target_of(const struct call *call, GError **error)
-{
-    struct job *job =
-        jobs_find(&call->server->jobs, ((const struct job_args *)call->arguments)->job_id, error);
-
-    if (!job || call->asker.role >= ROLE_OPERATOR
-        || text_equal(job->party->user, call->asker.caller->user))
-        return job;
-    refuse(error, PBSE_PERM,
-           "That is another user's job. Only its owner, an operator or a manager may act on it");
-    return NULL;
+    return attrs_is_true(options_of(call), OPTION_PURGE);
 }
 
 static bool may_purge(const struct call *call, GError **error)
@@ -55,47 +40,83 @@ static bool may_purge(const struct call *call, GError **error)
                   "is set");
 }
 
-static char *deletion_reason(const struct call *call, bool purge)
+static char *deletion_reason(const struct call *call)
 {
     const char *message = attrs_get(options_of(call), OPTION_MESSAGE);
     g_autofree char *printable = text_printable(message ?: "");
 
-    return g_strdup_printf("%s by %s@%s%s%.1000s", purge ? "purged" : "deleted",
+    return g_strdup_printf("%s by %s@%s%s%.1000s", is_purge(call) ? "purged" : "deleted",
                            call->asker.caller->user, call->asker.caller->host,
                            *printable ? ": " : "", printable);
 }
 
-bool request_delete(struct call *call, GError **error)
+/* One mail tells of all that a request deletes. */
+static void announce_deletion(struct call *call, struct job *job, const char *reason)
 {
-    struct job *job = target_of(call, error);
-    const char *delay = attrs_get(options_of(call), OPTION_DELAY);
-    bool purge = attrs_is_true(options_of(call), OPTION_PURGE);
-    g_autofree char *reason = deletion_reason(call, purge);
-    int64_t delay_s = -1;
+    const struct caller *caller = call->asker.caller;
+    struct jobs *jobs = &call->server->jobs;
+    g_autofree char *id = job_id(jobs, job);
+    g_autofree char *requestor = g_strdup_printf("requestor=%s@%s", caller->user, caller->host);
 
-    if (!job || !(purge ? may_purge(call, error) : job_allows(job, EVENT_CHANGE, "deleted", error)))
+    if (job->state == JOB_COMPLETE
+        || text_equal(attrs_get(&job->notes, NOTE_STOP_KIND), STOP_DELETE))
+        return;
+    batch_log(jobs->world->batch, "job %s is %s", id, reason);
+    job_note_event(jobs, job, "Job deleted at request of %s@%s", caller->user, caller->host);
+    notice_account(jobs, job, ACCOUNT_DELETED, requestor);
+    if (!text_equal(caller->user, job->party->user) && !call->has_mailed)
+        notice_mishap(jobs, job, "job deleted", reason);
+    call->has_mailed = true;
+}
+
+static bool delete_job(struct call *call, struct job *job, GError **error)
+{
+    g_autofree char *reason = deletion_reason(call);
+    g_autofree char *id = job_id(&call->server->jobs, job);
+
+    if (!is_purge(call) && !job_allows(job, EVENT_CHANGE, "deleted", error))
         return false;
-    if (delay && !parse_integer(delay, 0, G_MAXINT32, &delay_s))
-        return refuse(error, PBSE_IVALREQ, "The delay must be a number of seconds, not '%.100s'",
-                      delay);
     if (job_is_running(job) && !job_first_node(job)->peer)
         add_warning(call->asker.warnings,
-                    "node %s is down; job %" G_GUINT64_FORMAT " will be killed when it is back",
-                    job_first_node(job)->name, job->number);
-    batch_log(call->server->world.batch, "job %" G_GUINT64_FORMAT " is %s", job->number, reason);
-    if (purge)
+                    "node %s is down; job %.*s will be killed when it is back",
+                    job_first_node(job)->name, (int)strcspn(id, "."), id);
+    announce_deletion(call, job, reason);
+    if (is_purge(call))
         job_purge(&call->server->jobs, job, reason);
     else
-        job_delete(&call->server->jobs, job, reason, delay_s);
+        job_delete(&call->server->jobs, job, reason,
+                   attrs_get_number(options_of(call), OPTION_DELAY, -1));
     return true;
 }
 
-bool request_hold_or_release(struct call *call, GError **error)
+bool request_delete(struct call *call, GError **error)
 {
-    struct job *job = target_of(call, error);
+    struct jobs *jobs = &call->server->jobs;
+    const char *delay = attrs_get(options_of(call), OPTION_DELAY);
+    struct job *target = target_of(call, NULL, error);
+
+    if (!target || (is_purge(call) && !may_purge(call, error)))
+        return false;
+    if (delay && !parse_integer(delay, 0, G_MAXINT32, &(int64_t){0}))
+        return refuse(error, PBSE_IVALREQ, "The delay must be a number of seconds, not '%.100s'",
+                      delay);
+
+    struct job_key key = target->key;
+    bool purges_array =
+        is_purge(call) && job_is_array(target) && !attrs_get(options_of(call), OPTION_RANGE);
+
+    if (!act_on(call, target, REACH_MEMBERS, delete_job, error))
+        return false;
+    for (struct job *rest; purges_array && (rest = jobs_next_of(jobs, key));)
+        job_transition(jobs, rest, EVENT_FORGET);
+    return true;
+}
+
+static bool change_holds(struct call *call, struct job *job, GError **error)
+{
     g_auto(Field) field = {0};
 
-    if (!job || !field_find(&job_attributes, "Hold_Types", &field, error))
+    if (!field_find(&job_attributes, "Hold_Types", &field, error))
         return false;
 
     g_autofree char *holds =
@@ -106,117 +127,69 @@ bool request_hold_or_release(struct call *call, GError **error)
                             error);
 }
 
+bool request_hold_or_release(struct call *call, GError **error)
+{
+    return act_on_targets(call, REACH_WHOLE_ARRAY, change_holds, error);
+}
+
+/* The options of an alteration are attributes, but for these two. */
+static struct attrs changes_of(const struct call *call)
+{
+    struct attrs changes = attrs_copy(options_of(call));
+
+    attrs_set(&changes, OPTION_RANGE, NULL);
+    attrs_set(&changes, OPTION_SLOT_LIMIT, NULL);
+    return changes;
+}
+
+static bool alter_job(struct call *call, struct job *job, GError **error)
+{
+    g_auto(Attrs) changes = changes_of(call);
+
+    return job_alter(&call->server->jobs, job, &call->asker, &changes,
+                     call->is_for_members && !job_is_array(job), error);
+}
+
 bool request_alter(struct call *call, GError **error)
 {
-    struct job *job = target_of(call, error);
+    struct jobs *jobs = &call->server->jobs;
+    const char *limit_text = attrs_get(options_of(call), OPTION_SLOT_LIMIT);
+    struct job *target = target_of(call, NULL, error);
+    g_auto(Attrs) changes = changes_of(call);
+    int64_t limit = 0;
 
-    return job && job_alter(&call->server->jobs, job, &call->asker, options_of(call), error);
-}
-
-bool request_run(struct call *call, GError **error)
-{
-    struct job *job = target_of(call, error);
-
-    return job
-        && job_start_by_hand(&call->server->jobs, job, attrs_get(options_of(call), OPTION_HOSTS),
-                             error);
-}
-
-static bool first_node_is_up(const struct job *job, const char *what, GError **error)
-{
-    return job_first_node(job)->peer
-        || refuse(error, PBSE_RESCUNAV, "Node %s is down, so the %s cannot be sent",
-                  job_first_node(job)->name, what);
-}
-
-static void warn_of_down_node(const struct call *call, const struct job *job,
-                              const char *consequence)
-{
-    for (guint i = 0; i < job->shares->len; i++)
-        if (!job_share(job, i)->node->peer) {
-            add_warning(call->asker.warnings, "node %s is down, so %s",
-                        job_share(job, i)->node->name, consequence);
-            return;
-        }
-}
-
-static bool suspend_or_resume(struct call *call, struct job *job, bool suspend, GError **error)
-{
-    if (call->asker.role < ROLE_OPERATOR)
-        return refuse(error, PBSE_PERM,
-                      "Only an operator or a manager may suspend or resume a job. STOP and CONT "
-                      "pause its processes, "
-                      "but not its walltime");
-    if (!job_allows(job, suspend ? EVENT_SUSPEND : EVENT_RESUME, suspend ? "suspended" : "resumed",
-                    error))
+    if (!target)
         return false;
-    warn_of_down_node(call, job, "this takes effect there when it is back");
-    job_suspend(&call->server->jobs, job, suspend);
+    if (limit_text && (!job_is_array(target) || !parse_integer(limit_text, 1, LAST_INDEX, &limit)))
+        return refuse(error, PBSE_BAD_ARRAY_REQ,
+                      "A limit on running tasks is a number from 1 up, for a whole array");
+    if ((limit && !array_may_have_limit(jobs, target, limit, error))
+        || ((changes.size || !limit) && !act_on(call, target, REACH_WHOLE_ARRAY, alter_job, error)))
+        return false;
+    if (limit)
+        array_set_limit(jobs, target, limit);
     return true;
 }
 
-/* A signal, a message or a rerun needs the same states as the end of the script. */
-bool request_signal(struct call *call, GError **error)
+static bool move_job(struct call *call, struct job *job, GError **error)
 {
-    struct job *job = target_of(call, error);
-    const char *given = attrs_get(options_of(call), OPTION_SIGNAL) ?: "TERM";
-    g_autofree char *name = signal_name(signal_number(given));
+    const struct queue *queue = entry_choose_queue(
+        &call->server->config, attrs_get(options_of(call), OPTION_QUEUE) ?: "", error);
 
-    if (job && list_contains("suspend,resume", given))
-        return suspend_or_resume(call, job, text_equal(given, "suspend"), error);
-    if (!job || !job_allows(job, EVENT_EXIT, "signalled", error))
-        return false;
-    if (!signal_number(given))
-        return refuse(error, PBSE_UNKSIG, "'%.100s' is not a signal. kill -l lists them", given);
-    if (job->state == JOB_SUSPENDED && text_equal(name, "CONT"))
-        return refuse(error, PBSE_BADSTATE, "The job is suspended. qsig -s resume lets it go on");
-    if (!first_node_is_up(job, "signal", error))
-        return false;
-    warn_of_down_node(call, job, "its processes do not get the signal");
-
-    g_autofree char *cause = g_strdup_printf("SIG%s from %s@%s", name, call->asker.caller->user,
-                                             call->asker.caller->host);
-
-    order_signal(&call->server->jobs, job, name, cause);
-    return true;
+    return queue && job_move_to(&call->server->jobs, job, &call->asker, queue, error);
 }
 
-bool request_message(struct call *call, GError **error)
+bool request_move(struct call *call, GError **error)
 {
-    const struct job *job = target_of(call, error);
-    const char *message = attrs_get(options_of(call), OPTION_MESSAGE);
-    const char *streams = attrs_get(options_of(call), OPTION_STREAMS) ?: "e";
-
-    if (!job || !job_allows(job, EVENT_EXIT, "sent a message", error)
-        || !first_node_is_up(job, "message", error))
-        return false;
-    if (!message || strlen(message) > MAX_TEXT || !list_contains("o,e,oe", streams))
-        return refuse(error, PBSE_IVALREQ, "A message has up to %d bytes, and goes to o, e or oe",
-                      MAX_TEXT);
-    order_message(&call->server->jobs, job, streams, message);
-    return true;
+    return act_on_targets(call, REACH_WHOLE_ARRAY, move_job, error);
 }
 
-bool request_rerun(struct call *call, GError **error)
+bool request_swap(struct call *call, GError **error)
 {
-    struct job *job = target_of(call, error);
-    bool force = attrs_is_true(options_of(call), OPTION_FORCE);
-    g_autofree char *reason =
-        g_strdup_printf("rerun by %s@%s", call->asker.caller->user, call->asker.caller->host);
+    struct job *job = target_of(call, NULL, error);
 
-    if (!job || !job_allows(job, EVENT_EXIT, "rerun", error))
-        return false;
-    if (!job_is_rerunnable(job))
-        return refuse(
-            error, PBSE_NORERUN,
-            "It is interactive, or was submitted with -r n. qalter -r y changes the latter");
-    if (!text_equal(attrs_get(&job->notes, NOTE_STOP_KIND) ?: STOP_RERUN, STOP_RERUN))
-        return refuse(error, PBSE_BADSTATE, "The job is being killed: %s",
-                      attrs_get(&job->notes, NOTE_STOP_REASON));
-    if (!job_first_node(job)->peer)
-        add_warning(call->asker.warnings, "node %s is down; %s", job_first_node(job)->name,
-                    force ? "the job may still be running there, until the node is back"
-                          : "the job will be requeued when it is back, or at once by qrerun -f");
-    job_rerun(&call->server->jobs, job, reason, force);
-    return true;
+    struct job *other =
+        job ? target_of(call, attrs_get(options_of(call), OPTION_OTHER) ?: "", error) : NULL;
+
+    return other && jobs_swap(&call->server->jobs, job, other, &call->asker, error);
 }

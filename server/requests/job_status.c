@@ -4,15 +4,16 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
-#include "lib/base/units.h"
+#include "lib/wire/details.h"
+#include "server/jobs/arrays.h"
 #include "server/jobs/describe.h"
-#include "server/requests/page.h"
-#include "server/requests/query.h"
+#include "server/requests/history.h"
 
 struct entry {
     char *id;
     struct attrs stored;
     struct attrs derived;
+    int64_t index; /* of the task of a bundle that it is for; or NO_INDEX */
     bool to_owner;
     const struct read *completed;
     const struct read *environment;
@@ -22,6 +23,7 @@ struct draft {
     struct query *query;
     GArray *entries;
     size_t bytes;
+    int visits;
     char *cursor;
 };
 
@@ -44,11 +46,13 @@ static void free_draft(void *data)
     g_free(draft);
 }
 
-static void add_entry(struct call *call, struct draft *draft, const struct job *job)
+static void add_entry(struct call *call, struct draft *draft, const struct job *job,
+                      struct job_key key)
 {
     struct batch *batch = call->server->world.batch;
     struct entry entry = {
-        .id = job_id(&call->server->jobs, job),
+        .id = job_id_format(key, job_is_array(job), call->server->config.server_name),
+        .index = job_is_bundle(job) ? job_key_index(key) : NO_INDEX,
         .stored = attrs_copy(&job->attributes),
         .to_owner = call->asker.role >= ROLE_MANAGER
                  || text_equal(job->party->user, call->asker.caller->user),
@@ -56,7 +60,7 @@ static void add_entry(struct call *call, struct draft *draft, const struct job *
 
     job_describe(&call->server->jobs, job, query_wants(draft->query, "comment"), &entry.derived);
     if (job->state == JOB_COMPLETE)
-        entry.completed = batch_read(batch, TABLE_JOBS, key_from_number(job->number));
+        entry.completed = batch_read(batch, TABLE_JOBS, key_from_job(job->key));
     if (entry.to_owner && query_wants(draft->query, "Variable_List")) {
         entry.environment =
             batch_read(batch, TABLE_BLOBS, key_from_text(attrs_get(&job->notes, NOTE_ENVIRONMENT)));
@@ -73,11 +77,17 @@ static void take_reads(struct entry *entry)
 
     if (entry->completed && codec_decode(entry->completed->value, CODEC(record), &stored))
         attrs_move(&entry->stored, &stored.attributes);
+    if (entry->index != NO_INDEX)
+        task_specialise(&entry->stored, entry->index, NULL);
+
+    g_auto(Attrs) altered = attrs_copy(&entry->stored);
+
     if (entry->environment && codec_decode(entry->environment->value, CODEC(attrs), &environment))
         ATTRS_FOREACH (each, &environment) {
             g_autofree char *name = g_strconcat("Variable_List.", each.name, NULL);
 
-            attrs_append(&entry->stored, name, each.value);
+            if (!attrs_get(&altered, name))
+                attrs_append(&entry->stored, name, each.value);
         }
 }
 
@@ -97,58 +107,150 @@ static GBytes *compose(void *data)
     return page_encode(page, draft->cursor);
 }
 
-static bool add_one(struct call *call, struct draft *draft, const char *id, GError **error)
+/* Counts a visit, and says whether the page has room for it. If not, the next page starts there. */
+static bool has_room_at(struct draft *draft, struct job_key place)
 {
-    const struct job *job = jobs_find(&call->server->jobs, id, error);
+    if (draft->entries->len < PAGE_OBJECTS && draft->bytes < PAGE_BYTES
+        && draft->visits++ < PAGE_VISITS)
+        return true;
+    draft->cursor = g_strdup_printf("%" PRIu64 " %" PRIu64, place.number, place.part);
+    return false;
+}
+
+static bool is_listed(const struct call *call, const struct job *job, const char *queue)
+{
+    return (!*queue || text_equal(queue, job->party->queue))
+        && call_may_see(call, job->party->user);
+}
+
+/* A million waiting tasks are not gone through for those that run. */
+static GPtrArray *bundles_to_list(const struct call *call, const struct draft *draft,
+                                  uint64_t number, const char *queue)
+{
+    GPtrArray *bundles = g_ptr_array_new();
+
+    EACH_PART (bundle, &call->server->jobs, number, FIRST_BUNDLE)
+        if (is_listed(call, bundle, queue)
+            && query_admits(draft->query, "job_state",
+                            job_shown_state(&call->server->jobs, bundle)))
+            g_ptr_array_add(bundles, bundle);
+    return bundles;
+}
+
+/* The record that has the array's next task from `key` on, which it moves to that; or NULL. */
+static const struct job *next_task(const struct jobs *jobs, const GPtrArray *bundles,
+                                   struct job_key *key)
+{
+    const struct job *own = jobs_next_of(jobs, *key);
+    const struct job *next = own && !job_is_bundle(own) ? own : NULL;
+    uint64_t part = next ? next->key.part : UINT64_MAX;
+
+    for (guint i = 0; i < bundles->len; i++) {
+        const struct job *bundle = bundles->pdata[i];
+        int64_t index = indices_next(bundle->indices, job_key_index(*key) - 1);
+
+        if (index != NO_INDEX && task_key(0, index).part < part) {
+            next = bundle;
+            part = task_key(0, index).part;
+        }
+    }
+    key->part = part;
+    return next;
+}
+
+/* `any` is any record of the array. */
+static void add_tasks(struct call *call, struct draft *draft, const struct job *any, uint64_t part,
+                      const char *queue)
+{
+    g_autoptr(GPtrArray) bundles = bundles_to_list(call, draft, any->key.number, queue);
+    struct job_key key = {any->key.number, CLAMP(part, 1, FIRST_BUNDLE)};
+
+    for (const struct job *task;
+         (task = next_task(&call->server->jobs, bundles, &key))
+         && has_room_at(draft, (struct job_key){any->place.number, key.part});
+         key.part++)
+        if (is_listed(call, task, queue))
+            add_entry(call, draft, task, key);
+}
+
+static bool wants_tasks(const struct call *call)
+{
+    return attrs_is_true(&((const struct status_args *)call->arguments)->options, OPTION_TASKS);
+}
+
+static bool add_one(struct call *call, struct draft *draft, const char *id, struct job_key resume,
+                    GError **error)
+{
+    struct job_key key;
+    const struct job *job = jobs_find(&call->server->jobs, id, &key, error);
 
     if (!job)
         return false;
     if (!call_may_see(call, job->party->user))
         return refuse_stranger(error);
-    add_entry(call, draft, job);
+    if (job_is_array(job) && wants_tasks(call))
+        add_tasks(call, draft, job, resume.part, "");
+    else
+        add_entry(call, draft, job, key);
     return true;
 }
 
-static bool add_page(struct call *call, struct draft *draft, const char *queue, const char *cursor,
-                     GError **error)
+static bool add_page(struct call *call, struct draft *draft, const char *queue,
+                     struct job_key place, GError **error)
 {
-    GTree *jobs = call->server->jobs.by_number;
-    int64_t after = 0;
+    GTree *jobs = call->server->jobs.in_order;
 
     if (*queue && !config_find_queue(&call->server->config, queue, error))
         return false;
-    if (*cursor && !parse_integer(cursor, 0, INT64_MAX, &after))
-        return refuse(error, PBSE_IVALREQ, "The cursor is not one that this server gave");
-
-    GTreeNode *at = *cursor ? g_tree_upper_bound(jobs, &after) : g_tree_node_first(jobs);
-
-    for (int visits = 1; at && !draft->cursor; at = g_tree_node_next(at), visits++) {
+    for (GTreeNode *at = g_tree_lower_bound(jobs, &place); at && !draft->cursor;) {
         const struct job *job = g_tree_node_value(at);
+        bool has_parts = job->key.part || job_is_array(job);
 
-        if ((!*queue || text_equal(queue, job->party->queue))
-            && call_may_see(call, job->party->user))
-            add_entry(call, draft, job);
-        if (draft->entries->len >= PAGE_OBJECTS || draft->bytes >= PAGE_BYTES
-            || visits >= PAGE_VISITS)
-            draft->cursor = g_strdup_printf("%" PRIu64, job->number);
+        if (has_parts && wants_tasks(call))
+            add_tasks(call, draft, job, job->place.number == place.number ? place.part : 0, queue);
+        else if (has_room_at(draft, job->place) && !job->key.part && is_listed(call, job, queue))
+            add_entry(call, draft, job, job->key);
+        at = has_parts ? g_tree_lower_bound(jobs, &(struct job_key){job->place.number + 1})
+                       : g_tree_node_next(at);
     }
     return true;
+}
+
+static bool check_arguments(const struct status_args *arguments, GError **error)
+{
+    ATTRS_FOREACH (each, &arguments->options)
+        if (!*each.name
+            || !list_contains(OPTION_TASKS "," OPTION_HISTORY "," OPTION_SINCE, each.name))
+            return refuse(error, PBSE_IVALREQ, "This server knows no option '%s' of a listing",
+                          each.name);
+    return true;
+}
+
+static struct job_key place_in(const char *cursor)
+{
+    char *rest;
+    uint64_t number = g_ascii_strtoull(cursor, &rest, 10);
+
+    return (struct job_key){number, g_ascii_strtoull(rest, NULL, 10)};
 }
 
 bool status_of_jobs(struct call *call, GError **error)
 {
     static const struct composer composer = {compose, free_draft};
     const struct status_args *arguments = call->arguments;
-    struct query *query = query_new(&job_attributes, arguments, call->asker.role, error);
+    struct query *query = check_arguments(arguments, error)
+                            ? query_new(&job_attributes, arguments, call->asker.role, error)
+                            : NULL;
 
     if (!query)
         return false;
+    if (attrs_is_true(&arguments->options, OPTION_HISTORY))
+        return status_of_history(call, query, error);
 
     struct draft *draft = g_memdup2(
         &(struct draft){query, g_array_new(FALSE, FALSE, sizeof(struct entry))}, sizeof *draft);
-    bool added = g_ascii_isdigit(*arguments->name)
-                   ? add_one(call, draft, arguments->name, error)
-                   : add_page(call, draft, arguments->name, arguments->cursor, error);
+    bool added = (g_ascii_isdigit(*arguments->name) ? add_one : add_page)(
+        call, draft, arguments->name, place_in(arguments->cursor), error);
 
     g_array_set_clear_func(draft->entries, clear_entry);
     if (added)

@@ -1,4 +1,4 @@
-/* One page of a listing. No state is kept between pages: the cursor is the last name visited. */
+/* One page of a listing. No state is kept between pages: the cursor says where the next starts. */
 #pragma once
 
 #include "server/requests/call.h"

@@ -71,8 +71,10 @@ struct query *query_new(const struct attribute_table *table, const struct status
     g_array_set_clear_func(query->fields, clear_field);
     g_array_set_clear_func(query->tests, clear_test);
     for (size_t i = 0; !arguments->wanted.wanted_len && i < table->count; i++)
-        want(query, (struct field){&table->rows[i], &table->rows[i], g_strdup(table->rows[i].name)},
-             role);
+        if (!(table->rows[i].flags & ATTRIBUTE_ON_REQUEST))
+            want(query,
+                 (struct field){&table->rows[i], &table->rows[i], g_strdup(table->rows[i].name)},
+                 role);
     for (u_int i = 0; i < arguments->wanted.wanted_len; i++) {
         struct field field;
 
@@ -143,6 +145,17 @@ bool query_matches(const struct query *query, struct facts facts)
         const struct test *test = &g_array_index(query->tests, struct test, i);
 
         if (!passes(test, value_of(facts, test->field.name) ?: test->field.typed->fallback))
+            return false;
+    }
+    return true;
+}
+
+bool query_admits(const struct query *query, const char *name, const char *value)
+{
+    for (guint i = 0; i < query->tests->len; i++) {
+        const struct test *test = &g_array_index(query->tests, struct test, i);
+
+        if (text_equal(test->field.name, name) && !passes(test, value))
             return false;
     }
     return true;

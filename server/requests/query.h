@@ -24,6 +24,8 @@ void query_free(struct query *query);
 
 bool query_wants(const struct query *query, const char *name);
 bool query_matches(const struct query *query, struct facts facts);
+/* Whether its tests of one attribute let this value through. */
+bool query_admits(const struct query *query, const char *name, const char *value);
 /* The wanted attributes, in the table's order. */
 struct attrs query_show(const struct query *query, struct facts facts, bool to_owner);
 

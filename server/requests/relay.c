@@ -4,6 +4,8 @@
 #include "lib/base/text.h"
 #include "lib/relay/conduit.h"
 #include "lib/wire/details.h"
+#include "server/jobs/arrays.h"
+#include "server/jobs/notices.h"
 #include "server/jobs/orders.h"
 #include "server/jobs/reports.h"
 #include "server/jobs/runs.h"
@@ -26,7 +28,7 @@ struct attachment {
 
 /* The clients of one job. */
 struct audience {
-    uint64_t job;
+    struct job_key job;
     GPtrArray *attachments;
     bool interactive;
     struct alarm absence; /* set while an interactive job has no user */
@@ -46,7 +48,7 @@ static void free_audience(void *data)
 struct relay *relay_new(void)
 {
     struct relay relay = {g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
-                          g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_audience)};
+                          g_hash_table_new_full(job_key_hash, job_key_equal, NULL, free_audience)};
 
     return g_memdup2(&relay, sizeof relay);
 }
@@ -63,22 +65,23 @@ static void on_absence(void *context, struct alarm *alarm)
     struct jobs *jobs = &((struct server *)context)->jobs;
     const struct audience *audience =
         G_STRUCT_MEMBER_P(alarm, -G_STRUCT_OFFSET(struct audience, absence));
-    struct job *job = jobs_by_number(jobs, audience->job);
+    struct job *job = jobs_by_key(jobs, audience->job);
 
     if (text_equal(attrs_get(&job->notes, NOTE_STOP_KIND), STOP_DELETE))
         return;
-    batch_log(jobs->world->batch, "job %" G_GUINT64_FORMAT " has lost its user", job->number);
+    batch_log(jobs->world->batch, "job %" G_GUINT64_FORMAT " has lost its user", job->key.number);
+    notice_account(jobs, job, ACCOUNT_DELETED, "requestor=server");
     job_delete(jobs, job, "deleted because the qsub -I that it belongs to is gone", -1);
 }
 
 static struct audience *audience_of(struct server *server, const struct job *job)
 {
-    struct audience *audience = g_hash_table_lookup(server->relay->by_job, &job->number);
+    struct audience *audience = g_hash_table_lookup(server->relay->by_job, &job->key);
 
     if (audience)
         return audience;
     audience = g_new(struct audience, 1);
-    *audience = (struct audience){job->number,
+    *audience = (struct audience){job->key,
                                   g_ptr_array_new(),
                                   attrs_is_true(&job->attributes, "interactive"),
                                   {.ring = on_absence, .context = server}};
@@ -159,7 +162,7 @@ void relay_notify(struct server *server, const struct job *job)
 {
     struct audience *audience = attrs_is_true(&job->attributes, "interactive")
                                   ? audience_of(server, job)
-                                  : g_hash_table_lookup(server->relay->by_job, &job->number);
+                                  : g_hash_table_lookup(server->relay->by_job, &job->key);
 
     if (!audience)
         return;
@@ -176,6 +179,9 @@ static bool may_attach(const struct call *call, const struct job *job, const str
                       "That is another user's job. Only its owner may see its output");
     if (job->state == JOB_COMPLETE)
         return refuse_completed(error);
+    if (job_is_array(job))
+        return refuse(error, PBSE_BADSTATE,
+                      "That is an array. Name one of its tasks, as NUMBER[INDEX]");
     if (!call->id || !attrs_get_number(options, OPTION_PORT, 0)
         || g_hash_table_contains(call->server->relay->by_peer, &call->asker.caller->peer)
         || (attrs_is_true(options, OPTION_TERMINAL)
@@ -193,10 +199,12 @@ bool request_attach(struct call *call, GError **error)
     struct server *server = call->server;
     const struct job_args *arguments = call->arguments;
     const struct attrs *options = &arguments->options;
-    const struct job *job = jobs_find(&server->jobs, arguments->job_id, error);
+    struct job_key key;
+    struct job *job = jobs_find(&server->jobs, arguments->job_id, &key, error);
 
     if (!job || !may_attach(call, job, options, error))
         return false;
+    job = array_single_out(&server->jobs, job, key);
 
     struct attachment draft = {
         call->asker.caller->peer,
@@ -220,7 +228,7 @@ bool request_attach(struct call *call, GError **error)
 /* A client that has dialled again comes after its old connection, which may not have closed yet. */
 static peer_id client_at(const struct server *server, const struct job *job, uint64_t port)
 {
-    const struct audience *audience = g_hash_table_lookup(server->relay->by_job, &job->number);
+    const struct audience *audience = g_hash_table_lookup(server->relay->by_job, &job->key);
 
     for (guint i = audience ? audience->attachments->len : 0; i-- > 0;) {
         const struct attachment *attachment = audience->attachments->pdata[i];

@@ -1,7 +1,9 @@
 #include "server/requests/server.h"
 
 #include "lib/base/error.h"
+#include "server/jobs/depends.h"
 #include "server/jobs/gang.h"
+#include "server/jobs/routing.h"
 #include "server/jobs/schedule.h"
 #include "server/jobs/states.h"
 #include "server/nodes/agents.h"
@@ -50,10 +52,14 @@ bool server_load(void *context, enum table table, GBytes *key, GBytes *value, GE
     g_autofree char *name = g_strndup(g_bytes_get_data(key, NULL), g_bytes_get_size(key));
     g_auto(record) stored = {0};
 
+    if (table == TABLE_ACCOUNTING) {
+        server->world.next_account = key_number(key) + 1;
+        return true;
+    }
     if (!codec_decode(value, CODEC(record), &stored))
         return fail(error, PBSE_SYSTEM, "a record cannot be decoded");
     if (table == TABLE_JOBS)
-        return jobs_load(&server->jobs, key_number(key), &stored, error);
+        return jobs_load(&server->jobs, key_job(key), &stored, error);
     if (table == TABLE_SETTINGS)
         config_load_settings(&server->config, name, &stored);
     else if (table == TABLE_QUEUES)
@@ -72,11 +78,20 @@ void server_peer_gone(struct server *server, peer_id peer)
     watchers_forget(server->watchers, peer);
 }
 
+/* A start may meet a dependency, and a job that routing ends may defeat one. */
 void server_settle(struct server *server)
 {
+    struct jobs *jobs = &server->jobs;
+
     world_ring_alarms(&server->world);
-    jobs_schedule(&server->jobs);
-    gang_settle(&server->jobs);
+    do {
+        depends_settle(jobs);
+        routing_settle(jobs);
+        jobs_schedule(jobs);
+    } while (g_hash_table_size(jobs->to_reconsider) || waitlist_has_untried(jobs->unrouted));
+    gang_settle(jobs);
+    if (jobs->closing && !tally_running(census_tally(&jobs->census, NULL)))
+        server->world.batch->is_last = true;
 }
 
 int64_t server_node_patience_ms(const struct server *server)

@@ -20,7 +20,7 @@ void server_free(struct server *server);
 
 /* Give the core each record of each table from the first to the last of these, in that order. */
 #define FIRST_LOADED_TABLE TABLE_SETTINGS
-#define LAST_LOADED_TABLE TABLE_TOKENS
+#define LAST_LOADED_TABLE TABLE_ACCOUNTING
 bool server_load(void *server, enum table table, GBytes *key, GBytes *value, GError **error);
 
 /* A request from a peer that has proved who it is. */

@@ -141,7 +141,7 @@ bool request_status(struct call *call, GError **error)
     const struct status_args *arguments = call->arguments;
     const struct attribute_table *table = attributes_of(arguments->kind);
 
-    if (!table || arguments->options.size)
+    if (!table || (arguments->kind != OBJECT_JOB && arguments->options.size))
         return refuse(error, PBSE_IVALREQ,
                       "This server does not know that kind of object, or those options");
     if (arguments->kind == OBJECT_JOB)

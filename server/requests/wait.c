@@ -3,13 +3,14 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
+#include "server/jobs/arrays.h"
 #include "server/requests/call.h"
 
 /* A connection waits for one job at a time. */
 struct watch {
     peer_id peer;
     uint32_t id;
-    uint64_t job;
+    struct job_key job;
 };
 
 struct watchers {
@@ -21,7 +22,7 @@ struct watchers *watchers_new(void)
 {
     struct watchers watchers = {
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+        g_hash_table_new_full(job_key_hash, job_key_equal, g_free,
                               (GDestroyNotify)g_ptr_array_unref),
     };
 
@@ -81,7 +82,7 @@ void watchers_notify(void *context, const struct job *job)
     struct server *server = context;
 
     for (const GPtrArray *watches;
-         (watches = g_hash_table_lookup(server->watchers->by_job, &job->number));) {
+         (watches = g_hash_table_lookup(server->watchers->by_job, &job->key));) {
         const struct watch *watch = watches->pdata[0];
         g_autofree char *id = job_id(&server->jobs, job);
 
@@ -92,7 +93,8 @@ void watchers_notify(void *context, const struct job *job)
 }
 
 struct past_draft {
-    char *id;
+    struct job_key key;
+    char *server_name;
     char *only_user; /* NULL if the caller may see anybody's job */
     const struct read *stored;
 };
@@ -103,30 +105,35 @@ static GBytes *compose_past(void *data)
     g_autoptr(GError) error = NULL;
     g_auto(record) stored = {0};
 
-    if (!codec_decode(draft->stored->value, CODEC(record), &stored))
-        refuse(&error, PBSE_UNKJOBID, "There is no job %s, nor any record of one", draft->id);
+    bool found = codec_decode(draft->stored->value, CODEC(record), &stored);
+    g_autofree char *id =
+        job_id_format(draft->key, attrs_get(&stored.notes, NOTE_TASKS), draft->server_name);
+
+    if (!found)
+        refuse(&error, PBSE_UNKJOBID, "There is no job %s, nor any record of one", id);
     else if (draft->only_user
              && !text_equal(draft->only_user, attrs_get(&stored.attributes, "euser")))
         refuse_stranger(&error);
-    return error ? reply_encode_error(error) : encode_result(draft->id, &stored.attributes);
+    return error ? reply_encode_error(error) : encode_result(id, &stored.attributes);
 }
 
 static void free_past_draft(void *data)
 {
     struct past_draft *draft = data;
 
-    g_free(draft->id);
+    g_free(draft->server_name);
     g_free(draft->only_user);
     g_free(draft);
 }
 
-static void answer_from_store(struct call *call, uint64_t number)
+static void answer_from_store(struct call *call, struct job_key key, struct job_key record_key)
 {
     static const struct composer composer = {compose_past, free_past_draft};
     struct past_draft draft = {
-        .id = job_id_format(number, call->server->config.server_name),
+        .key = key,
+        .server_name = g_strdup(call->server->config.server_name),
         .only_user = call_may_see(call, "") ? NULL : g_strdup(call->asker.caller->user),
-        .stored = batch_read(call->server->world.batch, TABLE_JOBS, key_from_number(number)),
+        .stored = batch_read(call->server->world.batch, TABLE_JOBS, key_from_job(record_key)),
     };
 
     call_answer_later(call, &composer, g_memdup2(&draft, sizeof draft));
@@ -134,21 +141,23 @@ static void answer_from_store(struct call *call, uint64_t number)
 
 bool request_wait(struct call *call, GError **error)
 {
+    struct jobs *jobs = &call->server->jobs;
     const char *id = ((const struct job_args *)call->arguments)->job_id;
-    uint64_t number;
+    struct job_key key;
 
-    if (!job_id_number(id, call->server->config.server_name, &number))
-        return jobs_find(&call->server->jobs, id, error) != NULL;
+    if (!job_id_parse(id, call->server->config.server_name, &key))
+        return jobs_find(jobs, id, NULL, error) != NULL;
 
-    const struct job *job = jobs_by_number(&call->server->jobs, number);
+    struct job *job = jobs_holding(jobs, key);
 
     if (!job || job->state == JOB_COMPLETE) {
-        answer_from_store(call, number);
+        answer_from_store(call, key, job ? job->key : key);
         return true;
     }
     if (!call_may_see(call, job->party->user))
         return refuse_stranger(error);
+    array_single_out(jobs, job, key);
     call->answered_later = add_watch(
-        call->server->watchers, (struct watch){call->asker.caller->peer, call->id, number}, error);
+        call->server->watchers, (struct watch){call->asker.caller->peer, call->id, key}, error);
     return call->answered_later;
 }

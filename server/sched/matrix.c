@@ -123,7 +123,7 @@ void site_set_room(struct matrix *matrix, struct site *site, guint cpu_count, bo
     redraw(matrix, site);
 }
 
-struct tenant *matrix_add_tenant(struct matrix *matrix, uint64_t job, guint row)
+struct tenant *matrix_add_tenant(struct matrix *matrix, struct job_key job, guint row)
 {
     struct tenant *tenant = g_new(struct tenant, 1);
 
@@ -191,7 +191,7 @@ static int compare_heights(const void *a, const void *b)
     const struct tenant *x = a;
     const struct tenant *y = b;
 
-    return x->row != y->row ? (int)x->row - (int)y->row : (x->job > y->job) - (x->job < y->job);
+    return x->row != y->row ? (int)x->row - (int)y->row : job_key_compare(x->job, y->job);
 }
 
 static void add_rivals_above(GTree *tenants, const struct tenant *tenant)

@@ -10,6 +10,7 @@
 #include <glib.h>
 
 #include "lib/model/amounts.h"
+#include "lib/model/job_id.h"
 #include "lib/model/turns.h"
 
 /* A set of rows. */
@@ -39,7 +40,7 @@ struct seat {
 };
 
 struct tenant {
-    uint64_t job;
+    struct job_key job;
     guint row;
     bool active; /* one that is not keeps its seats, and takes no time */
     GPtrArray *seats;
@@ -78,7 +79,7 @@ void site_set_room(struct matrix *matrix, struct site *site, guint cpu_count, bo
                    const struct amounts *room);
 
 /* The row and the seats must be free: from seating_find(), or as they were stored. */
-struct tenant *matrix_add_tenant(struct matrix *matrix, uint64_t job, guint row);
+struct tenant *matrix_add_tenant(struct matrix *matrix, struct job_key job, guint row);
 void tenant_add_seat(struct matrix *matrix, struct tenant *tenant, struct site *site, GArray *cpus);
 void tenant_set_active(struct matrix *matrix, struct tenant *tenant, bool active);
 /* Frees it, and moves others down into the room that it leaves. */

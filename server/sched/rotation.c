@@ -5,7 +5,7 @@ static int compare_jobs(const void *a, const void *b)
     const struct tenant *x = *(struct tenant *const *)a;
     const struct tenant *y = *(struct tenant *const *)b;
 
-    return (x->job > y->job) - (x->job < y->job);
+    return job_key_compare(x->job, y->job);
 }
 
 static GPtrArray *find_circle(struct tenant *first)

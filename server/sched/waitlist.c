@@ -14,7 +14,8 @@ static int compare_waiters(const void *a, const void *b, void *unused)
 
     if (x->priority != y->priority)
         return x->priority > y->priority ? -1 : 1;
-    return (x->rank > y->rank) - (x->rank < y->rank);
+    return (x->rank > y->rank) - (x->rank < y->rank)
+             ?: (x->index > y->index) - (x->index < y->index);
 }
 
 static struct waiter *first_of(const struct cohort *cohort)
@@ -114,6 +115,11 @@ void waitlist_remove(struct waitlist *list, struct waiter *waiter)
 void waitlist_unblock(struct waitlist *list)
 {
     list->retry_blocked = true;
+}
+
+bool waitlist_has_untried(const struct waitlist *list)
+{
+    return !g_sequence_is_empty(list->untried);
 }
 
 void waitlist_reorder(struct waitlist *list)

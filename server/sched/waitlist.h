@@ -27,6 +27,7 @@ struct cohort {
 struct waiter {
     int priority;
     uint64_t rank;
+    int64_t index;         /* among the tasks of an array */
     struct cohort *cohort; /* NULL while it is not in the list */
     GSequenceIter *place;
 };
@@ -51,6 +52,7 @@ bool waiter_precedes(const struct waiter *a, const struct waiter *b);
 void waitlist_unblock(struct waitlist *list);
 /* A queue's priority has changed. */
 void waitlist_reorder(struct waitlist *list);
+bool waitlist_has_untried(const struct waitlist *list);
 /* Offers jobs in their order, until none that is left can start. */
 void waitlist_pass(struct waitlist *list,
                    enum offer_result (*offer)(void *context, struct waiter *waiter), void *context);

@@ -22,11 +22,17 @@
 #define FREE_PAGES_TABLE 0
 
 static const char *const table_names[TABLE_COUNT] = {
-    [TABLE_META] = "meta",       [TABLE_SETTINGS] = "settings",
-    [TABLE_QUEUES] = "queues",   [TABLE_NODES] = "nodes",
-    [TABLE_JOBS] = "jobs",       [TABLE_TOKENS] = "tokens",
-    [TABLE_HISTORY] = "history", [TABLE_HISTORY_BY_TIME] = "history_by_time",
-    [TABLE_BLOBS] = "blobs",     [TABLE_BLOB_USES] = "blob_uses",
+    [TABLE_META] = "meta",
+    [TABLE_SETTINGS] = "settings",
+    [TABLE_QUEUES] = "queues",
+    [TABLE_NODES] = "nodes",
+    [TABLE_JOBS] = "jobs",
+    [TABLE_TOKENS] = "tokens",
+    [TABLE_HISTORY] = "history",
+    [TABLE_HISTORY_BY_TIME] = "history_by_time",
+    [TABLE_ACCOUNTING] = "accounting",
+    [TABLE_BLOBS] = "blobs",
+    [TABLE_BLOB_USES] = "blob_uses",
 };
 
 struct store {

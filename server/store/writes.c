@@ -4,6 +4,7 @@
 
 /* Pruning rides along with archiving. Deleting more than is added lets it catch up. */
 #define PRUNED_AT_ONCE 16
+#define MOST_SCANNED_BYTES (2 << 20)
 
 static MDB_val value_of(GBytes *bytes)
 {
@@ -50,7 +51,7 @@ static int count_use(const struct transaction *transaction, const struct write *
     if (!gained && before <= 1)
         return erase(transaction, TABLE_BLOB_USES, write->key)
                  ?: erase(transaction, TABLE_BLOBS, write->key);
-    if (!before)
+    if (!before && write->value)
         code = put(transaction, TABLE_BLOBS, write->key, write->value);
     return code ?: put(transaction, TABLE_BLOB_USES, write->key, after);
 }
@@ -116,8 +117,53 @@ int transaction_write(const struct transaction *transaction, const struct write 
     g_assert_not_reached();
 }
 
+static int take_found(const struct transaction *transaction, struct read *read, MDB_val key,
+                      MDB_val value, size_t *bytes)
+{
+    bool is_index = read->table == TABLE_HISTORY_BY_TIME;
+    MDB_val own_key = is_index ? value : key;
+    int code = is_index
+                 ? mdb_get(transaction->txn, transaction->tables[TABLE_HISTORY], &own_key, &value)
+                 : 0;
+
+    if (code)
+        return code == MDB_NOTFOUND ? 0 : code;
+    g_ptr_array_add(read->keys, g_bytes_new(own_key.mv_data, own_key.mv_size));
+    g_ptr_array_add(read->values, g_bytes_new(value.mv_data, value.mv_size));
+    *bytes += value.mv_size;
+    return 0;
+}
+
+/* A key that LMDB cannot take, as from a forged cursor, finds nothing. */
+static int scan(const struct transaction *transaction, struct read *read)
+{
+    const MDB_val from = value_of(read->key);
+    MDB_val key = from;
+    MDB_val value;
+    MDB_cursor *cursor = NULL;
+    size_t bytes = 0;
+    int code = mdb_cursor_open(transaction->txn, transaction->tables[read->table], &cursor)
+                 ?: mdb_cursor_get(cursor, &key, &value, MDB_SET_RANGE);
+
+    while (!code && MIN(key.mv_size, from.mv_size) >= read->prefix_size
+           && memcmp(key.mv_data, from.mv_data, read->prefix_size) == 0) {
+        if (read->keys->len == read->limit || bytes > MOST_SCANNED_BYTES) {
+            read->next = g_bytes_new(key.mv_data, key.mv_size);
+            break;
+        }
+        code = take_found(transaction, read, key, value, &bytes)
+                 ?: mdb_cursor_get(cursor, &key, &value, MDB_NEXT);
+    }
+    if (cursor)
+        mdb_cursor_close(cursor);
+    return code == MDB_NOTFOUND || code == MDB_BAD_VALSIZE ? 0 : code;
+}
+
 int transaction_read(const struct transaction *transaction, struct read *read)
 {
+    if (read->keys)
+        return scan(transaction, read);
+
     int code = get(transaction, read->table, read->key, &read->value);
 
     if (!code && !read->value && read->table == TABLE_JOBS)

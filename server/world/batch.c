@@ -17,7 +17,23 @@ static void free_read(void *data)
 
     g_bytes_unref(read->key);
     g_bytes_unref(read->value);
+    g_bytes_unref(read->next);
+    g_clear_pointer(&read->keys, g_ptr_array_unref);
+    g_clear_pointer(&read->values, g_ptr_array_unref);
     g_free(read);
+}
+
+void mail_clear(struct mail *mail)
+{
+    g_free(mail->program);
+    g_free(mail->sender);
+    g_strfreev(mail->recipients);
+    g_free(mail->text);
+}
+
+static void clear_sequel(void *sequel)
+{
+    g_free(((struct sequel *)sequel)->data);
 }
 
 static void clear_message(void *data)
@@ -33,21 +49,27 @@ struct batch *batch_new(void)
     struct batch batch = {
         .writes = g_array_new(FALSE, FALSE, sizeof(struct write)),
         .reads = g_ptr_array_new_with_free_func(free_read),
-        .blob_reads = g_hash_table_new(g_bytes_hash, g_bytes_equal),
+        .shared_reads = g_hash_table_new(g_bytes_hash, g_bytes_equal),
         .messages = g_array_new(FALSE, FALSE, sizeof(struct outgoing)),
+        .mails = g_array_new(FALSE, FALSE, sizeof(struct mail)),
+        .sequels = g_array_new(FALSE, FALSE, sizeof(struct sequel)),
         .log = g_ptr_array_new_with_free_func(g_free),
     };
 
     g_array_set_clear_func(batch.writes, clear_write);
     g_array_set_clear_func(batch.messages, clear_message);
+    g_array_set_clear_func(batch.mails, (GDestroyNotify)mail_clear);
+    g_array_set_clear_func(batch.sequels, clear_sequel);
     return g_memdup2(&batch, sizeof batch);
 }
 
 void batch_free(struct batch *batch)
 {
     g_array_unref(batch->messages);
+    g_array_unref(batch->mails);
+    g_array_unref(batch->sequels);
     g_array_unref(batch->writes);
-    g_hash_table_unref(batch->blob_reads);
+    g_hash_table_unref(batch->shared_reads);
     g_ptr_array_unref(batch->reads);
     g_ptr_array_unref(batch->log);
     g_free(batch);
@@ -74,6 +96,21 @@ uint64_t key_number(GBytes *key)
     return GUINT64_FROM_BE(big_endian);
 }
 
+GBytes *key_from_job(struct job_key job)
+{
+    uint64_t big_endian[] = {GUINT64_TO_BE(job.number), GUINT64_TO_BE(job.part)};
+
+    return g_bytes_new(big_endian, job.part ? sizeof big_endian : sizeof *big_endian);
+}
+
+struct job_key key_job(GBytes *key)
+{
+    uint64_t big_endian[2] = {0};
+
+    memcpy(big_endian, g_bytes_get_data(key, NULL), MIN(g_bytes_get_size(key), sizeof big_endian));
+    return (struct job_key){GUINT64_FROM_BE(big_endian[0]), GUINT64_FROM_BE(big_endian[1])};
+}
+
 void batch_write(struct batch *batch, struct write write)
 {
     batch->bytes += write.value ? g_bytes_get_size(write.value) : 0;
@@ -93,17 +130,51 @@ void batch_delete(struct batch *batch, enum table table, GBytes *key)
 
 const struct read *batch_read(struct batch *batch, enum table table, GBytes *key)
 {
-    struct read *read = table == TABLE_BLOBS ? g_hash_table_lookup(batch->blob_reads, key) : NULL;
+    struct read *read = g_hash_table_lookup(batch->shared_reads, key);
 
-    if (read) {
+    if (read && read->table == table) {
         g_bytes_unref(key);
         return read;
     }
     read = g_memdup2(&(struct read){table, key}, sizeof *read);
     g_ptr_array_add(batch->reads, read);
-    if (table == TABLE_BLOBS)
-        g_hash_table_insert(batch->blob_reads, key, read);
+    g_hash_table_replace(batch->shared_reads, key, read);
     return read;
+}
+
+const struct read *batch_scan(struct batch *batch, enum table table, GBytes *from,
+                              size_t prefix_size, guint limit)
+{
+    struct read *read = g_new(struct read, 1);
+
+    *read = (struct read){table,
+                          from,
+                          NULL,
+                          limit,
+                          prefix_size,
+                          g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
+                          g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
+    g_ptr_array_add(batch->reads, read);
+    return read;
+}
+
+void batch_then(struct batch *batch, void (*run)(void *data), void *data)
+{
+    g_array_append_vals(batch->sequels, &(struct sequel){run, data}, 1);
+}
+
+void batch_run_sequels(const struct batch *batch)
+{
+    for (guint i = 0; i < batch->sequels->len; i++) {
+        const struct sequel *sequel = &g_array_index(batch->sequels, struct sequel, i);
+
+        sequel->run(sequel->data);
+    }
+}
+
+void batch_mail(struct batch *batch, struct mail mail)
+{
+    g_array_append_val(batch->mails, mail);
 }
 
 static GBytes *as_it_is(void *payload)

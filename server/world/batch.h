@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "lib/model/job_id.h"
 #include "lib/wire/message.h"
 #include "server/world/record.h"
 
@@ -19,6 +20,7 @@ enum table {
     TABLE_NODES,
     TABLE_JOBS,
     TABLE_TOKENS,
+    TABLE_ACCOUNTING,
     TABLE_HISTORY,
     TABLE_HISTORY_BY_TIME,
     TABLE_BLOBS,
@@ -47,6 +49,26 @@ struct read {
     enum table table;
     GBytes *key;
     GBytes *value; /* set by the store; NULL if there is none */
+
+    /* For a scan. */
+    guint limit;
+    size_t prefix_size;
+    GPtrArray *keys;
+    GPtrArray *values;
+    GBytes *next; /* the key at which it stopped; NULL at the end */
+};
+
+struct mail {
+    char *program; /* NULL for the usual one */
+    char *sender;
+    GStrv recipients;
+    char *text; /* with its headers */
+};
+
+/* Has the core go on with what the batch's reads have found. */
+struct sequel {
+    void (*run)(void *data);
+    void *data;
 };
 
 /* Names a connection. Never reused while the server runs; 0 is none. */
@@ -69,8 +91,11 @@ struct outgoing {
 struct batch {
     GArray *writes;
     GPtrArray *reads;
-    GHashTable *blob_reads; /* by key: jobs that start together often share a script */
+    GHashTable *shared_reads; /* by key: many jobs may have one script, and many tasks one record */
     GArray *messages;
+    GArray *mails;
+    GArray *sequels;
+    bool is_last;   /* the server is to stop after it */
     GPtrArray *log; /* lines for the log */
     size_t bytes;   /* of the writes */
 };
@@ -82,6 +107,9 @@ GBytes *key_from_text(const char *text);
 /* Sorts in the order of the numbers. */
 GBytes *key_from_number(uint64_t number);
 uint64_t key_number(GBytes *key);
+/* The number, and then the part unless that is 0. */
+GBytes *key_from_job(struct job_key job);
+struct job_key key_job(GBytes *key);
 
 /* These take over their keys, values, payloads and drafts. */
 void batch_write(struct batch *batch, struct write write);
@@ -91,11 +119,22 @@ void batch_delete(struct batch *batch, enum table table, GBytes *key);
 /* Sees all this batch's writes and no later one's. A job that is not in TABLE_JOBS is looked for in
  * the history, where one of those writes may have moved it. The result belongs to the batch. */
 const struct read *batch_read(struct batch *batch, enum table table, GBytes *key);
+/* Reads records from a key on, while they have its first `prefix_size` bytes. Of
+ * TABLE_HISTORY_BY_TIME it gives the records of the history that the index leads to. */
+const struct read *batch_scan(struct batch *batch, enum table table, GBytes *from,
+                              size_t prefix_size, guint limit);
+/* `data` is freed with g_free(). */
+void batch_then(struct batch *batch, void (*run)(void *data), void *data);
+void batch_mail(struct batch *batch, struct mail mail);
 void batch_send(struct batch *batch, peer_id peer, enum message_type type, uint32_t id,
                 GBytes *payload);
 void batch_send_later(struct batch *batch, peer_id peer, enum message_type type, uint32_t id,
                       const struct composer *composer, void *draft);
 void batch_hang_up(struct batch *batch, peer_id peer);
+
+/* For the driver, once the batch is committed. */
+void batch_run_sequels(const struct batch *batch);
+void mail_clear(struct mail *mail);
 
 #define batch_log(batch, ...) g_ptr_array_add((batch)->log, g_strdup_printf(__VA_ARGS__))
 
@@ -105,6 +144,12 @@ char *batch_use_blob(struct batch *batch, GBytes *blob);
 static inline bool batch_needs_store(const struct batch *batch)
 {
     return batch->writes->len || batch->reads->len;
+}
+
+static inline bool batch_is_empty(const struct batch *batch)
+{
+    return !batch_needs_store(batch) && !batch->messages->len && !batch->log->len
+        && !batch->mails->len && !batch->is_last;
 }
 
 static inline GBytes *outgoing_payload(const struct outgoing *message)

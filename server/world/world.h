@@ -11,6 +11,7 @@ struct world {
     uint64_t incarnation; /* of the store */
     struct batch *batch;  /* the open one */
     GSequence *alarms;
+    uint64_t next_account; /* the key of the next accounting record */
 };
 
 /* A time at which something is due. It is part of the object that it is for; it starts off. */

@@ -10,7 +10,7 @@ Each program has --help, --version and a man page that names all its options.
   >   done
   >   echo $name
   > done | paste -s -d ' '
-  pbs_gang pbs_local pbs_tmrsh pbsdsh pbsnodes qalter qdel qdisable qenable qhold qmgr qmsg qpeek qrerun qrls qrun qselect qsig qstart qstat qstop qsub qwait pbs_mom pbs_server
+  pbs_gang pbs_local pbs_tmrsh pbsdsh pbsnodes qalter qdel qdisable qenable qhold qmgr qmove qmsg qorder qpeek qrerun qrls qrun qselect qsig qstart qstat qstop qsub qwait pbs_mom pbs_server
   $ mandoc -T lint -W warning $(grep -L "^\.so " "$prefix"/share/man/man*/*)
 
 The pages of attributes are made from the tables.

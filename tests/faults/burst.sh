@@ -49,3 +49,7 @@ diff <(sort acknowledged) right && diff <(sort acknowledged) <(sort job.sh.o*) &
 	echo 'each has its own exit status and output'
 ! pbsnodes -a | grep 'jobs =' && wait_for spools_are_empty &&
 	echo 'no CPU is booked, and the spools are empty'
+for type in Q S E; do
+	cat "$PBS_HOME"/server_priv/accounting/* | grep ";$type;" | cut -d ';' -f 3 | sort | diff <(sort acknowledged) - || exit
+done
+echo 'each has one accounting record of each type'

@@ -7,6 +7,7 @@ submissions. Every acknowledged job runs exactly once, and keeps its exit status
   each ran exactly once, and no other job ran
   each has its own exit status and output
   no CPU is booked, and the spools are empty
+  each has one accounting record of each type
 
 The same over TCP with MUNGE.
 
@@ -15,3 +16,4 @@ The same over TCP with MUNGE.
   each ran exactly once, and no other job ran
   each has its own exit status and output
   no CPU is booked, and the spools are empty
+  each has one accounting record of each type

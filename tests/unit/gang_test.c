@@ -25,7 +25,7 @@ static void tear_down(void)
 
 static const struct run *run_of(uint64_t job)
 {
-    return jobs_by_number(&rig.server->jobs, job)->run;
+    return jobs_by_key(&rig.server->jobs, (struct job_key){job})->run;
 }
 
 static void answer(peer_id node, uint64_t job, int64_t question)

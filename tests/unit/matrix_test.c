@@ -121,7 +121,8 @@ static bool arrive(int job, const char *resources)
 
     if (!seating_find(machine.matrix, request, &machine.rules, seating))
         return false;
-    machine.jobs[job] = matrix_add_tenant(machine.matrix, (uint64_t)job, seating->row);
+    machine.jobs[job] =
+        matrix_add_tenant(machine.matrix, (struct job_key){(uint64_t)job}, seating->row);
     for (guint i = 0; i < seating->bookings->len; i++)
         tenant_add_seat(machine.matrix, machine.jobs[job], booking_of(job, i)->site,
                         booking_of(job, i)->cpus);
@@ -164,7 +165,7 @@ static char *draw(void)
                     const struct tenant *tenant = seat->tenant;
 
                     if (has_cpu(seat, cpu) && tenant->rows_run & only_row(row))
-                        symbol = (char)(tenant->job + (tenant->row == row ? 0 : 'a' - 'A'));
+                        symbol = (char)(tenant->job.number + (tenant->row == row ? 0 : 'a' - 'A'));
                 }
                 g_string_append_c(text, symbol);
             }
@@ -473,7 +474,7 @@ static void change_node(struct machine_node *node, GRand *random)
     } else {
         node->down = !node->down;
         while (node->down && node->site->seats->len && g_rand_boolean(random))
-            end((int)((struct seat *)node->site->seats->pdata[0])->tenant->job);
+            end((int)((struct seat *)node->site->seats->pdata[0])->tenant->job.number);
     }
     renew(node);
 }

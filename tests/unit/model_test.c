@@ -82,15 +82,14 @@ START_TEST(a_job_answers_to_each_form_of_its_id)
 {
     static const char *const names[] = {"12", "12.head", "12.head.cluster.example.org",
                                         "12.head.cluster.example", "12.HEAD"};
-    static const char *const others[] = {"12.hea", "12[].head", "12x", "x12",
+    static const char *const others[] = {"12.hea", "12[3000000000].head", "12x", "x12",
                                          "99999999999999999999"};
-    uint64_t number;
+    struct job_key key;
 
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        ck_assert_msg(job_id_number(names[i], "head.cluster.example.org", &number) && number == 12,
+        ck_assert_msg(job_id_parse(names[i], "head.cluster.example.org", &key) && key.number == 12,
                       "%s", names[i]);
-        ck_assert_msg(!job_id_number(others[i], "head.cluster.example.org", &number), "%s",
-                      others[i]);
+        ck_assert_msg(!job_id_parse(others[i], "head.cluster.example.org", &key), "%s", others[i]);
     }
 }
 

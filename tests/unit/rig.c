@@ -117,6 +117,7 @@ void rig_commit(struct rig *rig)
     rig->node_replies = 0;
     for (guint i = 0; i < batch->messages->len; i++)
         let_out(rig, &g_array_index(batch->messages, struct outgoing, i));
+    batch_run_sequels(batch);
     batch_free(batch);
 }
 

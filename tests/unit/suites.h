@@ -10,6 +10,7 @@ TCase *relay_tests(void);
 TCase *resolver_tests(void);
 TCase *waitlist_tests(void);
 TCase *matrix_tests(void);
+TCase *records_tests(void);
 TCase *core_tests(void);
 TCase *gang_tests(void);
 
