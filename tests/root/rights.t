@@ -89,6 +89,17 @@ An operator acts on any job and runs the queues, but cannot grant more than they
   $ as bob qstat -f -1 $R | grep -E 'SECRET|substate'
       substate = 42
 
+A user's qmove is bound by the queue, and nobody makes another's job wait or reads its history.
+
+  $ mkqueue brief resources_max.walltime=1; qmgr -c 'unset server operators' -c 'unset server query_other_jobs'
+  $ label M $(as alice qsub -l walltime=2 -W depend=on:1 ok.sh); label N $(as bob qsub -h ok.sh); try alice qmove brief $M; try alice qorder $M $N
+  190 qmove brief M.HOST
+  159 qorder M.HOST N.HOST
+  $ try bob qsub -W depend=beforeok:$M ok.sh; qdel -p $M; try bob qhist $M; try alice qhist $M
+  159 qsub -W depend=beforeok:M.HOST ok.sh
+  159 qhist M.HOST
+  0 qhist M.HOST
+
 A manager does the rest.
 
   $ qmgr -c 'set server managers += bob@*'
