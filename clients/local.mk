@@ -74,6 +74,14 @@ bin_qdisable_SOURCES = clients/admin/qdisable.c $(queue_switch)
 bin_PROGRAMS += bin/pbsnodes
 bin_pbsnodes_SOURCES = clients/admin/pbsnodes.c
 
+bin_PROGRAMS += bin/qterm
+bin_qterm_SOURCES = clients/admin/qterm.c
+
+bin_PROGRAMS += bin/momctl
+bin_momctl_SOURCES = \
+	clients/admin/momctl/diagnosis.c clients/admin/momctl/diagnosis.h clients/admin/momctl/home.c \
+	clients/admin/momctl/main.c clients/admin/momctl/subject.c clients/admin/momctl/subject.h
+
 bin_PROGRAMS += bin/pbs_gang
 bin_pbs_gang_SOURCES = \
 	clients/admin/gang/draw.c clients/admin/gang/json.c clients/admin/gang/main.c \

@@ -100,7 +100,7 @@ static void prepare_for_keepers(const struct mom *mom, struct runs *runs)
     attrs_take(&runs->settings, SETTING_HOST_TMPDIR, g_canonicalize_filename(g_get_tmp_dir(), "/"));
     attrs_set(&runs->settings, SETTING_NODE, mom->node);
     attrs_take(&runs->settings, SETTING_UNDELIVERED,
-               g_build_filename(mom->home, "undelivered", NULL));
+               g_build_filename(mom->home, MOM_UNDELIVERED, NULL));
     attrs_set(&runs->site_environment, "PBS_DEFAULT", mom->server->text);
     attrs_set(&runs->site_environment, "PBS_MUNGE_SOCKET", g_getenv("PBS_MUNGE_SOCKET"));
     if (mom->server->has_uid || geteuid() != 0)

@@ -13,6 +13,17 @@
 #define MOM_PRIVATE "mom_priv"
 #define MOM_SPOOL "mom_priv/jobs"
 #define MOM_ENVIRONMENT "pbs_environment"
+#define MOM_UNDELIVERED "undelivered"
+
+/* In a run's folder under MOM_SPOOL. mom/spool/spool.h says what they mean. */
+#define SPOOL_ORDER "order"
+#define SPOOL_STARTED "started"
+#define SPOOL_LEDGER "ledger"
+#define SPOOL_LAUNCHED "launched"
+#define SPOOL_RESULT "result"
+#define SPOOL_CLEANED "cleaned"
+#define SPOOL_END "end"
+#define SPOOL_SOCKET "keeper.socket"
 
 /* For the programs that a daemon starts. */
 #define DEFAULT_PATH "/usr/local/bin:/usr/bin:/bin"

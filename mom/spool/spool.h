@@ -15,18 +15,10 @@
  * process: after one of the machine the boot id differs, and nothing is launched. */
 #pragma once
 
+#include "lib/base/paths.h"
 #include "lib/wire/message.h"
 #include "mom/spool/records.h"
 #include "mom/spool/settings.h"
-
-#define SPOOL_ORDER "order"
-#define SPOOL_STARTED "started"
-#define SPOOL_LEDGER "ledger"
-#define SPOOL_LAUNCHED "launched"
-#define SPOOL_RESULT "result"
-#define SPOOL_CLEANED "cleaned"
-#define SPOOL_END "end"
-#define SPOOL_SOCKET "keeper.socket"
 
 /* The mom makes the keeper's listening socket and hands it over as this descriptor. A connection is
  * therefore refused exactly when there is no keeper, even one that has only just been forked. */
