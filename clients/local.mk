@@ -3,8 +3,11 @@ clients_libcommon_a_SOURCES = \
 	clients/common/attachment.c clients/common/attachment.h clients/common/dialect.c \
 	clients/common/dialect.h clients/common/display.c clients/common/display.h \
 	clients/common/job_command.c clients/common/job_command.h clients/common/job_flags.c \
-	clients/common/job_flags.h clients/common/servers.c clients/common/servers.h \
-	clients/common/variables.c clients/common/variables.h
+	clients/common/job_flags.h clients/common/job_paths.c clients/common/more_attributes.c \
+	clients/common/more_attributes.h clients/common/resource_list.c \
+	clients/common/resource_list.h clients/common/servers.c clients/common/servers.h \
+	clients/common/typed_words.c clients/common/typed_words.h clients/common/variables.c \
+	clients/common/variables.h
 
 bin_PROGRAMS += bin/qalter
 bin_qalter_SOURCES = clients/user/qalter.c
@@ -37,8 +40,12 @@ bin_qstat_SOURCES = \
 
 bin_PROGRAMS += bin/qsub
 bin_qsub_SOURCES = \
-	clients/user/qsub/interactive.c clients/user/qsub/interactive.h clients/user/qsub/main.c \
-	clients/user/qsub/script.c clients/user/qsub/script.h
+	clients/user/qsub/directive_words.c clients/user/qsub/directive_words.h \
+	clients/user/qsub/directives.c clients/user/qsub/directives.h clients/user/qsub/filter.c \
+	clients/user/qsub/filter.h clients/user/qsub/interactive.c clients/user/qsub/interactive.h \
+	clients/user/qsub/main.c clients/user/qsub/script.c clients/user/qsub/script.h \
+	clients/user/qsub/site_config.c clients/user/qsub/site_config.h \
+	clients/user/qsub/submission.c clients/user/qsub/submission.h
 
 bin_PROGRAMS += bin/qwait
 bin_qwait_SOURCES = clients/user/qwait.c

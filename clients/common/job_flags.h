@@ -28,9 +28,14 @@
 /* Takes one flag; its key must be of those above, or F, h, J, u or v. A mistake gives TORQUE's
  * "illegal -x value". Resources are left for the server to judge. */
 bool job_flag_apply(struct attrs *attributes, const struct given_flag *flag, GError **error);
-/* Puts together what several flags have given: max_run_subjobs becomes the %N of an array. */
-void job_flags_settle(struct attrs *attributes);
-/* No shell reads a directive, so this expands ~, $HOME, $PBS_O_WORKDIR and $USER. */
+/* The flag's value, mended if it was pasted and is not free text. */
+char *job_flag_value(const struct given_flag *flag);
+/* Puts together what several flags have given, such as a ppn= and its nodes=, or a max_run_subjobs
+ * and its array. */
+bool job_flags_settle(struct attrs *attributes, GError **error);
+/* No shell reads a directive, so these expand $USER and $LOGNAME; and in a path, ~, $HOME and
+ * $PBS_O_WORKDIR too. */
+void job_flags_expand_user(GString *text);
 char *job_flags_absolute_path(const char *given, const char *work_folder);
 /* Makes the paths of -o, -e and the hooks absolute, and warns of one that cannot be used. */
 void job_flags_resolve_paths(struct attrs *attributes, const char *work_folder);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "lib/base/error.h"
+#include "lib/base/pasted.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 
@@ -15,53 +16,102 @@
 
 #define SYSTEM_VARIABLES "HOME,USER,LOGNAME,SHELL,PBS_DEFAULT,PBS_O_HOST,PBS_O_QUEUE,PBS_O_SERVER"
 
-/* A quote counts only at the start of a value, so that it's is a value too. */
+static bool starts_variable(const char *text)
+{
+    return g_regex_match_simple("^\\s*([A-Za-z_][\\w.%-]*\\s*)?([=,]|$)", text, G_REGEX_RAW, 0);
+}
+
+/* The same quote, where a value could end; or NULL. */
+static const char *closing_quote(const char *opening)
+{
+    const char *at = opening;
+
+    while ((at = strchr(at + 1, *opening)) && !strchr(",", at[1 + strspn(at + 1, " ")]))
+        continue;
+    return at;
+}
+
+/* A quote counts only around a whole value, so that it's is a value too. A comma ends the value
+ * unless a backslash is before it, or what follows could not be a variable, as in SIZES=1,2,3. */
 static char *take_value(const char **text, GError **error)
 {
-    bool quoted = **text == '"' || **text == '\'';
-    const char *start = *text + quoted;
-    const char *end = strchrnul(start, quoted ? **text : ',');
+    const char *at = *text;
+    bool quoted = *at == '"' || *at == '\'';
+    const char *end = quoted ? closing_quote(at) : NULL;
 
-    if (quoted && (!*end || !strchr(",", end[1]))) {
+    if (end) {
+        *text = strchrnul(end, ',');
+        return g_strndup(at + 1, (gsize)(end - at - 1));
+    }
+    if (quoted && !strchr(at + 1, *at)) {
         fail(error, PBSE_IVALREQ, "illegal -v value");
-        explain(error, "The quote in %s must be closed where the value ends", *text);
+        explain(error, "The quote in %s must be closed where the value ends", at);
         return NULL;
     }
-    *text = end + quoted;
-    return g_strndup(start, (gsize)(end - start));
+
+    GString *value = g_string_new(NULL);
+
+    for (; *at && !(*at == ',' && starts_variable(at + 1)); at++) {
+        at += g_str_has_prefix(at, "\\,");
+        g_string_append_c(value, *at);
+    }
+    *text = at;
+    return g_string_free(value, FALSE);
+}
+
+static void give(struct attrs *given, const char *name, const char *value, bool explicit)
+{
+    if (explicit && list_contains(JOB_VARIABLES "," SYSTEM_VARIABLES, name))
+        say_warning("-v %s has no effect: the batch system sets it", name);
+    else if (value)
+        attrs_set(given, name, value);
+    else if (*name)
+        say_warning("-v %s passes nothing, because %s is not set", name, name);
+}
+
+/* bash exports a function under a name of its own making. */
+static void pass_on(struct attrs *given, const char *name)
+{
+    g_autofree char *function = g_strconcat("BASH_FUNC_", name, "%%", NULL);
+    const char *exported = !g_getenv(name) && g_getenv(function) ? function : name;
+
+    give(given, exported, g_getenv(exported), false);
 }
 
 bool variables_parse(struct attrs *given, const char *list, GError **error)
 {
     for (; *list; list += *list == ',') {
         size_t length = strcspn(list, "=,");
-        g_autofree char *name = g_strstrip(g_strndup(list, length));
-        bool has_value = list[length] == '=';
+        g_autofree char *typed = g_strndup(list, length);
+        g_autofree char *name = g_strstrip(pasted_mend(typed, LOOKALIKE_BLANKS));
 
-        list += length + has_value;
+        list += length;
+        if (*list != '=') {
+            pass_on(given, name);
+            continue;
+        }
+        /* Blanks after the = belong to the value, unless there is one before it too. */
+        list += 1 + (g_str_has_suffix(typed, " ") ? strspn(list + 1, " ") : 0);
 
-        g_autofree char *value = has_value ? take_value(&list, error) : g_strdup(g_getenv(name));
+        g_autofree char *value = take_value(&list, error);
 
-        if (has_value && !value)
+        if (!value)
             return false;
-        if (has_value && !*name) {
+        if (!*name) {
             fail(error, PBSE_IVALREQ, "illegal -v value");
             return explain(error, "The value '%s' has no name before its =", value);
         }
-        if (has_value && list_contains(JOB_VARIABLES "," SYSTEM_VARIABLES, name))
-            say_warning("-v %s has no effect: the batch system sets it", name);
-        else if (value)
-            attrs_set(given, name, value);
-        else if (*name)
-            say_warning("-v %s passes nothing, because %s is not set", name, name);
+        give(given, name, value, true);
     }
     return true;
 }
 
-/* A job's MPI launchers are pointed to its node file. */
+/* A job's MPI launchers are pointed to its node file, and its threads follow its NCPUS. */
 static bool describes_this_job(const char *name, const char *value)
 {
     return list_contains(JOB_VARIABLES, name)
+        || (g_getenv("PBS_JOBID") && list_contains("NCPUS,OMP_NUM_THREADS", name)
+            && text_equal(value, g_getenv("NCPUS")))
         || (strstr(name, "_MCA_") && text_equal(value, g_getenv("PBS_NODEFILE")));
 }
 

@@ -1,5 +1,6 @@
 #include "clients/common/job_command.h"
 #include "clients/common/job_flags.h"
+#include "clients/common/typed_words.h"
 #include "lib/base/say.h"
 #include "lib/wire/details.h"
 
@@ -32,20 +33,26 @@ static void take_array_request(struct attrs *changes)
         attrs_set(changes, OPTION_RANGE, halves[0]);
 }
 
+static bool take_flags(struct attrs *attributes, const struct arguments *arguments, GError **error)
+{
+    for (guint i = 0; i < arguments->flags->len; i++)
+        if (!job_flag_apply(attributes, arguments_flag(arguments, i), error))
+            return false;
+    return job_flags_settle(attributes, error);
+}
+
 int main(int argc, char **argv)
 {
-    g_auto(Arguments) arguments = cli_start(&program, argv);
+    g_auto(Arguments) arguments = cli_start_as_meant(&program, argv);
     g_autofree char *here = g_get_current_dir();
     g_auto(Attrs) attributes = {0};
     g_autoptr(GError) error = NULL;
 
-    for (guint i = 0; i < arguments.flags->len; i++)
-        if (!job_flag_apply(&attributes, arguments_flag(&arguments, i), &error)) {
-            say_error(error);
-            return EXIT_USAGE;
-        }
+    if (!take_flags(&attributes, &arguments, &error)) {
+        say_error(error);
+        return EXIT_USAGE;
+    }
     require_jobs(&program, &arguments);
-    job_flags_settle(&attributes);
     take_array_request(&attributes);
     job_flags_resolve_paths(&attributes, here);
     return request_for_jobs(arguments.operands, MSG_ALTER, &attributes);

@@ -15,7 +15,7 @@ enum {
     FLAG_VERSION
 };
 
-static const struct flag *find_flag(const struct program *program, int key)
+const struct flag *cli_find_flag(const struct program *program, int key)
 {
     for (const struct flag *flag = program->flags; flag->key; flag++)
         if (flag->key == key)
@@ -54,7 +54,7 @@ static bool check_flag(const struct program *program, int key, const char *word,
     if (key == '?')
         return fail(error, PBSE_IVALREQ, "unrecognized option '%s'", word);
 
-    const struct flag *flag = find_flag(program, key == ':' ? optopt : key);
+    const struct flag *flag = cli_find_flag(program, key == ':' ? optopt : key);
     g_autofree char *name = flag ? flag_name(flag) : NULL;
 
     if (flag && flag->lacks)
@@ -95,6 +95,7 @@ bool cli_parse(const struct program *program, char *const *words, struct argumen
         else
             g_array_append_vals(arguments->flags, &(struct given_flag){key, g_strdup(optarg)}, 1);
     }
+    arguments->after_dashes = valid && !program->runs_command ? (guint)(argc - optind) : 0;
     for (; valid && optind < argc; optind++)
         g_strv_builder_add(operands, argv[optind]);
     arguments->operands = g_strv_builder_end(operands);
@@ -128,11 +129,16 @@ static void print_help(const struct program *program)
 
 struct arguments cli_start(const struct program *program, char **argv)
 {
+    return cli_start_with(program, argv + (argv[0] != NULL));
+}
+
+struct arguments cli_start_with(const struct program *program, char *const *words)
+{
     g_autoptr(GError) error = NULL;
     g_auto(Arguments) arguments = {0};
 
     g_set_prgname(program->name);
-    if (!cli_parse(program, argv + (argv[0] != NULL), &arguments, &error))
+    if (!cli_parse(program, words, &arguments, &error))
         cli_misuse(program, "%s", error->message);
     if (arguments_have(&arguments, FLAG_HELP)) {
         print_help(program);
@@ -143,7 +149,8 @@ struct arguments cli_start(const struct program *program, char **argv)
         exit(cli_finish(EXIT_SUCCESS));
     }
     return (struct arguments){g_steal_pointer(&arguments.flags),
-                              g_steal_pointer(&arguments.operands), arguments.operand_count};
+                              g_steal_pointer(&arguments.operands), arguments.operand_count,
+                              arguments.after_dashes};
 }
 
 /* Ends at once: what the caller's scoped variables hold is not a leak worth a report. */
@@ -200,7 +207,7 @@ gint64 cli_number(const struct program *program, const struct arguments *argumen
 
     if (text && !parse_integer(text, min, max, &number))
         cli_misuse(program, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
-                   flag_name(find_flag(program, key)), min, max, text);
+                   flag_name(cli_find_flag(program, key)), min, max, text);
     return number;
 }
 

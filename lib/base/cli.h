@@ -36,6 +36,7 @@ struct arguments {
     GArray *flags;  /* struct given_flag, in the order given */
     GStrv operands; /* never NULL */
     guint operand_count;
+    guint after_dashes; /* how many of the operands follow -- */
 };
 
 /* Parses words, without the program's name. Flags and operands may be mixed. */
@@ -43,6 +44,10 @@ bool cli_parse(const struct program *program, char *const *words, struct argumen
                GError **error);
 /* Parses the program's own command line. Exits for --help, --version and mistakes. */
 struct arguments cli_start(const struct program *program, char **argv);
+/* The same for words, without the program's name. */
+struct arguments cli_start_with(const struct program *program, char *const *words);
+/* The flag that has the key, or NULL. */
+const struct flag *cli_find_flag(const struct program *program, int key);
 /* Says what is wrong and how the program is used, and exits with EXIT_USAGE. */
 G_NORETURN void cli_misuse(const struct program *program, const char *format, ...)
     G_GNUC_PRINTF(2, 3);

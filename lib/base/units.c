@@ -60,6 +60,8 @@ static bool split_size(const char *text, struct size *size)
     if (!take_decimal(&unit, &count))
         return false;
 
+    unit += unit[strspn(unit, " ")] ? strspn(unit, " ") : 0;
+
     const char *prefix = *unit ? strchr(SIZE_PREFIXES, *unit) : NULL;
 
     size->power = prefix ? (int)strcspn(SIZE_PREFIXES, (char[]){*unit, '\0'}) + 1 : 0;
@@ -137,10 +139,9 @@ static int unit_seconds(const char *text, size_t length)
         const char *names;
         int seconds;
     } units[] = {
-        {"s,sec,secs,second,seconds", 1},
-        {"m,min,mins,minute,minutes", 60},
-        {"h,hr,hrs,hour,hours", 3600},
-        {"d,day,days", 86400},
+        {"s,sec,secs,second,seconds", 1}, {"m,min,mins,minute,minutes", 60},
+        {"h,hr,hrs,hour,hours", 3600},    {"d,day,days", 86400},
+        {"w,week,weeks", 7 * 86400},
     };
     g_autofree char *name = g_ascii_strdown(text, (gssize)length);
 
@@ -159,6 +160,7 @@ static bool sum_units(const char *text, long double *total)
 
         if (!take_decimal(&text, &count))
             return false;
+        text += strspn(text, " ");
         while (g_ascii_isalpha(text[length]))
             length++;
 
@@ -167,7 +169,7 @@ static bool sum_units(const char *text, long double *total)
         if (!seconds)
             return false;
         *total += count * seconds;
-        text += length;
+        text += length + strspn(text + length, " ");
     } while (*text);
     return true;
 }

@@ -12,7 +12,7 @@ char *format_decimal(int64_t millionths);
 /* true, false, t, f, yes, no, y, n, on, off, 1 or 0, in any case. */
 bool parse_boolean(const char *text, bool *value);
 
-/* A size such as 512mb, 4G, 1.5gb or 16mw (words of 8 bytes). A bare number is bytes. */
+/* A size such as 512mb, 4G, 1.5 GiB or 16mw (words of 8 bytes). A bare number is bytes. */
 bool parse_size(const char *text, int64_t *bytes);
 /* The size in the unit that it was given in, in lower case, or in a smaller one where it has a
  * fraction. NULL if it is not a size. */
@@ -20,7 +20,7 @@ char *canonical_size(const char *text);
 /* The size in the largest unit that holds it exactly. */
 char *format_size(int64_t bytes);
 
-/* [[[DD:]HH:]MM:]SS[.fraction], Slurm's D-HH:MM:SS, or units as in 1h30m. */
+/* [[[DD:]HH:]MM:]SS[.fraction], Slurm's D-HH:MM:SS, or units as in 1h30m or 2 days. */
 bool parse_duration(const char *text, int64_t *seconds);
 /* HH:MM:SS. */
 char *format_duration(int64_t seconds);

@@ -106,6 +106,9 @@ void demands_add_defaults(const struct config *config, const struct queue *queue
 {
     g_autoptr(GString) chunk = g_string_new(NULL);
 
+    /* Those of a routing queue would pass for the user's own. */
+    select_remove_totals(job);
+    attrs_set(job, "Resource_List.default_chunk", NULL);
     add_chunk_defaults_of(&queue->attributes, &(struct attrs){0}, job, chunk);
     add_chunk_defaults_of(&config->settings, &queue->attributes, job, chunk);
     add_defaults_of(&queue->attributes, job);

@@ -1,6 +1,7 @@
 #include "clients/user/qsub/script.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,8 +10,6 @@
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/wire/protocol.h"
-
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 static bool fail_to_load(const char *path, GError **error)
 {
@@ -55,6 +54,20 @@ static void mend_line_ends(GString *script, size_t first_line)
     }
 }
 
+/* Windows editors call UTF-16 "Unicode", and mark it so. */
+static GString *decode(GBytes *bytes)
+{
+    gsize size;
+    const char *data = g_bytes_get_data(bytes, &size);
+    bool is_utf16 =
+        size >= 2 && (g_str_has_prefix(data, "\xff\xfe") || g_str_has_prefix(data, "\xfe\xff"));
+    g_autofree char *text =
+        is_utf16 ? g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, NULL) : NULL;
+    GString *script = text && *text ? g_string_new(text) : g_string_new_len(data, (gssize)size);
+
+    return g_string_erase(script, 0, (gssize)text_bom_length(script->str));
+}
+
 GString *script_read(const char *path, GError **error)
 {
     g_auto(Fd) file = path ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
@@ -65,19 +78,14 @@ GString *script_read(const char *path, GError **error)
         return NULL;
     }
 
-    g_autoptr(GString) script =
-        g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
-
-    g_string_erase(script, 0, (gssize)text_bom_length(script->str));
-
+    g_autoptr(GString) script = decode(bytes);
     /* Only the first line decides, so a script may carry binary data after its commands. */
     size_t first_line = strcspn(script->str, "\n");
 
     if (first_line < script->len && script->str[first_line] == '\0') {
         fail(error, PBSE_IVALREQ, "file must be an ascii script");
-        explain(
-            error,
-            "It is a program, or is saved as UTF-16. Submit a UTF-8 script that runs the program");
+        explain(error,
+                "It is a program, or is not saved as UTF-8. To run a program, put -- before it");
         return NULL;
     }
     if (!script->len)
@@ -86,100 +94,30 @@ GString *script_read(const char *path, GError **error)
     return g_steal_pointer(&script);
 }
 
-struct scanner {
-    const char *at;
-    int line;
-};
-
-static char *next_line(struct scanner *scanner)
+bool script_is_at(const char *path)
 {
-    size_t length = strcspn(scanner->at, "\n");
-    char *line = g_strndup(scanner->at, length);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
 
-    scanner->at += length + (scanner->at[length] == '\n');
-    scanner->line++;
-    return g_strstrip(line);
+    g_auto(Fd) file = open(path, O_RDONLY | O_CLOEXEC);
+    char start[BUFSIZ] = "";
+
+    return read(file, start, sizeof start - 1) >= 0
+        && (access(path, X_OK) < 0 || strstr(start, "#PBS"));
 }
 
-/* The text after the prefix, with the lines that continue it; or NULL if this is no directive. */
-static char *directive_text(struct scanner *scanner, const char *line, const char *prefix)
+GString *script_for_command(char *const *words)
 {
-    if (!g_str_has_prefix(line, prefix) || g_ascii_isalnum(line[strlen(prefix)])
-        || line[strlen(prefix)] == '_')
-        return NULL;
+    GString *script = g_string_new("exec");
+    bool is_here = g_file_test(words[0], G_FILE_TEST_IS_REGULAR) && access(words[0], X_OK) == 0;
+    g_autofree char *on_path = strchr(words[0], '/') ? NULL : g_find_program_in_path(words[0]);
+    g_autofree char *program =
+        is_here && !on_path ? g_canonicalize_filename(words[0], NULL) : g_strdup(words[0]);
 
-    GString *text = g_string_new(line + strlen(prefix));
+    for (char *const *word = words; *word; word++) {
+        g_autofree char *quoted = g_shell_quote(word == words ? program : *word);
 
-    while (g_str_has_suffix(text->str, "\\")) {
-        g_autofree char *more = next_line(scanner);
-
-        g_string_append(g_string_truncate(text, text->len - 1),
-                        more + (g_str_has_prefix(more, prefix) ? strlen(prefix) : 0));
+        g_string_append_printf(script, " %s", quoted);
     }
-    g_string_replace(text, NO_BREAK_SPACE, " ", 0);
-    return g_strstrip(g_strdelimit(g_string_free(text, FALSE), "\t", ' '));
-}
-
-/* Splitting a directive into words removes its quotes, but -v needs those that protect a comma. */
-static char *keep_quotes_of_values(const char *text)
-{
-    g_autoptr(GRegex) quoted = strstr(text, "-v")
-                                 ? g_regex_new("=([\"'])([^\"']*,[^\"']*)\\1", G_REGEX_RAW, 0, NULL)
-                                 : NULL;
-
-    return quoted ? g_regex_replace(quoted, text, -1, 0, "=\\\\\\1\\1\\2\\1\\\\\\1", 0, NULL)
-                  : g_strdup(text);
-}
-
-static bool take_directive(const char *text,
-                           bool (*take)(void *context, char **words, GError **error), void *context,
-                           GError **error)
-{
-    g_autofree char *protected = keep_quotes_of_values(text);
-    g_autofree char *line = g_strconcat(protected, "\n", NULL);
-    g_auto(GStrv) words = NULL;
-
-    if (!g_shell_parse_argv(line, NULL, &words, NULL))
-        return fail(error, PBSE_IVALREQ, "a quote in a directive is not closed");
-    return take(context, words, error);
-}
-
-bool script_scan_directives(const GString *script, const char *prefix,
-                            bool (*take)(void *context, char **words, GError **error),
-                            void *context, GError **error)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct scanner scanner = {script->str};
-    int first_command = 0;
-
-    while (*prefix && *scanner.at) {
-        g_autofree char *line = next_line(&scanner);
-        int number = scanner.line;
-        char *text = directive_text(&scanner, line, prefix);
-
-        if (!text && *line && *line != '#' && !(number == 1 && *line == ':'))
-            first_command = first_command ?: number;
-        if (!text)
-            continue;
-
-        bool fresh = g_hash_table_add(seen, text);
-
-        if (first_command && fresh && *text == '-')
-            say_warning("line %d of the script has no effect, because it follows the command on "
-                        "line %d: %s",
-                        number, first_command, line);
-        if (first_command || !*text || *text == '#')
-            continue;
-        if (g_ascii_isalpha(*text))
-            say_warning(
-                "line %d of the script has no effect, because it does not start with an option: %s",
-                number, line);
-        else if (!take_directive(text, take, context, error))
-            return explain(error, "Line %d of the script: %s", number, error_hint(*error) ?: line);
-    }
-    if (*prefix && !g_hash_table_size(seen) && strstr(script->str, "\n#$ -"))
-        say_warning(
-            "the script's #$ lines have no effect: they are Grid Engine's, and qsub reads %s",
-            prefix);
-    return true;
+    return g_string_append(g_string_prepend(script, "#!/bin/sh\n"), " \"$@\"\n");
 }

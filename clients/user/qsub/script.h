@@ -1,15 +1,14 @@
-/* A job's script, and the directives in it. */
+/* A job's script. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-/* Reads a file, or with NULL standard input. A byte-order mark and the line ends of other systems
- * are mended. */
+/* Reads a file, or with NULL standard input. A byte-order mark, UTF-16 and the line ends of other
+ * systems are mended. */
 GString *script_read(const char *path, GError **error);
-
-/* Calls `take` with the words of each directive before the first command. A directive that comes
- * later has no effect, and gets a warning. */
-bool script_scan_directives(const GString *script, const char *prefix,
-                            bool (*take)(void *context, char **words, GError **error),
-                            void *context, GError **error);
+/* Whether a file is meant as a job's script rather than as a program: it cannot be executed, or it
+ * has directives. */
+bool script_is_at(const char *path);
+/* A script that runs a program with exactly these arguments. */
+GString *script_for_command(char *const *words);

@@ -1,0 +1,178 @@
+#include "clients/user/qsub/submission.h"
+
+#include <unistd.h>
+
+#include "clients/common/dialect.h"
+#include "clients/common/job_flags.h"
+#include "clients/common/more_attributes.h"
+#include "clients/common/variables.h"
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+#include "lib/base/units.h"
+#include "lib/model/request.h"
+
+#define SIZES "Resource_List.nodes,Resource_List.select,Resource_List.ncpus,Resource_List.procs"
+
+static const struct {
+    int key;
+    struct attr sets;
+} switches[] = {
+    {'f', {"fault_tolerant", "True"}},
+    {'h', {"Hold_Types", "u"}},
+    {'n', {"node_exclusive", "True"}},
+};
+
+static bool refuse_value(const struct given_flag *flag, const char *wanted, GError **error)
+{
+    fail(error, PBSE_IVALREQ, "illegal -%c value", flag->key);
+    return explain(error, "'%s' is not %s", flag->value, wanted);
+}
+
+static bool set_option(struct submission *submission, int key, const char *value)
+{
+    attrs_set(&submission->options, (char[]){(char)key, '\0'}, value);
+    return true;
+}
+
+static bool take_folder(struct submission *submission, const struct given_flag *flag,
+                        GError **error)
+{
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *given = job_flags_absolute_path(flag->value, here);
+    g_autofree char *folder = g_canonicalize_filename(given, NULL);
+
+    return submission->site->trusts_folders
+                || (g_file_test(folder, G_FILE_TEST_IS_DIR) && access(folder, X_OK) == 0)
+             ? set_option(submission, flag->key, folder)
+             : refuse_value(flag, "a folder that you can enter", error);
+}
+
+static bool take_flag(struct submission *submission, const struct given_flag *flag, GError **error)
+{
+    g_autofree char *value = flag->value ? job_flag_value(flag) : g_strdup("");
+    int64_t seconds;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
+        if (switches[i].key == flag->key) {
+            attrs_set(&submission->attributes, switches[i].sets.name, switches[i].sets.value);
+            return true;
+        }
+    if (flag->key == 'v')
+        return variables_parse(&submission->variables, value, error);
+    if (strchr("dw", flag->key))
+        return take_folder(submission, flag, error);
+    if (flag->key == 'b' && !parse_integer(value, 0, G_MAXINT32, &seconds))
+        return refuse_value(flag, "a number of seconds", error);
+    if (strchr("bCIqVxz", flag->key))
+        return set_option(submission, flag->key, value);
+    return job_flag_apply(&submission->attributes, flag, error)
+        || (flag->key == 'r' && elaborate(error, " (y/n)"));
+}
+
+/* Sets again what was set before, but for the lists that add up. */
+static void restore(struct attrs *now, const struct attrs *before)
+{
+    ATTRS_FOREACH (each, before)
+        if (!list_contains(ADDITIVE_ATTRIBUTES, each.name))
+            attrs_set(now, each.name, each.value);
+}
+
+static bool take_unless_said(struct submission *submission, const struct given_flag *flag,
+                             GError **error)
+{
+    g_auto(Submission) before = {.attributes = attrs_copy(&submission->attributes),
+                                 .options = attrs_copy(&submission->options)};
+
+    if (!take_flag(submission, flag, error))
+        return false;
+    restore(&submission->attributes, &before.attributes);
+    restore(&submission->options, &before.options);
+    return true;
+}
+
+bool submission_take_directive(void *submission, const struct arguments *arguments, GError **error)
+{
+    for (guint i = 0; i < arguments->flags->len; i++)
+        if (!(dialect_is_pro() ? take_unless_said : take_flag)(submission,
+                                                               arguments_flag(arguments, i), error))
+            return false;
+    return true;
+}
+
+/* Takes the attributes that are named in a list out of the others. */
+static struct attrs set_aside(struct attrs *attributes, const char *names)
+{
+    struct attrs aside = {0};
+
+    ATTRS_FOREACH (each, attributes)
+        if (list_contains(names, each.name))
+            attrs_append(&aside, each.name, each.value);
+    ATTRS_FOREACH (each, &aside)
+        attrs_set(attributes, each.name, NULL);
+    return aside;
+}
+
+static void fill_in(struct attrs *attributes, const struct attrs *fallbacks)
+{
+    ATTRS_FOREACH (each, fallbacks)
+        if (!attrs_get(attributes, each.name))
+            attrs_set(attributes, each.name, each.value);
+}
+
+static bool has_size(const struct attrs *attributes)
+{
+    ATTRS_FOREACH (each, attributes)
+        if (list_contains(SIZES, each.name))
+            return true;
+    return false;
+}
+
+/* PBS Pro's -W block and TORQUE's -W interactive are orders to qsub, not to the server. */
+static void take_own_attributes(struct submission *submission)
+{
+    g_auto(Attrs) own = set_aside(&submission->attributes, "block,interactive");
+
+    if (attrs_is_true(&own, "block"))
+        attrs_set(&submission->options, "block", "");
+    if (attrs_is_true(&own, "interactive"))
+        set_option(submission, 'I', "");
+}
+
+static bool settle(struct submission *submission, GError **error)
+{
+    struct attrs *attributes = &submission->attributes;
+
+    take_own_attributes(submission);
+    if (!attrs_get(&submission->options, "I"))
+        fill_in(attributes, &submission->site->defaults);
+    if (resource_asked(attributes, "ppn") && !has_size(attributes))
+        attrs_set(attributes, "Resource_List.nodes", "1");
+    if (!attrs_get(attributes, "max_run_subjobs") || attrs_get(attributes, "job_array_request"))
+        return job_flags_settle(attributes, error);
+    fail(error, PBSE_IVALREQ, "illegal -W value");
+    return explain(error, "max_run_subjobs is for an array, which -J or -t asks for");
+}
+
+/* Its size replaces the script's, however each is spelt, and so does each of its lists. */
+bool submission_take_command_line(struct submission *submission, const struct arguments *arguments,
+                                  GError **error)
+{
+    struct attrs *attributes = &submission->attributes;
+    g_auto(Attrs) size = set_aside(attributes, SIZES ",Resource_List.ppn");
+    g_auto(Attrs) lists = set_aside(attributes, ADDITIVE_ATTRIBUTES);
+
+    for (guint i = 0; i < arguments->flags->len; i++)
+        if (!take_flag(submission, arguments_flag(arguments, i), error))
+            return false;
+    if (!has_size(attributes))
+        fill_in(attributes, &size);
+    fill_in(attributes, &lists);
+    return settle(submission, error);
+}
+
+void submission_clear(struct submission *submission)
+{
+    attrs_clear(&submission->attributes);
+    attrs_clear(&submission->variables);
+    attrs_clear(&submission->options);
+}

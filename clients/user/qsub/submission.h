@@ -1,0 +1,22 @@
+/* What the directives and the command line say of a job. */
+#pragma once
+
+#include "clients/user/qsub/site_config.h"
+#include "lib/base/cli.h"
+
+struct submission {
+    const struct site_config *site;
+    struct attrs attributes;
+    struct attrs variables;
+    struct attrs options; /* the flags that set no attribute, by their letters; and "block" */
+};
+
+/* A directive_taker. Of two that compete the last wins, but in PBS Pro's dialect the first. */
+bool submission_take_directive(void *submission, const struct arguments *arguments, GError **error);
+/* Comes after the directives, and wins over them. */
+bool submission_take_command_line(struct submission *submission, const struct arguments *arguments,
+                                  GError **error);
+
+void submission_clear(struct submission *submission);
+typedef struct submission Submission;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Submission, submission_clear)
