@@ -92,6 +92,7 @@ static void take_after_colon(struct reader *reader, const char *name, const char
 {
     const struct attribute *row = attribute_find(&resource_attributes, name);
     bool in_select = text_equal(reader->open, "select");
+    bool in_size = in_select || is_nodes(reader->open);
     g_autofree char *start = g_strconcat(name, "=", NULL);
 
     if (is_nodes(reader->open) && node_option(name)) {
@@ -101,10 +102,11 @@ static void take_after_colon(struct reader *reader, const char *name, const char
     } else if (in_select && select_takes(name)) {
         append(reader->attributes, reader->open, ":", start, value);
         set_resource(reader->attributes, name, NULL);
-    } else if (!row && (in_select || !text_equal(name, "ppn"))) {
+    } else if ((!row && (in_select || !text_equal(name, "ppn")))
+               || (in_size && text_equal(name, "procs"))) {
+        /* For the server to refuse. procs could be meant for each node, or besides them. */
         append(reader->attributes, reader->open, ":", start, value);
-    } else if (row && (in_select || is_nodes(reader->open))
-               && !list_contains("nodes,select,place", name)) {
+    } else if (row && in_size && !list_contains("nodes,select,place", name)) {
         move_out(reader, row, value);
     } else {
         open_resource(reader, name, value);

@@ -6,6 +6,7 @@
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/model/attribute.h"
 
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
@@ -82,10 +83,19 @@ static const char *join_settings(const struct reader *reader, const GString *val
     return is_one_of(last_of(value), "=,") ? "" : NULL;
 }
 
+static bool ends_in_resource(const GString *value)
+{
+    const char *comma = strrchr(value->str, ',');
+
+    return attribute_find(&resource_attributes, comma ? comma + 1 : value->str) != NULL;
+}
+
 static const char *join_resources(const struct reader *reader, const GString *value)
 {
     if (last_of(value) == '=')
         return "";
+    if (g_ascii_isdigit(**reader->next) && ends_in_resource(value))
+        return "=";
     return join_settings(reader, value) ?: continues_quantity(value, *reader->next) ? " " : NULL;
 }
 
@@ -217,7 +227,8 @@ static char *mend_option(const char *word)
     for (size_t length;
          (length = pasted_read(word, LOOKALIKE_BLANKS, &plain)) && plain == PASTED_INVISIBLE;)
         word += length;
-    return g_strconcat("-", word, NULL);
+    /* Word processors make one long dash of two. */
+    return g_strconcat(list_contains("help,version", word) ? "--" : "-", word, NULL);
 }
 
 /* On the command line a dash by itself is also standard input. */

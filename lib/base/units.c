@@ -158,6 +158,12 @@ static bool sum_units(const char *text, long double *total)
         long double count;
         size_t length = 0;
 
+        /* As in 1d12:00:00. With fewer fields it could be hours or minutes. */
+        if (*total >= 86400 && strchr(text, ':') != strrchr(text, ':')
+            && sum_fields(text, &count)) {
+            *total += count;
+            return true;
+        }
         if (!take_decimal(&text, &count))
             return false;
         text += strspn(text, " ");

@@ -186,7 +186,7 @@ static bool ask_for_place(struct request *request, const struct attrs *job, GErr
     if (!place_parse(resource_asked(job, "place") ?: "", &place, &fault))
         return refuse_resource(error, "place", fault);
     request->arrangement = place.on_one_node ? ARRANGE_FREELY : place.arrangement;
-    request->exclusive = place.exclusive;
+    request->exclusive |= place.exclusive;
     for (guint i = 0; request->arrangement == ARRANGE_APART && i < request->chunks->len; i++)
         request_chunk(request, i)->loose = false;
     return !place.on_one_node || put_on_one_node(request, error);

@@ -60,7 +60,15 @@ static bool parse_options(struct request *request, struct chunk *chunk, char **o
     return true;
 }
 
+/* It may end in #shared, which is what every job is, or in #excl. */
 struct request *request_from_nodes(const char *text, char **fault)
 {
-    return request_from_chunks(text, parse_options, NULL, fault);
+    const char *ending = strchrnul(text, '#');
+    g_autofree char *chunks =
+        list_contains("#shared,#excl", ending) ? g_strndup(text, (gsize)(ending - text)) : NULL;
+    struct request *request = request_from_chunks(chunks ?: text, parse_options, NULL, fault);
+
+    if (request)
+        request->exclusive = text_equal(ending, "#excl");
+    return request;
 }

@@ -11,7 +11,7 @@
 static const struct attribute rows[] = {
     {"nodes", TYPE_NODES, ROLE_USER,
      "Chunks joined by +. Each is a count or a node's name, then any of :ppn=CPUS, :gpus=GPUS and "
-     ":PROPERTY"},
+     ":PROPERTY. #excl at the end keeps other jobs off the nodes"},
     {"select", TYPE_SELECT, ROLE_USER,
      "PBS Pro's chunks, joined by +. Each is a count, then any of :ncpus=, :mem=, :vmem=, :ngpus=, "
      ":mpiprocs=, :ompthreads=, :host=, :vnode= and :PROPERTY=true. The server adds them up"},

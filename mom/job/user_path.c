@@ -52,7 +52,15 @@ char *user_path_expand(const struct job *job, const char *path)
 {
     if (*path == '~' && strchr("/", path[1]))
         path += 1 + strspn(path + 1, "/");
-    return strpbrk(path, "$^") ? replace_variables(job, path) : g_strdup(*path ? path : ".");
+    if (!strpbrk(path, "$^"))
+        return g_strdup(*path ? path : ".");
+
+    /* The folder that qsub put before a relative path is not of the user's writing. */
+    const char *folder = job_attribute(job, "init_work_dir") ?: "";
+    bool is_under = g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
+    g_autofree char *rest = replace_variables(job, path + (is_under ? strlen(folder) : 0));
+
+    return g_strconcat(is_under ? folder : "", rest, NULL);
 }
 
 char *user_path_absolute(const struct job *job, const char *path)

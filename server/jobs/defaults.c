@@ -82,7 +82,7 @@ static char *hosts_named_in(const char *nodes)
     g_auto(GStrv) chunks = g_strsplit(nodes ?: "", "+", -1);
 
     for (char **chunk = chunks; *chunk; chunk++) {
-        const char *first = g_strdelimit(*chunk, ":", '\0');
+        const char *first = g_strdelimit(*chunk, ":#", '\0');
 
         if (!first[strspn(first, "0123456789")] || strchr(first, '='))
             return NULL;

@@ -104,6 +104,17 @@ that names a host. No form of request gets past that.
   n3 / - -
   n3 n3 / - -
 
+The tie and the defaults are those of the queue where the job ends up.
+
+  $ qmgr -c 'create queue door queue_type = Route, route_destinations = pro, enabled = true, started = true'
+  $ qmgr -c 'set queue pro default_chunk.ncpus = 2, hostlist = "n2,n4"'; try -q door -l select=2; res $J ncpus
+  n2 n4 / 2 2
+  Resource_List.ncpus = 4
+  $ sub J -h -q pro -l select=2 -o where where.sh; qmove batch $J; qrls $J; qwait $J; cat where; res $J ncpus mem
+  n1 n1 / 1 1
+  Resource_List.ncpus = 2
+  Resource_List.mem unset
+
 A program instead of a script, waiting for the end, and the first of two directives.
 
   $ qsub -W block=true -o out -- sh -c 'printf "%s|" "$@"; echo; exit 4' - 'a b' -l '$HOME' > id

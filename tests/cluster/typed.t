@@ -5,7 +5,7 @@ Scripts and command lines as people type and paste them.
   $ "$TESTDIR/../inputs/check-directives" "$TESTDIR/../inputs/directives.tsv"
   92 passed, 0 failed
   $ "$TESTDIR/../inputs/check-directives" "$TESTDIR/../inputs/more-directives.tsv"
-  48 passed, 0 failed
+  51 passed, 0 failed
 
 The command line gets the same care, and so does that of qalter.
 
@@ -78,6 +78,8 @@ Scripts that were saved otherwise run, and PBS_DPREFIX names the prefix.
   $ J=$(PBS_DPREFIX='#JOB' qsub wide.pbs); attr $J Job_Name; qwait $J
   Job_Name = wide
   [5]
+  $ printf '#!/bin/sh\nn=6\r\nexit $n\r\n' | qsub -z -W block=true
+  [6]
 
 The site's filter gets the arguments and the script, and writes the script to submit.
 

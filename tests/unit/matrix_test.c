@@ -123,9 +123,14 @@ static bool arrive(int job, const char *resources)
         return false;
     machine.jobs[job] =
         matrix_add_tenant(machine.matrix, (struct job_key){(uint64_t)job}, seating->row);
-    for (guint i = 0; i < seating->bookings->len; i++)
-        tenant_add_seat(machine.matrix, machine.jobs[job], booking_of(job, i)->site,
-                        booking_of(job, i)->cpus);
+    for (guint i = 0; i < seating->bookings->len; i++) {
+        const struct booking *booking = booking_of(job, i);
+        g_autofree char *range = g_strdup_printf("0-%u", booking->site->cpu_count - 1);
+        g_autoptr(GArray) all = ranges_parse(booking->site->cpu_count > 1 ? range : "0");
+
+        tenant_add_seat(machine.matrix, machine.jobs[job], booking->site,
+                        booking->terms.exclusive ? all : booking->cpus);
+    }
     tenant_set_active(machine.matrix, machine.jobs[job], true);
     count_memory(job, 1);
     plan();
@@ -317,11 +322,12 @@ START_TEST(changes_within_each_slot_leave_rivals_equal)
 
 static char *random_request(GRand *random)
 {
+    static const char *const places[] = {"free", "scatter", "pack", "excl", "scatter:excl"};
     int count = g_rand_int_range(random, 1, 5);
     int cpus = g_rand_int_range(random, 1, 5);
     int node = g_rand_int_range(random, 1, (int)machine.node_count + 1);
 
-    switch (g_rand_int_range(random, 0, 6)) {
+    switch (g_rand_int_range(random, 0, 8)) {
     case 0:
         return g_strdup_printf("procs=%d", count * cpus);
     case 1:
@@ -332,6 +338,12 @@ static char *random_request(GRand *random)
         return g_strdup_printf("nodes=%d:ppn=%d,pmem=%dgb", count, cpus, node % 4 + 1);
     case 4:
         return g_strdup_printf("ncpus=%d", cpus);
+    case 5:
+        return g_strdup_printf("select=%d:ncpus=%d,place=%s", count, cpus,
+                               places[node % G_N_ELEMENTS(places)]);
+    case 6:
+        return g_strdup_printf("nodes=%d:ppn=%d,hostlist=n%d+n%d+%s", count, cpus, node, count,
+                               cpus % 2 ? "n1*" : "fast");
     default:
         return g_strdup_printf("nodes=%d:ppn=%d", count, cpus);
     }
@@ -363,7 +375,8 @@ static bool fits_in_row(const struct request *request, guint row)
         for (guint cpu = 0; !node->down && cpu < node->cpus; cpu++)
             if (!(node->ordinary >> cpu & 1) && !(rows_on_cpu(node, cpu, &count) & only_row(row)))
                 room.of[METRIC_CPUS] += AMOUNT_ONE;
-        pool_add(pool, node, (const char *const *)node->site->labels, &room);
+        pool_add(pool, node, (const char *const *)node->site->labels, &room)->in_use =
+            room.of[METRIC_CPUS] < node->cpus * AMOUNT_ONE;
     }
     return resolve(pool, request, machine.rules.policy, NULL) == FITS;
 }

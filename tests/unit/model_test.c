@@ -20,8 +20,8 @@ START_TEST(a_list_may_be_set_from_its_own_strings)
     ck_assert_uint_eq(list.size, sizeof "ab=1 c=1");
 }
 
-/* A key has, for each chunk, its count, then hundredths of CPUs, kilobytes and GPUs, then labels.
- */
+/* A key has, for each chunk, its count, then hundredths of CPUs, kilobytes and GPUs, then labels,
+ * then ranks and threads. After an @ come the arrangement, and a ! if the job is exclusive. */
 static const char *const requests[][2] = {
     {"", "+1 100 0 0"},
     {"nodes=3", "+3 100 0 0"},
@@ -34,6 +34,23 @@ static const char *const requests[][2] = {
     {"nodes=1:ppn=3+1 mem=4kb", "+1 300 300 0+1 100 100 0"},
     {"nodes=2:ppn=2 mem=4kb pmem=2kb", "+2 200 400 0"},
     {"ncpus=2 gpus=1 host=n3", "+1 200 0 100 :n3"},
+    {"ncpus=2 ngpus=1 hostlist=n1+n2", "+1 200 0 100 :n1|n2"},
+    {"nodes=2 neednodes=1:ppn=2:ib#shared", "+2 100 0 0 :ib"},
+    {"nodes=2 naccesspolicy=SINGLEJOB", "+2 100 0 0 @0!"},
+    {"procs=2 place=scatter", "+2 100 0 0 @2"},
+    {"select=2:ncpus=4:mpiprocs=2:mem=1kb", "+2 400 100 0 2x2 @1"},
+    {"select=ncpus=2+1:ncpus=2 mem=4kb place=excl", "+2 200 200 0 1x2 @1!"},
+    {"select=1:mem=4kb+1:ngpus=1:vnode=n2 mem=4kb ngpus=1",
+     "+1 100 400 0 1x1+1 100 0 100 :n2 1x1 @1"},
+    {"select=2:fat=True+1:ncpus=2:ib place=pack", "+1 400 0 0 :fat :ib 3x1 @1"},
+    {"select=2+1:ncpus=1 default_chunk=ncpus=3", "+2 300 0 0 1x3+1 100 0 0 1x1 @1"},
+    {"select=1 nodes=1"},
+    {"select=2 mpiprocs=3"},
+    {"select=1:ncpus=0"},
+    {"select=1:ncpus=1:ncpus=2"},
+    {"select=1:fat=false"},
+    {"select=10000000:mem=1pb"},
+    {"select=1 place=excl:shared"},
     {"nodes=1 ncpus=1"},
     {"nodes=2 gpus=1"},
     {"nodes=0"},

@@ -5,7 +5,8 @@
 
 #include "lib/base/pasted.h"
 
-/* In the values of these options a # can only start a comment, even with no blank before it. */
+/* In the values of these options a # can only start a comment, even with no blank before it; but
+ * for the endings of nodes=. */
 #define NEVER_WITH_HASH "ajJklmpqrt"
 
 struct splitter {
@@ -84,6 +85,9 @@ static bool is_at_quote(const struct splitter *splitter)
 
 static bool is_at_comment(const struct splitter *splitter, bool starts_word)
 {
+    if (!starts_word
+        && (g_str_has_prefix(splitter->at, "#shared") || g_str_has_prefix(splitter->at, "#excl")))
+        return false;
     return *splitter->at == '#'
         && (starts_word || (splitter->option && strchr(NEVER_WITH_HASH, splitter->option)));
 }

@@ -40,6 +40,17 @@ static void remove_carriage_returns(GString *script)
     g_string_truncate(script, kept);
 }
 
+static bool is_mostly_crlf(const GString *script)
+{
+    gssize balance = 0;
+
+    for (gsize i = 1; i < script->len; i++)
+        if (script->str[i] == '\n')
+            balance += script->str[i - 1] == '\r' ? 1 : -1;
+    return balance >= 0;
+}
+
+/* A few such lines in a script that starts otherwise may be data. */
 static void mend_line_ends(GString *script, size_t first_line)
 {
     const char *first_return = strchr(script->str, '\r');
@@ -49,8 +60,11 @@ static void mend_line_ends(GString *script, size_t first_line)
         if (first_return < script->str + first_line - 1)
             g_strdelimit(script->str, "\r", '\n');
     } else if (first_return && strlen(script->str) == script->len && strstr(first_return, "\r\n")) {
-        say_warning(
-            "some lines of the script end in CR LF, which a shell takes as part of the line");
+        if (is_mostly_crlf(script))
+            remove_carriage_returns(script);
+        else
+            say_warning(
+                "some lines of the script end in CR LF, which a shell takes as part of the line");
     }
 }
 
