@@ -4,10 +4,10 @@ clients_libcommon_a_SOURCES = \
 	clients/common/dialect.h clients/common/display.c clients/common/display.h \
 	clients/common/job_command.c clients/common/job_command.h clients/common/job_flags.c \
 	clients/common/job_flags.h clients/common/job_paths.c clients/common/more_attributes.c \
-	clients/common/more_attributes.h clients/common/resource_list.c \
-	clients/common/resource_list.h clients/common/servers.c clients/common/servers.h \
-	clients/common/typed_words.c clients/common/typed_words.h clients/common/variables.c \
-	clients/common/variables.h
+	clients/common/more_attributes.h clients/common/past_jobs.c clients/common/past_jobs.h \
+	clients/common/resource_list.c clients/common/resource_list.h clients/common/servers.c \
+	clients/common/servers.h clients/common/typed_words.c clients/common/typed_words.h \
+	clients/common/variables.c clients/common/variables.h
 
 bin_PROGRAMS += bin/qalter
 bin_qalter_SOURCES = clients/user/qalter.c
@@ -55,6 +55,18 @@ bin_qmsg_SOURCES = clients/user/qmsg.c
 
 bin_PROGRAMS += bin/qpeek
 bin_qpeek_SOURCES = clients/user/qpeek.c
+
+bin_PROGRAMS += bin/qhist
+bin_qhist_SOURCES = \
+	clients/user/qhist/forms.h clients/user/qhist/json.c clients/user/qhist/main.c \
+	clients/user/qhist/span.c clients/user/qhist/span.h clients/user/qhist/summary.c \
+	clients/user/qhist/summary.h clients/user/qhist/text.c
+bin_qhist_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS)
+bin_qhist_LDADD = $(LDADD) $(JANSSON_LIBS)
+
+bin_PROGRAMS += bin/tracejob
+bin_tracejob_SOURCES = \
+	clients/user/tracejob/main.c clients/user/tracejob/trace.c clients/user/tracejob/trace.h
 
 bin_PROGRAMS += bin/pbsdsh
 bin_pbsdsh_SOURCES = clients/task/pbsdsh.c clients/task/runner.c clients/task/runner.h

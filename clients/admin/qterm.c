@@ -11,15 +11,17 @@
 #include "lib/wire/details.h"
 
 #define PATIENCE_S 60
+#define DELAY_PATIENCE_S 3
 #define PAUSE_US 5000
 
 static const struct program program = {
     "qterm",
     "[-t quick|immediate|delay] [SERVER]...",
-    "Stop the server. For operators and managers.",
+    "Stop the server. For operators and managers. A quick stop leaves jobs running.\n"
+    "The others requeue those that are rerunnable; immediate kills the rest, and delay awaits "
+    "them.",
     (const struct flag[]){
-        {'t', "MANNER",
-         "quick, the default, leaves jobs running; immediate and delay requeue the rerunnable"},
+        {'t', "MANNER", "quick (the default), immediate or delay"},
         {0},
     },
 };
@@ -37,15 +39,14 @@ static char *lock_path(const struct address *address)
 
 /* A connection that was open before tells this server's end from the start of the next. Its lock
  * goes a moment later, and only then can another start. */
-static bool await_end(const struct session *witness, const char *lock, pid_t pid, GError **error)
+static bool await_end(const struct session *witness, const char *lock, pid_t pid, int patience_s)
 {
-    gint64 deadline = g_get_monotonic_time() + (gint64)PATIENCE_S * G_USEC_PER_SEC;
+    gint64 deadline = g_get_monotonic_time() + (gint64)patience_s * G_USEC_PER_SEC;
 
     while (poll(&(struct pollfd){witness->socket, POLLRDHUP}, 1, 0) <= 0
            || (pid && daemon_lock_holder(lock) == pid)) {
         if (g_get_monotonic_time() > deadline)
-            return fail(error, PBSE_SYSTEM, "%s has agreed to stop, but is still there after %d s",
-                        witness->server, PATIENCE_S);
+            return false;
         g_usleep(PAUSE_US);
     }
     return true;
@@ -59,9 +60,18 @@ static bool stop(struct client *client, const struct attrs *options, GError **er
     g_autoptr(Session) witness = session_open(client_address(client), PEER_CLIENT, error);
     g_autofree char *lock = lock_path(client_address(client));
     pid_t pid = lock ? daemon_lock_holder(lock) : 0;
+    bool is_delayed = text_equal(attrs_get(options, OPTION_MANNER), "delay");
 
-    return witness && call_server(client, MSG_SHUTDOWN, options, NULL, error)
-        && await_end(witness, lock, pid, error);
+    if (!witness || !call_server(client, MSG_SHUTDOWN, options, NULL, error))
+        return false;
+    if (await_end(witness, lock, pid, is_delayed ? DELAY_PATIENCE_S : PATIENCE_S))
+        return true;
+    if (is_delayed)
+        say_warning("%s starts no more jobs, and stops when those that run have ended",
+                    witness->server);
+    return is_delayed
+        || fail(error, PBSE_SYSTEM, "%s has agreed to stop, but is still there after %d s",
+                witness->server, PATIENCE_S);
 }
 
 int main(int argc, char **argv)

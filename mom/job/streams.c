@@ -22,13 +22,19 @@ static void locate(const struct job *job, struct stream *stream, const char *out
     stream->remote_host = g_steal_pointer(&host);
 }
 
+/* The task NAME-INDEX writes NAME.oNUMBER-INDEX. */
 static char *default_name(const struct job *job, char letter)
 {
-    g_autofree char *name =
-        output_default_name(job_attribute(job, "Job_Name"), job_id(job), letter);
     const char *index = job_attribute(job, "job_array_id");
+    g_autofree char *ending = index ? g_strconcat("-", index, NULL) : g_strdup("");
+    g_autofree char *stem = g_strdup(job_attribute(job, "Job_Name"));
 
-    return index ? g_strconcat(name, "-", index, NULL) : g_steal_pointer(&name);
+    if (g_str_has_suffix(stem, ending))
+        stem[strlen(stem) - strlen(ending)] = '\0';
+
+    g_autofree char *name = output_default_name(stem, job_id(job), letter);
+
+    return g_strconcat(name, ending, NULL);
 }
 
 static void plan_stream(const struct job *job, struct stream *stream, const char *attribute,

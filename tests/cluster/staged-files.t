@@ -22,6 +22,25 @@ Variables are replaced, a path starts from the home directory, and no name is an
   a
   name_r
 
+Each task of an array has names of its own, for staged files and for output.
+
+  $ echo "echo \$PBS_ARRAYID | tee '$WORK/scratch/'\$PBS_JOBID" > task.sh; mkdir logs; name=kept$$
+  $ job T -t 1-2 -o 'logs/$PBS_ARRAYID.$PBS_ARRAY_INDEX.^array_index^' -e 'logs/$PBS_JOBID' \
+  >   -W "stageout=$WORK/scratch/\$PBS_JOBID@$H:$WORK/logs/staged.\$PBS_ARRAYID" task.sh
+  $ ls scratch; grep -c . logs/* | norm | LC_ALL=C sort; rm -r logs
+  logs/1.1.1:1
+  logs/2.2.2:1
+  logs/T[1].HOST:0
+  logs/T[2].HOST:0
+  logs/staged.1:1
+  logs/staged.2:1
+  $ echo 'echo $PBS_ARRAYID' > task.sh; job U -t 1-2 -k o -N $name -e "~/$name.\$PBS_ARRAYID" task.sh
+  $ (cd; grep -c . $name* | norm | sed "s/$name/NAME/"; rm $name*)
+  NAME.1:0
+  NAME.2:0
+  NAME.oU-1:1
+  NAME.oU-2:1
+
 A file that is its own source stays, also behind a link. One may go to two places.
 
   $ ln -s store link

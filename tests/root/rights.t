@@ -20,6 +20,13 @@ A job runs as its submitter, with their groups, and cannot write where they cann
   $ A=$(as alice qsub -j oe -o link id.sh); qwait $A; cat roots; why $A | grep -o 'Permission denied, so stdout is kept'
   kept
   Permission denied, so stdout is kept
+
+Staging has the user's rights too.
+
+  $ chmod 600 roots; A=$(as alice qsub -W stageout=$PWD/roots@localhost:$PWD/copy ok.sh); qwait $A 2> /dev/null; test ! -e copy && ls roots
+  roots
+  $ A=$(as alice qsub -W stagein=$PWD/copy@localhost:$PWD/roots ok.sh); wait_state $A W; why $A | grep -o 'Permission denied'; qdel $A
+  Permission denied
   $ A=$(as alice qsub -j oe -k d -o link id.sh); wait_done $A; cat roots; attr $A exit_status
   kept
   exit_status = -9

@@ -2,6 +2,7 @@
 #include "lib/model/cpu_groups.h"
 #include "lib/model/job_id.h"
 #include "lib/model/request.h"
+#include "lib/model/staging.h"
 #include "lib/model/value.h"
 #include "tests/unit/suites.h"
 
@@ -142,6 +143,22 @@ START_TEST(cpus_are_chosen_close_together)
     assert_text(ranges_format(chosen), choices[_i].chosen);
 }
 
+START_TEST(a_staged_path_may_hold_the_separators)
+{
+    g_autoptr(GPtrArray) files = staging_parse("a@b/c@head:d@e:f , g\\,h@head:i", NULL);
+    const struct staged_file *first = files->pdata[0];
+    const struct staged_file *second = files->pdata[1];
+
+    ck_assert_uint_eq(files->len, 2);
+    ck_assert_str_eq(first->execution_path, "a@b/c");
+    ck_assert_str_eq(first->host, "head");
+    ck_assert_str_eq(first->storage_path, "d@e:f");
+    ck_assert_str_eq(second->execution_path, "g,h");
+    for (const char *const *bad = (const char *[]){"", "a", "@h:b", "a@h:", "a@-o:b", NULL}; *bad;
+         bad++)
+        ck_assert(!staging_is_well_formed(*bad, NULL));
+}
+
 TCase *model_tests(void)
 {
     TCase *tests = tcase_create("model");
@@ -151,5 +168,6 @@ TCase *model_tests(void)
     tcase_add_test(tests, every_row_has_help_a_unique_name_and_a_canonical_default);
     tcase_add_test(tests, a_job_answers_to_each_form_of_its_id);
     tcase_add_loop_test(tests, cpus_are_chosen_close_together, 0, G_N_ELEMENTS(choices));
+    tcase_add_test(tests, a_staged_path_may_hold_the_separators);
     return tests;
 }
