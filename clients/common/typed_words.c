@@ -19,7 +19,7 @@ struct reader {
 
 static char last_of(const GString *value)
 {
-    return value->len ? value->str[value->len - 1] : '\0';
+    return value->str[value->len - (value->len > 0)];
 }
 
 static bool is_one_of(char character, const char *set)

@@ -90,10 +90,12 @@ row_set tenant_rival_rows(const struct tenant *tenant, bool only_active);
 double tenant_share(const struct tenant *tenant);
 
 /* Visits a set of pointers, such as a tenant's rivals. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): its arguments make a declaration. */
 #define SET_FOREACH(type, each, set)                                                               \
     for (GHashTableIter each##_iter, *each##_once = set_start(&each##_iter, set); each##_once;     \
          each##_once = NULL)                                                                       \
         for (type * each; g_hash_table_iter_next(&each##_iter, (void **)&(each), NULL);)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline GHashTableIter *set_start(GHashTableIter *iterator, GHashTable *set)
 {
