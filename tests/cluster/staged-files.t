@@ -78,7 +78,7 @@ On n3, a copy to or from another host lasts for as long as the file "stall" is t
   > while [ -e $WORK/stall ]; do sleep 0.1; done
   > cp "\${1#far:}" "\${2#far:}"
   > END
-  $ chmod +x copy; configure_node n3 "\$rcpcmd $WORK/copy"
+  $ chmod +x copy; configure_node n3 "\$rcpcmd $WORK/copy" "\$usecp far:/data $WORK/store"
   $ stalled() { rm -f copier copies; touch stall; sub "$@"; wait_for test -s copies; }
 
 qdel ends a long stage-in.
@@ -88,9 +88,27 @@ qdel ends a long stage-in.
   exit_status = 271
   [1]
 
-When a keeper dies, the next one finishes the stage-out, and repeats nothing that was done.
+One qdel ends a stage-out that hangs. The files stay, and the job says so.
 
   $ echo "cd $WORK/scratch; echo 1 > 1; echo 2 > 2; exit 3" > two.sh
+  $ stalled F -l nodes=n3 -W stageout=$WORK/scratch/1@far:/1,$WORK/scratch/2@far:/2 two.sh
+  $ qdel $F; wait_done $F; why $F | grep -o 'kept there on n3'; cat scratch/*; rm scratch/*
+  kept there on n3
+  kept there on n3
+  1
+  2
+
+$usecp needs no such copy. A run that is to be repeated stages nothing out.
+
+  $ { echo "cat $WORK/scratch/a >> $WORK/scratch/r"; cat block.sh; } > again.sh
+  $ sub G -l nodes=n3+n4 -W stagein=$WORK/scratch/a@far:/data/a -W stageout=$WORK/scratch/r@far:/data again.sh
+  $ wait_started $G; qrerun $G; wait_for is $G start_count 2; ls store; finish $G; cat store/r; ls -A scratch
+  a
+  alpha
+  alpha
+
+When a keeper dies, the next one finishes the stage-out, and repeats nothing that was done.
+
   $ stalled C -l nodes=n3 -W stageout=$WORK/scratch/1@$H:$WORK/store/1,$WORK/scratch/2@far:$WORK/store/2 two.sh
   $ parent() { cut -d ' ' -f 4 /proc/$1/stat; }; first=$(cat copier); echo changed > store/1
   $ kill -KILL $(parent $(parent $first)); wait_for is_dead $first; rm stall; wait_done $C

@@ -34,8 +34,8 @@ static inline bool resource_is_time(enum resource resource)
 }
 
 const char *outcome_of(const struct attrs *job);
-/* It borrows from `job`. */
-struct summary summary_of(const struct object_status *job);
+/* It borrows from `object`. */
+struct summary summary_of(const struct object_status *object);
 void summary_clear(struct summary *summary);
 
 typedef struct summary Summary;
