@@ -13,18 +13,19 @@ lib_libcapstan_a_SOURCES = \
 	lib/model/entity_limits.c lib/model/entity_limits.h lib/model/indices.c lib/model/indices.h \
 	lib/model/job_attributes.c lib/model/job_id.c lib/model/job_id.h lib/model/layout.c \
 	lib/model/layout.h lib/model/node_attributes.c lib/model/output_path.c \
-	lib/model/output_path.h lib/model/queue_attributes.c lib/model/request.c lib/model/request.h \
-	lib/model/request_job.c lib/model/request_nodes.c lib/model/request_parts.h \
-	lib/model/resource_attributes.c lib/model/select.c lib/model/select.h \
-	lib/model/server_attributes.c lib/model/staging.c lib/model/staging.h lib/model/turns.c \
-	lib/model/turns.h lib/model/usage.c lib/model/usage.h lib/model/value.c lib/model/value.h \
-	lib/wire/blocking.c lib/wire/blocking.h lib/wire/channel.c lib/wire/channel.h \
-	lib/wire/codec.c lib/wire/codec.h lib/wire/credential.c lib/wire/credential.h \
-	lib/wire/details.h lib/wire/link.c lib/wire/link.h lib/wire/message.c lib/wire/message.h \
-	lib/wire/tcp.c lib/wire/tcp.h lib/wire/xdr_attrs.c lib/wire/xdr_attrs.h lib/relay/conduit.c \
-	lib/relay/conduit.h lib/relay/flow.c lib/relay/flow.h lib/relay/inside.c lib/relay/inside.h \
-	lib/relay/purposes.h lib/client/address.c lib/client/address.h lib/client/client.c \
-	lib/client/client.h lib/client/session.c lib/client/session.h
+	lib/model/output_path.h lib/model/pro_attributes.c lib/model/queue_attributes.c \
+	lib/model/request.c lib/model/request.h lib/model/request_job.c lib/model/request_nodes.c \
+	lib/model/request_parts.h lib/model/resource_attributes.c lib/model/rows.h \
+	lib/model/select.c lib/model/select.h lib/model/server_attributes.c lib/model/staging.c \
+	lib/model/staging.h lib/model/turns.c lib/model/turns.h lib/model/usage.c lib/model/usage.h \
+	lib/model/value.c lib/model/value.h lib/wire/blocking.c lib/wire/blocking.h \
+	lib/wire/channel.c lib/wire/channel.h lib/wire/codec.c lib/wire/codec.h \
+	lib/wire/credential.c lib/wire/credential.h lib/wire/details.h lib/wire/link.c \
+	lib/wire/link.h lib/wire/message.c lib/wire/message.h lib/wire/tcp.c lib/wire/tcp.h \
+	lib/wire/xdr_attrs.c lib/wire/xdr_attrs.h lib/relay/conduit.c lib/relay/conduit.h \
+	lib/relay/flow.c lib/relay/flow.h lib/relay/inside.c lib/relay/inside.h lib/relay/purposes.h \
+	lib/client/address.c lib/client/address.h lib/client/client.c lib/client/client.h \
+	lib/client/session.c lib/client/session.h
 # libtorque takes what it needs of it.
 lib_libcapstan_a_CFLAGS = $(AM_CFLAGS) -fPIC
 nodist_lib_libcapstan_a_SOURCES = lib/wire/protocol_xdr.c

@@ -8,19 +8,20 @@ server_libserver_a_SOURCES = \
 	server/sched/rotation.h server/sched/seating.c server/sched/seating.h \
 	server/sched/shortage.c server/sched/shortage.h server/sched/spread.c \
 	server/sched/waitlist.c server/sched/waitlist.h server/config/access.c \
-	server/config/access.h server/config/changes.c server/config/changes.h \
-	server/config/config.c server/config/config.h server/nodes/agents.c server/nodes/agents.h \
-	server/nodes/describe.c server/nodes/describe.h server/nodes/nodes.c server/nodes/nodes.h \
-	server/nodes/nodes_file.c server/nodes/nodes_file.h server/nodes/room.c server/nodes/room.h \
-	server/nodes/shares.c server/nodes/shares.h server/jobs/admission.c server/jobs/admission.h \
-	server/jobs/alter.c server/jobs/alter.h server/jobs/arrays.c server/jobs/arrays.h \
-	server/jobs/bonds.c server/jobs/bonds.h server/jobs/by_hand.c server/jobs/by_hand.h \
-	server/jobs/census.c server/jobs/census.h server/jobs/defaults.c server/jobs/demands.c \
-	server/jobs/demands.h server/jobs/depends.c server/jobs/depends.h server/jobs/describe.c \
-	server/jobs/describe.h server/jobs/entry.c server/jobs/entry.h server/jobs/gang.c \
-	server/jobs/gang.h server/jobs/jobs.c server/jobs/jobs.h server/jobs/moves.c \
-	server/jobs/moves.h server/jobs/notices.c server/jobs/notices.h server/jobs/orders.c \
-	server/jobs/orders.h server/jobs/outcomes.h server/jobs/placement.c server/jobs/placement.h \
+	server/config/access.h server/config/catalogue.c server/config/catalogue.h \
+	server/config/changes.c server/config/changes.h server/config/config.c \
+	server/config/config.h server/nodes/agents.c server/nodes/agents.h server/nodes/describe.c \
+	server/nodes/describe.h server/nodes/nodes.c server/nodes/nodes.h server/nodes/nodes_file.c \
+	server/nodes/nodes_file.h server/nodes/room.c server/nodes/room.h server/nodes/shares.c \
+	server/nodes/shares.h server/jobs/admission.c server/jobs/admission.h server/jobs/alter.c \
+	server/jobs/alter.h server/jobs/arrays.c server/jobs/arrays.h server/jobs/bonds.c \
+	server/jobs/bonds.h server/jobs/by_hand.c server/jobs/by_hand.h server/jobs/census.c \
+	server/jobs/census.h server/jobs/defaults.c server/jobs/demands.c server/jobs/demands.h \
+	server/jobs/depends.c server/jobs/depends.h server/jobs/describe.c server/jobs/describe.h \
+	server/jobs/entry.c server/jobs/entry.h server/jobs/gang.c server/jobs/gang.h \
+	server/jobs/jobs.c server/jobs/jobs.h server/jobs/moves.c server/jobs/moves.h \
+	server/jobs/notices.c server/jobs/notices.h server/jobs/orders.c server/jobs/orders.h \
+	server/jobs/outcomes.h server/jobs/placement.c server/jobs/placement.h \
 	server/jobs/precedence.c server/jobs/precedence.h server/jobs/quotas.c server/jobs/quotas.h \
 	server/jobs/reports.c server/jobs/reports.h server/jobs/routing.c server/jobs/routing.h \
 	server/jobs/runs.c server/jobs/runs.h server/jobs/schedule.c server/jobs/schedule.h \

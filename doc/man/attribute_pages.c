@@ -32,14 +32,17 @@ static void print_row(const struct attribute *row)
                                           "Managers may set it", "It cannot be set"};
     g_autofree char *rule = value_rule(row);
     g_autofree char *help =
-        g_strconcat(row->flags & ATTRIBUTE_INERT ? "Has no effect: " : "", row->help, NULL);
+        g_strconcat(row->flags & ATTRIBUTE_REFUSED ? "Is refused where it would restrict users: "
+                    : row->flags & ATTRIBUTE_INERT ? "Has no effect: "
+                                                   : "",
+                    row->help, NULL);
 
     printf(".It Cm %s\n", row->name);
     print_sentences(help);
     if (row->setter != ROLE_NOBODY)
         printf("\\&Takes %s.\n", rule);
     if (row->type == TYPE_RESOURCES && row->choices)
-        printf("\\&The resources are %s.\n", row->choices);
+        printf("\\&The resources are %s.\n", *row->choices ? row->choices : row->unheeded);
     if (row->fallback && row->setter != ROLE_NOBODY)
         printf("\\&The default is %s.\n", row->fallback);
     if (setters[row->setter])

@@ -4,6 +4,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "lib/model/entity_limits.h"
 #include "lib/model/value.h"
 
 static bool has_members(const struct attribute *row)
@@ -39,25 +40,52 @@ int64_t attribute_number(const struct attribute_table *table, const struct attrs
 
     if (row->type == TYPE_RESOURCES)
         row = attribute_find(&resource_attributes, attrs_member_of(name, row->name));
-    return value && value_magnitude(row, value, &number) ? number : fallback;
+    return row && value && value_magnitude(row, value, &number) ? number : fallback;
 }
 
 static bool refuse_unknown(const struct attribute_table *table, const char *name, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     bool resource = table == &resource_attributes;
+    bool has_page = table->rows != definition_attributes.rows
+                 && table->rows != scheduler_attributes.rows && table->rows != hook_attributes.rows;
 
     for (size_t i = 0; i < table->count; i++)
         g_ptr_array_add(names, (char *)table->rows[i].name);
 
     const char *nearest = text_nearest(name, names);
     g_autofree char *remedy =
-        nearest    ? g_strdup_printf("Did you mean %s?", nearest)
-        : resource ? g_strdup("For a list, see: man pbs_resources")
-                   : g_strdup_printf("For a list, see: man pbs_%s_attributes", table->object);
+        nearest     ? g_strdup_printf("Did you mean %s?", nearest)
+        : resource  ? g_strdup("For a list, see: man pbs_resources")
+        : !has_page ? g_strdup("See: man qmgr")
+                    : g_strdup_printf("For a list, see: man pbs_%s_attributes", table->object);
 
     return refuse(error, resource ? PBSE_UNKRESC : PBSE_NOATTR, "There is no %s%s named '%s'. %s",
                   table->object, resource ? "" : " attribute", name, remedy);
+}
+
+static const struct attribute unheeded_resource = {"the resource", TYPE_TEXT, ROLE_USER,
+                                                   "Capstan does not count that resource there",
+                                                   .flags = ATTRIBUTE_INERT};
+
+static const struct attribute *find_member(const struct attribute_table *table,
+                                           const struct attribute *row, const char *name,
+                                           GError **error)
+{
+    const struct attribute *resource = attribute_find(&resource_attributes, name);
+
+    if (resource && (!row->choices || list_contains(row->choices, resource->name)))
+        return resource;
+    if (list_contains(row->unheeded, name))
+        return &unheeded_resource;
+    if (resource) {
+        refuse(error, PBSE_UNKRESC, "A %s's %s takes only: %s", table->object, row->name,
+               *row->choices ? row->choices : row->unheeded);
+        return NULL;
+    }
+    if (!table->site_resources || !(resource = attribute_find(table->site_resources, name)))
+        refuse_unknown(&resource_attributes, name, error);
+    return resource;
 }
 
 bool field_find(const struct attribute_table *table, const char *name, struct field *field,
@@ -71,18 +99,14 @@ bool field_find(const struct attribute_table *table, const char *name, struct fi
     }
 
     const char *dot = row->type == TYPE_RESOURCES ? strchr(name, '.') : NULL;
-    const struct attribute *typed = dot ? attribute_find(&resource_attributes, dot + 1) : row;
+    const struct attribute *typed = dot ? find_member(table, row, dot + 1, error) : row;
 
-    if (!typed) {
-        refuse_unknown(&resource_attributes, dot + 1, error);
+    if (!typed)
         return elaborate(error, "%s%s", row->name, dot);
-    }
-    if (dot && row->choices && !list_contains(row->choices, typed->name)) {
-        refuse(error, PBSE_UNKRESC, "A %s's %s takes only: %s", table->object, row->name,
-               row->choices);
-        return elaborate(error, "%s%s", row->name, dot);
-    }
-    *field = (struct field){row, typed, g_strjoin(".", row->name, dot ? typed->name : NULL, NULL)};
+
+    const char *member = !dot ? NULL : typed == &unheeded_resource ? dot + 1 : typed->name;
+
+    *field = (struct field){row, typed, g_strjoin(".", row->name, member, NULL)};
     return true;
 }
 
@@ -101,16 +125,28 @@ bool field_may_be_set_by(const struct field *field, enum role role, GError **err
     return elaborate(error, " %s", field->name);
 }
 
+static bool is_by_entity(const struct field *field)
+{
+    return field->attribute->flags & ATTRIBUTE_BY_ENTITY && !has_members(field->typed);
+}
+
+bool field_is_list(const struct field *field)
+{
+    return is_by_entity(field) || value_is_list(field->typed);
+}
+
 char *field_parse(const struct field *field, const char *text, GError **error)
 {
     g_autofree char *fault = NULL;
-    char *value = value_parse(field->typed, text, &fault);
+    char *value =
+        (is_by_entity(field) ? entity_limits_parse : value_parse)(field->typed, text, &fault);
 
     if (!value) {
-        g_autofree char *rule = value_rule(field->typed);
+        g_autofree char *rule = value_rule(is_by_entity(field) ? field->attribute : field->typed);
 
-        refuse(error, PBSE_BADATVAL, "%s takes %s, not '%.200s'%s%s", field->typed->name, rule,
-               text, fault ? ": " : "", fault ?: "");
+        refuse(error, PBSE_BADATVAL, "%s takes %s, not '%.200s'%s%s",
+               is_by_entity(field) ? field->name : field->typed->name, rule, text,
+               fault ? ": " : "", fault ?: "");
         elaborate(error, "%s", field->name);
     }
     return value;
@@ -118,6 +154,8 @@ char *field_parse(const struct field *field, const char *text, GError **error)
 
 const char *field_inert_reason(const struct field *field)
 {
+    if (field->attribute->flags & ATTRIBUTE_INERT)
+        return field->attribute->help;
     return field->typed->flags & ATTRIBUTE_INERT ? field->typed->help : NULL;
 }
 

@@ -51,6 +51,9 @@ enum attribute_flag {
     ATTRIBUTE_FOR_OWNER = 1 << 3,     /* shown only to the job's owner and managers */
     ATTRIBUTE_INERT = 1 << 4,         /* kept and shown, with a warning that it has no effect */
     ATTRIBUTE_ON_REQUEST = 1 << 5,    /* listed only when it is asked for by name */
+    ATTRIBUTE_REFUSED = 1 << 8,    /* inert, and would restrict users: takes only its `choices` */
+    ATTRIBUTE_DUMPED = 1 << 9,     /* read-only, but in dumps: setting it gets a warning */
+    ATTRIBUTE_BY_ENTITY = 1 << 10, /* a list of such values; see entity_limits.h */
 };
 
 struct attribute {
@@ -63,12 +66,14 @@ struct attribute {
     const char *choices;
     int64_t min;
     int64_t max;
+    const char *unheeded; /* resources besides `choices` that are kept as text, without effect */
 };
 
 struct attribute_table {
     const char *object;
     const struct attribute *rows;
     size_t count;
+    const struct attribute_table *site_resources; /* from qmgr's create resource, or NULL */
 };
 
 extern const struct attribute_table server_attributes;
@@ -76,6 +81,9 @@ extern const struct attribute_table queue_attributes;
 extern const struct attribute_table node_attributes;
 extern const struct attribute_table job_attributes;
 extern const struct attribute_table resource_attributes;
+extern const struct attribute_table definition_attributes; /* of a site's own resource */
+extern const struct attribute_table scheduler_attributes;
+extern const struct attribute_table hook_attributes;
 
 /* An attribute, or one resource of it. */
 struct field {
@@ -99,6 +107,8 @@ bool field_find(const struct attribute_table *table, const char *name, struct fi
 bool field_may_be_set_by(const struct field *field, enum role role, GError **error);
 /* The canonical spelling of a value for the field, or NULL with an error that gives the rule. */
 char *field_parse(const struct field *field, const char *text, GError **error);
+/* Whether its value is a comma-separated list. */
+bool field_is_list(const struct field *field);
 /* Why setting the field has no effect, or NULL if it has one. */
 const char *field_inert_reason(const struct field *field);
 

@@ -83,7 +83,11 @@ static bool add_item(struct attrs *limits, const struct attribute *row, char *te
     if (limit) {
         attrs_take(limits, item.entity, limit);
     } else if (!*fault) {
-        g_autofree char *rule = value_rule(row);
+        struct attribute single = *row;
+
+        single.flags = 0;
+
+        g_autofree char *rule = value_rule(&single);
 
         *fault = g_strconcat("each limit is ", rule, NULL);
     }

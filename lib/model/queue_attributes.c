@@ -1,4 +1,8 @@
-#include "lib/model/attribute.h"
+#include "lib/model/rows.h"
+
+#define NO_TASK_SYNTAX "it is for qsub -L, which Capstan lacks"
+#define TASK_RESOURCES                                                                             \
+    "lprocs,memory,swap,disk,node,socket,numanode,numachip,core,thread,gpus,mics,task_count"
 
 /* qmgr prints in this order, and a queue must be complete before it is enabled. */
 static const struct attribute rows[] = {
@@ -10,6 +14,9 @@ static const struct attribute rows[] = {
      "The most unfinished jobs that the queue may hold; 0 is no limit"},
     {"max_user_queuable", TYPE_COUNT, ROLE_OPERATOR,
      "The most unfinished jobs that one user may have in it; 0 is no limit"},
+    QUOTA_ROWS,
+    {"max_array_size", TYPE_COUNT, ROLE_OPERATOR,
+     "The most tasks that an array in it may have; 0 is no limit"},
     {"total_jobs", TYPE_COUNT, ROLE_NOBODY, "The number of jobs, completed ones included"},
     {"state_count", TYPE_TEXT, ROLE_NOBODY, "The number of jobs in each state"},
     {"max_running", TYPE_COUNT, ROLE_OPERATOR,
@@ -39,6 +46,9 @@ static const struct attribute rows[] = {
     {"acl_groups", TYPE_LIST, ROLE_MANAGER, "Groups that jobs may run under; a leading - denies"},
     {"acl_group_sloppy", TYPE_BOOLEAN, ROLE_MANAGER,
      "Whether any of the user's groups satisfies acl_groups, not only the job's", "False"},
+    {"acl_logic_or", TYPE_BOOLEAN, ROLE_MANAGER,
+     "Whether it is enough to pass either acl_users or acl_groups, where both are enabled",
+     "False"},
     {"mtime", TYPE_TIME, ROLE_NOBODY, "When the queue was last changed"},
     {"route_destinations", TYPE_LIST, ROLE_OPERATOR,
      "The queues that a routing queue passes jobs to"},
@@ -49,8 +59,7 @@ static const struct attribute rows[] = {
     {"route_lifetime", TYPE_SECONDS, ROLE_OPERATOR,
      "How long a job may wait in it for a destination to have room; 0 is for ever"},
     {"resources_available", TYPE_RESOURCES, ROLE_OPERATOR,
-     "The most that its running jobs may use together",
-     .choices = "nodect,ncpus,procs,procct,mem,gpus"},
+     "The most that its running jobs may use together", .choices = COUNTED_RESOURCES},
     {"resources_assigned", TYPE_RESOURCES, ROLE_NOBODY, "What its running jobs use together"},
     {"max_user_run", TYPE_COUNT, ROLE_OPERATOR,
      "The most of its jobs that one user may have running; 0 is no limit"},
@@ -61,6 +70,29 @@ static const struct attribute rows[] = {
     {"kill_delay", TYPE_SECONDS, ROLE_OPERATOR, "The time between SIGTERM and SIGKILL"},
     {"keep_completed", TYPE_SECONDS, ROLE_OPERATOR, "How long qstat shows a completed job"},
     {"comment", TYPE_TEXT, ROLE_OPERATOR, "A note for people"},
+    INERT("route_retry_time", TYPE_COUNT, NO_POLLING),
+    INERT("max_report", TYPE_COUNT, TORQUE_ONLY),
+    INERT("restartable", TYPE_BOOLEAN, TORQUE_ONLY),
+    INERT("is_transit", TYPE_BOOLEAN, TORQUE_ONLY),
+    INERT("ghost_queue", TYPE_BOOLEAN, TORQUE_ONLY),
+    INERT("alt_router", TYPE_BOOLEAN, TORQUE_ONLY),
+    INERT("required_login_property", TYPE_WORD, TORQUE_ONLY),
+    INERT("rendezvous_retry", TYPE_COUNT, TORQUE_ONLY),
+    INERT("reserved_expedite", TYPE_COUNT, TORQUE_ONLY),
+    INERT("reserved_sync", TYPE_COUNT, TORQUE_ONLY),
+    INERT("checkpoint_dir", TYPE_TEXT, NO_CHECKPOINTS),
+    INERT("checkpoint_min", TYPE_TEXT, NO_CHECKPOINTS),
+    INERT("checkpoint_defaults", TYPE_TEXT, NO_CHECKPOINTS),
+    INERT_RESOURCES("req_information_max", NO_TASK_SYNTAX, TASK_RESOURCES),
+    INERT_RESOURCES("req_information_min", NO_TASK_SYNTAX, TASK_RESOURCES),
+    INERT_RESOURCES("req_information_default", NO_TASK_SYNTAX, TASK_RESOURCES),
+    INERT("backfill_depth", TYPE_COUNT, ONE_POLICY),
+    INERT("node_group_key", TYPE_LIST, ONE_POLICY),
+    INERT("require_cred", TYPE_WORD, NO_KERBEROS),
+    REFUSED("require_cred_enable", TYPE_BOOLEAN, "False", NO_KERBEROS),
+    REFUSED("partition", TYPE_WORD, NULL,
+            "Capstan has no partitions; tie the queue to its nodes with hostlist"),
+    DUMPED("hasnodes"),
     {"enabled", TYPE_BOOLEAN, ROLE_OPERATOR, "Whether the queue accepts jobs", "False"},
     {"started", TYPE_BOOLEAN, ROLE_OPERATOR, "Whether its jobs may start", "False"},
 };

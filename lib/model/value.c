@@ -115,7 +115,9 @@ static char *parse_list(const struct attribute *row, const char *text)
     g_autoptr(GString) list = g_string_new(NULL);
 
     for (char **item = items; *item; item++) {
-        if (!is_item(g_strstrip(*item)))
+        if (!*g_strstrip(*item))
+            continue;
+        if (!is_item(*item) || (row->choices && !list_contains(row->choices, *item)))
             return NULL;
         if (g_hash_table_add(seen, *item))
             list_add(list, *item);
@@ -203,6 +205,10 @@ char *value_rule(const struct attribute *row)
 {
     const char *rule = types[row->type].rule;
 
+    if (row->flags & ATTRIBUTE_BY_ENTITY)
+        return g_strdup("limits such as [o:PBS_ALL=90],[u:PBS_GENERIC=8],[u:ann=20],[g:chem=40]");
+    if (row->type == TYPE_LIST && row->choices)
+        return g_strdup_printf("any of %s", row->choices);
     if (row->type == TYPE_DECIMAL)
         return g_strdup_printf("%s from %g to %g", rule, (double)row->min / 1e6,
                                (double)row->max / 1e6);

@@ -128,6 +128,9 @@ const struct attribute_table *attributes_of(enum object_kind kind)
         [OBJECT_QUEUE] = &queue_attributes,
         [OBJECT_JOB] = &job_attributes,
         [OBJECT_NODE] = &node_attributes,
+        [OBJECT_RESOURCE] = &definition_attributes,
+        [OBJECT_SCHEDULER] = &scheduler_attributes,
+        [OBJECT_HOOK] = &hook_attributes,
     };
 
     return (unsigned)kind < G_N_ELEMENTS(tables) ? tables[kind] : NULL;

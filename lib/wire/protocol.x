@@ -119,7 +119,15 @@ struct claim {
 
 /* Requests from clients. */
 
-enum object_kind { OBJECT_SERVER = 0, OBJECT_QUEUE = 1, OBJECT_JOB = 2, OBJECT_NODE = 3 };
+enum object_kind {
+    OBJECT_SERVER = 0,
+    OBJECT_QUEUE = 1,
+    OBJECT_JOB = 2,
+    OBJECT_NODE = 3,
+    OBJECT_RESOURCE = 4,
+    OBJECT_SCHEDULER = 5,
+    OBJECT_HOOK = 6
+};
 
 enum comparison {
     COMPARE_EQ = 0,

@@ -50,6 +50,14 @@ static bool any_group_matches(const char *entry, const struct applicant *applica
     return g_strv_contains((const char *const *)applicant->caller->groups, entry);
 }
 
+static bool group_on_host_matches(const char *entry, const struct applicant *applicant)
+{
+    const char *at = strchrnul(entry, '@');
+    g_autofree char *group = g_strndup(entry, (gsize)(at - entry));
+
+    return any_group_matches(group, applicant) && (!*at || host_matches(at + 1, applicant));
+}
+
 /* An entry that starts with - denies, whatever else matches. A bare + admits all others. */
 static bool listed(const struct attrs *attributes, const char *list, entry_test *matches,
                    const struct applicant *applicant)
@@ -73,11 +81,16 @@ void caller_clear(struct caller *caller)
     g_clear_pointer(&caller->host, g_free);
 }
 
+static bool is_departing(const struct config *config, const struct caller *caller)
+{
+    return config->departing_manager && caller->peer == config->departing_manager;
+}
+
 enum role caller_role(const struct config *config, const struct caller *caller)
 {
     struct applicant applicant = {config, caller};
 
-    if ((caller->privileged && caller->local)
+    if ((caller->privileged && caller->local) || is_departing(config, caller)
         || listed(&config->settings, "managers", user_matches, &applicant))
         return ROLE_MANAGER;
     return listed(&config->settings, "operators", user_matches, &applicant) ? ROLE_OPERATOR
@@ -102,13 +115,96 @@ static bool check_users(const struct attrs *attributes, const char *whose,
                   applicant->caller->host, whose);
 }
 
+static bool check_groups(const struct attrs *attributes, const char *whose, bool any_group,
+                         const struct applicant *applicant, GError **error)
+{
+    if (!attrs_is_true(attributes, "acl_group_enable")
+        || listed(attributes, "acl_groups", any_group ? any_group_matches : group_matches,
+                  applicant))
+        return true;
+    if (any_group)
+        return refuse(error, PBSE_PERM, "%s is in none of the %s's acl_groups",
+                      applicant->caller->user, whose);
+    return refuse(error, PBSE_PERM,
+                  "Group %s is not in the %s's acl_groups. To use another of your groups, add: -W "
+                  "group_list=GROUP",
+                  applicant->group, whose);
+}
+
+/* A switch of a queue, or where it has none, of the server. */
+static bool is_on(const struct attrs *attributes, const struct config *config, const char *name)
+{
+    return attrs_is_true(attrs_get(attributes, name) ? attributes : &config->settings, name);
+}
+
+static bool check_person(const struct attrs *attributes, const char *whose, bool any_group,
+                         const struct applicant *applicant, GError **error)
+{
+    if (is_on(attributes, applicant->config, "acl_logic_or")
+        && attrs_is_true(attributes, "acl_user_enable")
+        && attrs_is_true(attributes, "acl_group_enable"))
+        return check_users(attributes, whose, applicant, NULL)
+            || check_groups(attributes, whose, any_group, applicant, NULL)
+            || refuse(error, PBSE_PERM, "%s is in neither the %s's acl_users nor its acl_groups",
+                      applicant->caller->user, whose);
+    return check_users(attributes, whose, applicant, error)
+        && check_groups(attributes, whose, any_group, applicant, error);
+}
+
+static bool has_host_pass(const struct applicant *applicant)
+{
+    const struct attrs *settings = &applicant->config->settings;
+
+    return applicant->caller->local || listed(settings, "acl_user_hosts", user_matches, applicant)
+        || listed(settings, "acl_group_hosts", group_on_host_matches, applicant);
+}
+
 bool access_server(const struct config *config, const struct caller *caller, GError **error)
 {
     struct applicant applicant = {config, caller};
 
-    return (caller->local || check_hosts(&config->settings, "server", &applicant, error))
-        && (caller_role(config, caller) > ROLE_USER
-            || check_users(&config->settings, "server", &applicant, error));
+    return is_departing(config, caller)
+        || ((has_host_pass(&applicant)
+             || check_hosts(&config->settings, "server", &applicant, error))
+            && (caller_role(config, caller) > ROLE_USER
+                || check_person(&config->settings, "server", true, &applicant, error)));
+}
+
+void access_review(struct config *config, const struct caller *manager, GPtrArray *warnings)
+{
+    bool warned = is_departing(config, manager);
+
+    config->departing_manager = 0;
+    if (caller_role(config, manager) == ROLE_MANAGER && access_server(config, manager, NULL))
+        return;
+    config->departing_manager = manager->peer;
+    if (!warned)
+        add_warning(
+            warnings,
+            "as managers and acl_hosts now are, %s@%s stops being a manager when this qmgr ends",
+            manager->user, manager->host);
+}
+
+bool access_submit_host(const struct config *config, const struct caller *caller, bool is_node,
+                        GError **error)
+{
+    const struct attrs *settings = &config->settings;
+    struct applicant applicant = {config, caller};
+    const char *nodes_may = attrs_get(settings, "allow_node_submit");
+
+    if (has_host_pass(&applicant) || listed(settings, "submit_hosts", host_matches, &applicant)
+        || listed(settings, "authorized_users", user_matches, &applicant))
+        return true;
+    if (is_node && listed(settings, "node_submit_exceptions", host_matches, &applicant))
+        return refuse(error, PBSE_BADHOST, "Node %s is in the server's node_submit_exceptions",
+                      caller->host);
+    if (is_node && nodes_may ? text_equal(nodes_may, "True") : !attrs_get(settings, "submit_hosts"))
+        return true;
+    return refuse(
+        error, PBSE_BADHOST,
+        "%s may not submit jobs. A manager can change that with: qmgr -c 'set server %s%s'",
+        caller->host,
+        is_node ? "allow_node_submit = true" : "submit_hosts += ", is_node ? "" : caller->host);
 }
 
 bool access_submit(const struct config *config, const struct caller *caller, GError **error)
@@ -131,13 +227,8 @@ bool access_queue(const struct config *config, const struct queue *queue,
 {
     const struct attrs *attributes = &queue->attributes;
     struct applicant applicant = {config, caller, group};
-    bool sloppy = attrs_is_true(attributes, "acl_group_sloppy");
 
-    if (!check_hosts(attributes, "queue", &applicant, error)
-        || !check_users(attributes, "queue", &applicant, error))
-        return false;
-    return !attrs_is_true(attributes, "acl_group_enable")
-        || listed(attributes, "acl_groups", sloppy ? any_group_matches : group_matches, &applicant)
-        || refuse(error, PBSE_PERM, "Group %s is not in the queue's acl_groups.%s", group,
-                  sloppy ? "" : " To use another of your groups, add: -W group_list=GROUP");
+    return check_hosts(attributes, "queue", &applicant, error)
+        && check_person(attributes, "queue", is_on(attributes, config, "acl_group_sloppy"),
+                        &applicant, error);
 }

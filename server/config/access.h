@@ -22,6 +22,12 @@ enum role caller_role(const struct config *config, const struct caller *caller);
 
 /* Whether the server's access lists let the caller send commands. */
 bool access_server(const struct config *config, const struct caller *caller, GError **error);
+/* Call it when a manager has changed the server's settings. One who has thereby lost their rights
+ * keeps them on that connection, so that a dump from another host loads to its end. */
+void access_review(struct config *config, const struct caller *manager, GPtrArray *warnings);
+/* Whether jobs may come from the caller's host, by submit_hosts and allow_node_submit. */
+bool access_submit_host(const struct config *config, const struct caller *caller, bool is_node,
+                        GError **error);
 /* Whether the caller may have jobs at all. */
 bool access_submit(const struct config *config, const struct caller *caller, GError **error);
 /* Whether a queue's access lists let the caller submit under the group. */

@@ -60,10 +60,12 @@ void config_init(struct config *config, struct world *world)
 {
     *config =
         (struct config){world, .queues = g_tree_new_full(compare_names, NULL, NULL, free_queue)};
+    catalogue_init(&config->catalogue);
 }
 
 void config_clear(struct config *config)
 {
+    catalogue_clear(&config->catalogue);
     g_tree_unref(config->queues);
     attrs_clear(&config->settings);
     g_free(config->server_name);
@@ -106,6 +108,8 @@ void config_load_settings(struct config *config, const char *key, struct record 
     } else if (text_equal(key, KEY_SERVER)) {
         config->server_name = g_strdup(attrs_get(&stored->notes, "name"));
         adopt_settings(config, &stored->attributes);
+    } else {
+        catalogue_load(&config->catalogue, key, &stored->attributes);
     }
 }
 

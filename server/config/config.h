@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/model/attribute.h"
+#include "server/config/catalogue.h"
 #include "server/sched/resolver.h"
 #include "server/world/world.h"
 
@@ -21,8 +22,10 @@ struct config {
     guint gang_rows;
     int time_shared_queues;
     uint64_t next_job_number;
-    GTree *queues;  /* by name */
-    uint64_t epoch; /* counts changes */
+    GTree *queues; /* by name */
+    struct catalogue catalogue;
+    peer_id departing_manager; /* see access_review() */
+    uint64_t epoch;            /* counts changes */
 };
 
 /* Writes the settings of a new store. The server's name, and so its job ids, never change. */

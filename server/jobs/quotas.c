@@ -226,6 +226,16 @@ static bool type_is_allowed(const struct queue *queue, const struct attrs *job, 
     return true;
 }
 
+static bool size_is_allowed(const struct queue *queue, int64_t count, GError **error)
+{
+    int64_t most = attrs_get_number(&queue->attributes, "max_array_size", 0);
+
+    return !most || count <= most
+        || refuse(error, PBSE_BAD_ARRAY_REQ,
+                  "The array has %" PRId64 " tasks, and the max_array_size of queue %s is %" PRId64,
+                  count, queue->name, most);
+}
+
 static bool refuse_bid(const struct breach *breach, const struct bid *bid, GError **error)
 {
     g_autofree char *limit = name_limit(breach, bid->party);
@@ -249,7 +259,7 @@ bool quotas_admit(struct jobs *jobs, const struct queue *queue, const struct att
         request, count};
     struct breach breach = {0};
 
-    if (!type_is_allowed(queue, job, error))
+    if (!type_is_allowed(queue, job, error) || !size_is_allowed(queue, count, error))
         return false;
     find_breach(&queue->attributes, true, &bid, &breach);
     if (is_new)

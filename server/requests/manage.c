@@ -1,6 +1,7 @@
 /* qmgr's create, delete and set. All the changes of one request are made, or none. */
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "lib/model/value.h"
 #include "server/config/changes.h"
 #include "server/nodes/describe.h"
 #include "server/requests/call.h"
@@ -8,21 +9,24 @@
 static bool apply_changes(const struct call *call, struct edit *edit, GError **error)
 {
     const struct manage_args *arguments = call->arguments;
+    struct attribute_table table =
+        catalogue_table(&call->server->config.catalogue, arguments->kind);
+    bool applied = true;
 
+    edit->table = &table;
     edit->role = call->asker.role;
     edit->warnings = call->asker.warnings;
-    for (u_int i = 0; i < arguments->changes.changes_len; i++)
-        if (!edit_apply(edit, &arguments->changes.changes_val[i], error))
-            return false;
-    return true;
+    for (u_int i = 0; applied && i < arguments->changes.changes_len; i++)
+        applied = edit_apply(edit, &arguments->changes.changes_val[i], error);
+    edit->table = NULL;
+    return applied;
 }
 
 static bool manage_server(struct call *call, const struct manage_args *arguments, GError **error)
 {
     struct config *config = &call->server->config;
     g_auto(Attrs) effective = {0};
-    g_auto(Edit) edit = {&server_attributes, .values = attrs_copy(&config->settings),
-                         .effective = &effective};
+    g_auto(Edit) edit = {.values = attrs_copy(&config->settings), .effective = &effective};
 
     if (arguments->verb != MANAGE_SET)
         return refuse(error, PBSE_IVALREQ, "The server cannot be created or deleted, only set");
@@ -35,6 +39,8 @@ static bool manage_server(struct call *call, const struct manage_args *arguments
 
     if (!config_set_settings(config, &edit.values, call->asker.warnings, error))
         return false;
+    if (call->asker.role == ROLE_MANAGER)
+        access_review(config, call->asker.caller, call->asker.warnings);
     if (health_rule_changes)
         nodes_reconsider_health(&call->server->nodes);
     return true;
@@ -58,7 +64,7 @@ static bool manage_queue(struct call *call, const struct manage_args *arguments,
     struct config *config = &call->server->config;
     bool create = arguments->verb == MANAGE_CREATE;
     struct queue *queue = config_find_queue(config, arguments->name, create ? NULL : error);
-    g_auto(Edit) edit = {&queue_attributes, .effective = &(struct attrs){0}};
+    g_auto(Edit) edit = {.effective = &(struct attrs){0}};
 
     if (queue && create)
         return refuse(error, PBSE_QUEEXIST, "Change it with: set queue %s ATTRIBUTE = VALUE",
@@ -73,14 +79,37 @@ static bool manage_queue(struct call *call, const struct manage_args *arguments,
         && config_set_queue(config, arguments->name, &edit.values, call->asker.warnings, error);
 }
 
+/* A dump of nodes has the state that each was in. */
+static bool apply_node_changes(const struct call *call, struct edit *edit, GError **error)
+{
+    static const char observed[] = "down,busy,job-busy,job-exclusive,job-sharing,state-unknown,"
+                                   "unknown,stale,reserve,resv-exclusive";
+
+    if (!apply_changes(call, edit, error))
+        return false;
+
+    const char *state = attrs_get(&edit->values, "state");
+    g_autofree char *rest =
+        value_combine(attribute_find(&node_attributes, "state"), state, observed, false);
+
+    if (state && !text_equal(state, rest)) {
+        add_warning(edit->warnings,
+                    "of the state %s only offline can be set: the rest follows from the node's mom "
+                    "and its jobs",
+                    state);
+        attrs_set(&edit->values, "state", *rest ? rest : NULL);
+    }
+    return true;
+}
+
 static bool manage_node(struct call *call, const struct manage_args *arguments, GError **error)
 {
     struct nodes *nodes = &call->server->nodes;
     g_auto(Attrs) effective = {0};
-    g_auto(Edit) edit = {&node_attributes, .effective = &effective};
+    g_auto(Edit) edit = {.effective = &effective};
 
     if (arguments->verb == MANAGE_CREATE)
-        return apply_changes(call, &edit, error)
+        return apply_node_changes(call, &edit, error)
             && nodes_create(nodes, arguments->name, &edit.values, error);
 
     struct node *node = nodes_find(nodes, arguments->name, error);
@@ -92,8 +121,84 @@ static bool manage_node(struct call *call, const struct manage_args *arguments, 
     node_describe(nodes, node, call->server->config.server_name, &effective);
     attrs_set(&effective, "state", NULL);
     edit.values = attrs_copy(&node->attributes);
-    return apply_changes(call, &edit, error)
+    return apply_node_changes(call, &edit, error)
         && node_set_attributes(nodes, node, &edit.values, error);
+}
+
+static bool lacks_resource(const struct attrs *values, const char *resource, const char *object,
+                           const char *name, GError **error)
+{
+    ATTRS_FOREACH (each, values) {
+        const char *dot = strchr(each.name, '.');
+
+        if (dot && g_ascii_strcasecmp(dot + 1, resource) == 0)
+            return refuse(error, PBSE_IVALREQ, "The resource is in use. First run: unset %s %s %s",
+                          object, name, each.name);
+    }
+    return true;
+}
+
+/* Values that outlived their resource, or its type, would be printed but could not be read back. */
+static bool resource_is_unused(const struct server *server, const char *resource, GError **error)
+{
+    if (attribute_find(&resource_attributes, resource))
+        return true;
+
+    bool unused = lacks_resource(&server->config.settings, resource, "server", "@default", error);
+
+    for (GTreeNode *at = g_tree_node_first(server->config.queues); unused && at;
+         at = g_tree_node_next(at))
+        unused = lacks_resource(&((struct queue *)g_tree_node_value(at))->attributes, resource,
+                                "queue", g_tree_node_key(at), error);
+    for (GTreeNode *at = g_tree_node_first(server->nodes.by_name); unused && at;
+         at = g_tree_node_next(at))
+        unused = lacks_resource(&((struct node *)g_tree_node_value(at))->attributes, resource,
+                                "node", g_tree_node_key(at), error);
+    return unused;
+}
+
+static void warn_of_new(const struct call *call, enum object_kind kind, const char *name)
+{
+    if (kind == OBJECT_HOOK)
+        add_warning(call->asker.warnings,
+                    "hook %s is kept, but never runs: whatever it forbade is allowed", name);
+    else if (kind == OBJECT_RESOURCE && !attribute_find(&resource_attributes, name))
+        add_warning(call->asker.warnings,
+                    "resource %s is kept, but this version of Capstan does not count it", name);
+}
+
+static bool manage_catalogue(struct call *call, const struct manage_args *arguments, GError **error)
+{
+    struct catalogue *catalogue = &call->server->config.catalogue;
+    struct batch *batch = call->server->world.batch;
+    enum object_kind kind = arguments->kind;
+    const char *name = arguments->name;
+    bool create = arguments->verb == MANAGE_CREATE;
+    /* PBS Pro always has this one, so dumps set it with or without creating it. */
+    bool implied =
+        kind == OBJECT_SCHEDULER && text_equal(name, "default") && arguments->verb != MANAGE_DELETE;
+    const struct attrs *old =
+        catalogue_find(catalogue, kind, name, create || implied ? NULL : error);
+    g_auto(Edit) edit = {.values = attrs_copy(old ?: &(struct attrs){0}),
+                         .effective = &(struct attrs){0}};
+
+    if (!implied && old && create)
+        return refuse(error, PBSE_IVALREQ, "It exists. Change it with: set %s %s ATTRIBUTE = VALUE",
+                      attributes_of(kind)->object, name);
+    if ((!implied && !old && !create) || !apply_changes(call, &edit, error))
+        return false;
+    if (kind == OBJECT_RESOURCE && old
+        && (arguments->verb == MANAGE_DELETE
+            || !text_equal(attrs_get(old, "type"), attrs_get(&edit.values, "type")))
+        && !resource_is_unused(call->server, name, error))
+        return false;
+    if (arguments->verb == MANAGE_DELETE) {
+        catalogue_delete(catalogue, batch, kind, name);
+        return true;
+    }
+    if (create)
+        warn_of_new(call, kind, name);
+    return catalogue_set(catalogue, batch, kind, name, &edit.values, error);
 }
 
 static void log_request(const struct call *call, const struct manage_args *arguments,
@@ -123,6 +228,9 @@ bool request_manage(struct call *call, GError **error)
         [OBJECT_SERVER] = {manage_server, "server"},
         [OBJECT_QUEUE] = {manage_queue, "queue"},
         [OBJECT_NODE] = {manage_node, "node"},
+        [OBJECT_RESOURCE] = {manage_catalogue, "resource"},
+        [OBJECT_SCHEDULER] = {manage_catalogue, "sched"},
+        [OBJECT_HOOK] = {manage_catalogue, "hook"},
     };
     const struct manage_args *arguments = call->arguments;
 
@@ -131,7 +239,7 @@ bool request_manage(struct call *call, GError **error)
         || (arguments->verb == MANAGE_DELETE && arguments->changes.changes_len))
         return refuse(
             error, PBSE_IVALREQ,
-            "The server can be set, and queues and nodes can be created, set and deleted");
+            "The server can be set, and other objects but jobs can be created, set and deleted");
     if (arguments->verb != MANAGE_SET && call->asker.role < ROLE_MANAGER)
         return refuse(error, PBSE_PERM, "Only a manager may create or delete a %s",
                       objects[arguments->kind].name);

@@ -67,7 +67,7 @@ struct query *query_new(const struct attribute_table *table, const struct status
     *query = (struct query){table, g_array_new(FALSE, TRUE, sizeof(struct field)),
                             g_array_new(FALSE, TRUE, sizeof(struct test)),
                             arguments->wanted.wanted_len || table == &job_attributes
-                                || table == &node_attributes};
+                                || table->rows == node_attributes.rows};
     g_array_set_clear_func(query->fields, clear_field);
     g_array_set_clear_func(query->tests, clear_test);
     for (size_t i = 0; !arguments->wanted.wanted_len && i < table->count; i++)

@@ -65,7 +65,7 @@ static void list_server(struct listing *listing)
     consider(listing, config->server_name, (struct facts){&config->settings, &derived});
 }
 
-static void list_queue(struct listing *listing, const void *object)
+static void list_queue(struct listing *listing, const char *name, const void *object)
 {
     const struct queue *queue = object;
     g_auto(Attrs) derived = {0};
@@ -74,7 +74,7 @@ static void list_queue(struct listing *listing, const void *object)
     consider(listing, queue->name, (struct facts){&queue->attributes, &derived});
 }
 
-static void list_node(struct listing *listing, const void *object)
+static void list_node(struct listing *listing, const char *name, const void *object)
 {
     const struct node *node = object;
     g_auto(Attrs) derived = {0};
@@ -86,14 +86,20 @@ static void list_node(struct listing *listing, const void *object)
     consider(listing, node->name, (struct facts){&node->attributes, &derived});
 }
 
+static void list_kept(struct listing *listing, const char *name, const void *attributes)
+{
+    consider(listing, name, (struct facts){attributes, &(struct attrs){0}});
+}
+
 /* Returns the cursor for the next page, or NULL after the last. */
 static const char *list_tree(struct listing *listing, GTree *tree, const char *cursor,
-                             void (*list)(struct listing *listing, const void *object))
+                             void (*list)(struct listing *listing, const char *name,
+                                          const void *object))
 {
     GTreeNode *at = *cursor ? g_tree_upper_bound(tree, cursor) : g_tree_node_first(tree);
 
     for (int visits = 1; at; at = g_tree_node_next(at), visits++) {
-        list(listing, g_tree_node_value(at));
+        list(listing, g_tree_node_key(at), g_tree_node_value(at));
         if (listing->page->len >= PAGE_OBJECTS || listing->bytes >= PAGE_BYTES
             || visits >= PAGE_VISITS)
             return g_tree_node_key(at);
@@ -109,6 +115,24 @@ static bool check_label(const struct nodes *nodes, const char *label, GError **e
     return hosts->len || refuse(error, PBSE_UNKNODE, "No node has the property '%s'", label);
 }
 
+static bool fill_from_catalogue(struct listing *listing, const struct status_args *arguments,
+                                const char **cursor, GError **error)
+{
+    const struct catalogue *catalogue = &listing->server->config.catalogue;
+
+    if (!*arguments->name) {
+        *cursor = list_tree(listing, catalogue_objects(catalogue, arguments->kind),
+                            arguments->cursor, list_kept);
+        return true;
+    }
+
+    const struct attrs *found = catalogue_find(catalogue, arguments->kind, arguments->name, error);
+
+    if (found)
+        list_kept(listing, arguments->name, found);
+    return found != NULL;
+}
+
 static bool fill(struct listing *listing, const struct status_args *arguments, const char **cursor,
                  GError **error)
 {
@@ -120,6 +144,8 @@ static bool fill(struct listing *listing, const struct status_args *arguments, c
         list_server(listing);
         return true;
     }
+    if (arguments->kind >= OBJECT_RESOURCE)
+        return fill_from_catalogue(listing, arguments, cursor, error);
     if (of_nodes && *name == ':' && !check_label(&server->nodes, listing->label = name + 1, error))
         return false;
     if (!*name || listing->label) {
@@ -132,7 +158,7 @@ static bool fill(struct listing *listing, const struct status_args *arguments, c
                                   : config_find_queue(&server->config, name, error);
 
     if (object)
-        (of_nodes ? list_node : list_queue)(listing, object);
+        (of_nodes ? list_node : list_queue)(listing, name, object);
     return object != NULL;
 }
 
@@ -147,7 +173,9 @@ bool request_status(struct call *call, GError **error)
     if (arguments->kind == OBJECT_JOB)
         return status_of_jobs(call, error);
 
-    g_autoptr(Query) query = query_new(table, arguments, call->asker.role, error);
+    struct attribute_table with_site_resources =
+        catalogue_table(&call->server->config.catalogue, arguments->kind);
+    g_autoptr(Query) query = query_new(&with_site_resources, arguments, call->asker.role, error);
     g_autoptr(GArray) page = page_new();
     const char *cursor = NULL;
 
