@@ -6,7 +6,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) \
 	-DBINDIR='"$(bindir)"' -DSBINDIR='"$(sbindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
 	-DDEFAULT_PBS_HOME='"$(pbs_home)"' \
 	$(GLIB_CFLAGS) $(TIRPC_CFLAGS) $(SODIUM_CFLAGS) $(MUNGE_CFLAGS) $(EVENT_CFLAGS) \
-	$(LMDB_CFLAGS) $(HWLOC_CFLAGS)
+	$(LMDB_CFLAGS) $(HWLOC_CFLAGS) $(JANSSON_CFLAGS)
 # Callbacks have parameters that they do not need, and tables leave out the columns that are zero.
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wmissing-prototypes -Wno-unused-parameter \
 	-Wno-missing-field-initializers $(WERROR)

@@ -42,6 +42,14 @@ AS_CASE([$CFLAGS],
 LIBS=$saved_LIBS
 AC_MSG_RESULT([$static_xdr])
 
+# Likewise qstat, which seldom writes JSON, should not load Jansson at each start.
+AC_MSG_CHECKING([whether to link Jansson statically])
+LIBS="$($PKG_CONFIG --libs-only-L jansson) -l:libjansson.a"
+static_jansson=no
+AC_LINK_IFELSE([AC_LANG_CALL([], [json_dumps])], [JANSSON_LIBS=$LIBS static_jansson=yes])
+LIBS=$saved_LIBS
+AC_MSG_RESULT([$static_jansson])
+
 AC_ARG_WITH([pbs-home],
             [AS_HELP_STRING([--with-pbs-home=DIR],
                             [where daemons keep their state @<:@LOCALSTATEDIR/spool/capstan@:>@])],

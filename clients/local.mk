@@ -3,11 +3,12 @@ clients_libcommon_a_SOURCES = \
 	clients/common/attachment.c clients/common/attachment.h clients/common/dialect.c \
 	clients/common/dialect.h clients/common/display.c clients/common/display.h \
 	clients/common/job_command.c clients/common/job_command.h clients/common/job_flags.c \
-	clients/common/job_flags.h clients/common/job_paths.c clients/common/more_attributes.c \
-	clients/common/more_attributes.h clients/common/past_jobs.c clients/common/past_jobs.h \
-	clients/common/resource_list.c clients/common/resource_list.h clients/common/servers.c \
-	clients/common/servers.h clients/common/typed_words.c clients/common/typed_words.h \
-	clients/common/variables.c clients/common/variables.h
+	clients/common/job_flags.h clients/common/job_paths.c clients/common/json.c \
+	clients/common/json.h clients/common/more_attributes.c clients/common/more_attributes.h \
+	clients/common/past_jobs.c clients/common/past_jobs.h clients/common/resource_list.c \
+	clients/common/resource_list.h clients/common/servers.c clients/common/servers.h \
+	clients/common/typed_words.c clients/common/typed_words.h clients/common/variables.c \
+	clients/common/variables.h
 
 bin_PROGRAMS += bin/qalter
 bin_qalter_SOURCES = clients/user/qalter.c
@@ -36,7 +37,9 @@ bin_qsig_SOURCES = clients/user/qsig.c
 bin_PROGRAMS += bin/qstat
 bin_qstat_SOURCES = \
 	clients/user/qstat/full.c clients/user/qstat/job_tables.c clients/user/qstat/layout.h \
-	clients/user/qstat/main.c clients/user/qstat/queue_tables.c
+	clients/user/qstat/listing.c clients/user/qstat/listing.h clients/user/qstat/main.c \
+	clients/user/qstat/pro_form.c clients/user/qstat/pro_form.h clients/user/qstat/queue_tables.c
+bin_qstat_LDADD = $(LDADD) $(JANSSON_LIBS)
 
 bin_PROGRAMS += bin/qsub
 bin_qsub_SOURCES = \
@@ -91,7 +94,10 @@ bin_PROGRAMS += bin/qdisable
 bin_qdisable_SOURCES = clients/admin/qdisable.c $(queue_switch)
 
 bin_PROGRAMS += bin/pbsnodes
-bin_pbsnodes_SOURCES = clients/admin/pbsnodes.c
+bin_pbsnodes_SOURCES = \
+	clients/admin/pbsnodes/main.c clients/admin/pbsnodes/pro_views.c \
+	clients/admin/pbsnodes/view.h clients/admin/pbsnodes/views.c
+bin_pbsnodes_LDADD = $(LDADD) $(JANSSON_LIBS)
 
 bin_PROGRAMS += bin/qterm
 bin_qterm_SOURCES = clients/admin/qterm.c
@@ -105,7 +111,6 @@ bin_PROGRAMS += bin/pbs_gang
 bin_pbs_gang_SOURCES = \
 	clients/admin/gang/draw.c clients/admin/gang/json.c clients/admin/gang/main.c \
 	clients/admin/gang/picture.c clients/admin/gang/picture.h
-bin_pbs_gang_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS)
 bin_pbs_gang_LDADD = $(LDADD) $(JANSSON_LIBS)
 
 bin_PROGRAMS += bin/qmgr

@@ -4,6 +4,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/hostname.h"
+#include "lib/base/pasted.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "server/config/changes.h"
@@ -25,16 +26,35 @@ static void free_entry(void *data)
     g_free(entry);
 }
 
-/* Blanks around = are allowed, and so is a note in quotes, which TORQUE writes. */
+static gboolean tighten(const GMatchInfo *match, GString *line, void *unused)
+{
+    g_autofree char *kept = g_match_info_expand_references(match, "\\1\\2", NULL);
+
+    g_string_append(line, *kept ? kept : " ");
+    return FALSE;
+}
+
+/* Blanks around = are allowed, commas between words, and a note in quotes, which TORQUE writes. */
 static GStrv split_line(const char *line, GError **error)
 {
-    g_autoptr(GRegex) spaced = g_regex_new("\\s*=\\s*", G_REGEX_RAW, 0, NULL);
-    g_autofree char *tight = g_regex_replace_literal(spaced, line, -1, 0, "=", 0, error);
+    g_autoptr(GRegex) loose = g_regex_new(
+        "(\"[^\"]*\"|'[^']*')|\\s*(=)\\s*|[,;](?=\\s|$|\\w+\\s*=)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *mended = pasted_mend(line, LOOKALIKE_ALL);
+    g_autofree char *tight = g_regex_replace_eval(loose, mended, -1, 0, 0, tighten, NULL, error);
     GStrv words = NULL;
 
     if (tight)
         g_shell_parse_argv(tight, NULL, &words, error);
     return words;
+}
+
+/* A size or a count of CPUs may go by the name that a request gives it. */
+static char *attribute_named(const char *word)
+{
+    g_autofree char *name = g_ascii_strdown(word, -1);
+
+    return list_contains("mem,ncpus,ngpus", name) ? g_strconcat("resources_available.", name, NULL)
+                                                  : g_strdup(word);
 }
 
 static bool parse_settings(struct entry *entry, GPtrArray *warnings, GError **error)
@@ -49,9 +69,9 @@ static bool parse_settings(struct entry *entry, GPtrArray *warnings, GError **er
     }
     for (char **word = entry->words + 1; *word; word++) {
         g_auto(GStrv) pair = g_strsplit(*word, "=", 2);
-        struct change change = pair[0] && pair[1]
-                                 ? (struct change){pair[0], CHANGE_SET, pair[1]}
-                                 : (struct change){"properties", CHANGE_ADD, *word};
+        g_autofree char *name = pair[0] && pair[1] ? attribute_named(pair[0]) : NULL;
+        struct change change = name ? (struct change){name, CHANGE_SET, pair[1]}
+                                    : (struct change){"properties", CHANGE_ADD, *word};
 
         if (!edit_apply(&edit, &change, error))
             return false;
@@ -114,6 +134,8 @@ static bool apply_entry(struct nodes *nodes, const struct entry *entry, GHashTab
     attributes = attrs_copy(&node->attributes);
     attrs_set(&attributes, "np", NULL);
     attrs_set(&attributes, "gpus", NULL);
+    attrs_set(&attributes, "resources_available.ncpus", NULL);
+    attrs_set(&attributes, "resources_available.ngpus", NULL);
     attrs_set(&attributes, "properties", NULL);
     attrs_merge(&attributes, &entry->attributes);
     attrs_set(&node->notes, NODE_NOTE_FILE_LINE, line);

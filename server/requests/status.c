@@ -1,8 +1,11 @@
 /* Listings of the server, the queues and the nodes. */
+#include <inttypes.h>
+
 #include "lib/base/cli.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "server/nodes/describe.h"
+#include "server/nodes/room.h"
 #include "server/requests/page.h"
 #include "server/requests/query.h"
 
@@ -37,6 +40,7 @@ struct listing {
     struct server *server;
     const struct query *query;
     const char *label; /* that nodes must have, or NULL */
+    bool selective;    /* the request names the attributes that it wants */
     GArray *page;
     size_t bytes;
 };
@@ -74,6 +78,29 @@ static void list_queue(struct listing *listing, const char *name, const void *ob
     consider(listing, queue->name, (struct facts){&queue->attributes, &derived});
 }
 
+/* In PBS Pro's terms. They are no settings, so a listing of every attribute leaves them out. */
+static void describe_use(const struct node *node, struct attrs *derived)
+{
+    static const char *const names[] = {
+        [METRIC_CPUS] = "ncpus", [METRIC_MEMORY] = "mem", [METRIC_GPUS] = "ngpus"};
+    struct amounts capacity = node_capacity(node);
+    struct amounts assigned = capacity;
+    struct amounts free = node_free_room(node);
+
+    amounts_add(&assigned, &free, -1);
+    for (size_t metric = 0; metric < G_N_ELEMENTS(names); metric++) {
+        const char *unit = metric == METRIC_MEMORY ? "kb" : "";
+        g_autofree char *has =
+            g_strdup_printf("%" PRId64 "%s", capacity.of[metric] / AMOUNT_ONE, unit);
+        g_autofree char *used =
+            g_strdup_printf("%" PRId64 "%s", assigned.of[metric] / AMOUNT_ONE, unit);
+
+        if (metric != METRIC_MEMORY || attrs_get(&node->notes, "physmem"))
+            attrs_set_member(derived, "resources_available", names[metric], has);
+        attrs_set_member(derived, "resources_assigned", names[metric], used);
+    }
+}
+
 static void list_node(struct listing *listing, const char *name, const void *object)
 {
     const struct node *node = object;
@@ -83,6 +110,8 @@ static void list_node(struct listing *listing, const char *name, const void *obj
         && !g_strv_contains((const char *const *)node->hosts[VIEW_ALL]->labels, listing->label))
         return;
     node_describe(&listing->server->nodes, node, listing->server->config.server_name, &derived);
+    if (listing->selective && query_wants(listing->query, "resources_assigned"))
+        describe_use(node, &derived);
     consider(listing, node->name, (struct facts){&node->attributes, &derived});
 }
 
@@ -180,7 +209,9 @@ bool request_status(struct call *call, GError **error)
     const char *cursor = NULL;
 
     if (!query
-        || !fill(&(struct listing){call->server, query, .page = page}, arguments, &cursor, error))
+        || !fill(&(struct listing){call->server, query, .selective = arguments->wanted.wanted_len,
+                                   .page = page},
+                 arguments, &cursor, error))
         return false;
     call->reply = page_encode(page, cursor);
     return true;

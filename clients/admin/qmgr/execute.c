@@ -19,6 +19,7 @@ static const char help[] =
     "active server|queue|node NAME                            (for statements without a name)\n"
     "quit\n"
     "\n"
+    "PBS Pro's resource, sched and hook objects are kept too, and take the same statements.\n"
     "NAME may be a list, or @default for all. Keywords may be cut short: p s.\n"
     "For attributes, see: man pbs_server_attributes, pbs_queue_attributes, pbs_node_attributes\n";
 
@@ -110,6 +111,9 @@ static bool act(struct manager *manager, const struct statement *statement, GErr
     if (targets && targets->len) {
         for (guint i = 0; i < targets->len && !manager->done; i++)
             act_on_target(manager, statement, targets->pdata[i]);
+    } else if (statement->kind == OBJECT_SCHEDULER
+               && (statement->verb == VERB_SET || statement->verb == VERB_UNSET)) {
+        act_on_target(manager, statement, "default");
     } else if (statement->kind == OBJECT_SERVER || statement->verb == VERB_LIST
                || statement->verb == VERB_PRINT) {
         act_on_target(manager, statement, "");
@@ -134,6 +138,13 @@ static void set_active(struct manager *manager, const struct statement *statemen
         puts((*active)->pdata[i]);
 }
 
+static bool refuse_import(struct manager *manager, const char *text, GError **error)
+{
+    manager->in_import = g_ascii_tolower(*text) == 'i' && g_str_has_suffix(text, " -");
+    fail(error, PBSE_NOSUP, "Capstan runs no hooks, and keeps no script of one: %s", text);
+    return explain(error, "Move its work into a submit filter, a prologue or an epilogue");
+}
+
 static bool execute(struct manager *manager, const char *text, GError **error)
 {
     g_auto(Statement) statement = {0};
@@ -142,6 +153,8 @@ static bool execute(struct manager *manager, const char *text, GError **error)
         puts(text);
     if (!statement_parse(text, &statement, error))
         return false;
+    if (statement.verb == VERB_IMPORT)
+        return refuse_import(manager, text, error);
     if (statement.verb == VERB_QUIT)
         manager->done = true;
     else if (statement.verb == VERB_HELP)
@@ -155,6 +168,11 @@ static bool execute(struct manager *manager, const char *text, GError **error)
 
 void manager_execute(struct manager *manager, const char *line)
 {
+    if (manager->in_import) {
+        manager->in_import = *line != '\0';
+        return;
+    }
+
     g_auto(GStrv) statements = lexer_split_statements(line);
 
     for (char **text = statements; *text && !manager->done; text++) {

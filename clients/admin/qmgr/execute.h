@@ -5,7 +5,7 @@
 
 struct manager {
     struct servers servers;
-    GPtrArray *active[OBJECT_NODE + 1]; /* for each kind, what a statement without names is for */
+    GPtrArray *active[OBJECT_HOOK + 1]; /* for each kind, what a statement without names is for */
     bool interactive;
     bool echo;
     bool check_only;
@@ -13,6 +13,7 @@ struct manager {
     bool stop_at_error;
     bool failed;    /* a statement has */
     bool cut_short; /* the rest of the input could not be tried */
+    bool in_import; /* the lines up to an empty one are a hook's script */
     bool done;
 };
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lib/base/error.h"
+#include "lib/base/pasted.h"
 
 #define BLANKS " \t\r\n"
 
@@ -11,8 +12,46 @@ static bool is_quote(char character)
     return character == '"' || character == '\'';
 }
 
-GStrv lexer_split_statements(const char *line)
+/* Where the quote that `text` is just inside ends, or NULL. A pasted one may end in either form. */
+static const char *find_closing(const char *text, int quote, bool pasted)
 {
+    for (int plain; *text;) {
+        size_t length = pasted_read(text, pasted ? LOOKALIKE_QUOTES : 0, &plain);
+
+        if (plain == quote)
+            return text;
+        text += length;
+    }
+    return NULL;
+}
+
+/* What is within quotes stays as it is. */
+static char *mend(const char *text)
+{
+    GString *mended = g_string_new(NULL);
+
+    for (int plain; *text;) {
+        size_t length = pasted_read(text, LOOKALIKE_ALL, &plain);
+        const char *close = plain > 0 && is_quote((char)plain)
+                              ? find_closing(text + length, plain, *text != plain)
+                              : NULL;
+
+        if (plain == PASTED_OTHER)
+            g_string_append_len(mended, text, (gssize)length);
+        else if (plain != PASTED_INVISIBLE)
+            g_string_append_c(mended, (char)plain);
+        text += length;
+        if (close) {
+            g_string_append_c(g_string_append_len(mended, text, close - text), (char)plain);
+            text = close + pasted_read(close, LOOKALIKE_QUOTES, &plain);
+        }
+    }
+    return g_string_free(mended, FALSE);
+}
+
+GStrv lexer_split_statements(const char *typed)
+{
+    g_autofree char *line = mend(typed);
     g_autoptr(GStrvBuilder) statements = g_strv_builder_new();
     const char *start = line;
 
@@ -63,6 +102,11 @@ bool lexer_at_operator(struct lexer *lexer)
     return is_operator(next(lexer));
 }
 
+bool lexer_at_quote(struct lexer *lexer)
+{
+    return is_quote(*next(lexer));
+}
+
 char *lexer_name(struct lexer *lexer)
 {
     const char *start = next(lexer);
@@ -97,7 +141,7 @@ char *lexer_value(struct lexer *lexer, GError **error)
 
 char *lexer_quote(const char *value)
 {
-    if (*value && !strpbrk(value, BLANKS ",;#\"'\\"))
+    if (*value && g_str_is_ascii(value) && !strpbrk(value, BLANKS ",;#\"'\\"))
         return g_strdup(value);
 
     GString *quoted = g_string_new(value);

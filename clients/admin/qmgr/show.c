@@ -26,7 +26,8 @@ static void list_object(const struct object_status *object, void *context)
 
 static void print_setting(const char *subject, const struct attribute *row, struct attr setting)
 {
-    g_auto(GStrv) items = g_strsplit(setting.value, ",", value_is_list(row) ? -1 : 1);
+    bool is_list = value_is_list(row) || row->flags & ATTRIBUTE_BY_ENTITY;
+    g_auto(GStrv) items = g_strsplit(setting.value, ",", is_list ? -1 : 1);
 
     for (char **item = items; *item; item++) {
         g_autofree char *quoted = lexer_quote(*item);
@@ -43,7 +44,8 @@ static void print_heading(struct output *output, const char *object, const char 
     }
     if (!output->headed)
         printf("#\n# Create %ss and set their %s.\n#\n", object,
-               output->kind == OBJECT_NODE ? "properties" : "attributes");
+               output->kind == OBJECT_NODE || output->kind == OBJECT_RESOURCE ? "properties"
+                                                                              : "attributes");
     output->headed = true;
     printf("#\n# Create and define %s %s\n#\n", object, name);
     if (output->whole)
@@ -69,6 +71,19 @@ static void print_object(const struct object_status *object, void *context)
     }
 }
 
+/* In an order in which each finds what it refers to. */
+static bool print_everything(struct client *client, GError **error)
+{
+    static const enum object_kind kinds[] = {OBJECT_RESOURCE, OBJECT_QUEUE, OBJECT_SERVER,
+                                             OBJECT_SCHEDULER, OBJECT_HOOK};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (!client_list(client, (struct status_args){kinds[i]}, print_object,
+                         &(struct output){kinds[i], true}, error))
+            return false;
+    return true;
+}
+
 bool show_objects(struct client *client, const struct statement *statement, const char *name,
                   GError **error)
 {
@@ -78,10 +93,8 @@ bool show_objects(struct client *client, const struct statement *statement, cons
 
     for (guint i = 0; i < statement->changes->len; i++)
         g_ptr_array_add(wanted, g_array_index(statement->changes, struct change, i).name);
-    if (print && output.whole && output.kind == OBJECT_SERVER
-        && !client_list(client, (struct status_args){OBJECT_QUEUE}, print_object,
-                        &(struct output){OBJECT_QUEUE, true}, error))
-        return false;
+    if (print && output.whole && output.kind == OBJECT_SERVER)
+        return print_everything(client, error);
     return client_list(
         client,
         (struct status_args){statement->kind, (char *)name, {wanted->len, (char **)wanted->pdata}},

@@ -4,6 +4,7 @@
 
 #include "clients/admin/qmgr/lexer.h"
 #include "lib/base/error.h"
+#include "lib/model/value.h"
 
 struct keyword {
     const char *word;
@@ -11,14 +12,21 @@ struct keyword {
 };
 
 static const struct keyword verbs[] = {
-    {"active", VERB_ACTIVE}, {"create", VERB_CREATE}, {"delete", VERB_DELETE},
-    {"exit", VERB_QUIT},     {"help", VERB_HELP},     {"?", VERB_HELP},
-    {"list", VERB_LIST},     {"print", VERB_PRINT},   {"quit", VERB_QUIT},
-    {"set", VERB_SET},       {"unset", VERB_UNSET},   {NULL},
+    {"active", VERB_ACTIVE}, {"create", VERB_CREATE},
+    {"delete", VERB_DELETE}, {"exit", VERB_QUIT},
+    {"help", VERB_HELP},     {"?", VERB_HELP},
+    {"list", VERB_LIST},     {"print", VERB_PRINT},
+    {"quit", VERB_QUIT},     {"set", VERB_SET},
+    {"unset", VERB_UNSET},   {"import", VERB_IMPORT},
+    {"export", VERB_IMPORT}, {NULL},
 };
 
 static const struct keyword objects[] = {
-    {"server", OBJECT_SERVER}, {"queues", OBJECT_QUEUE}, {"nodes", OBJECT_NODE}, {NULL}};
+    {"server", OBJECT_SERVER},   {"queues", OBJECT_QUEUE},
+    {"nodes", OBJECT_NODE},      {"resources", OBJECT_RESOURCE},
+    {"sched", OBJECT_SCHEDULER}, {"hooks", OBJECT_HOOK},
+    {"pbshooks", OBJECT_HOOK},   {NULL},
+};
 
 /* Any keyword may be cut short. */
 static const struct keyword *find_keyword(const struct keyword *keywords, const char *word)
@@ -75,10 +83,10 @@ static bool list_goes_on(struct lexer lexer)
 
     g_autofree char *word = lexer_name(&lexer);
 
-    return word && !lexer_at_operator(&lexer);
+    return word && (*word == '[' || !lexer_at_operator(&lexer));
 }
 
-static char *parse_value(struct lexer *lexer, GError **error)
+static char *parse_items(struct lexer *lexer, GError **error)
 {
     g_autoptr(GString) list = g_string_new(NULL);
 
@@ -90,6 +98,38 @@ static char *parse_value(struct lexer *lexer, GError **error)
         g_string_append_printf(list, "%s%s", list->len ? "," : "", item);
     } while (list_goes_on(*lexer) && lexer_take(lexer, ","));
     return g_strdup(list->str);
+}
+
+/* Whether NAME OPERATOR is next. With a table, NAME must be in it. */
+static bool at_change(struct lexer lexer, const struct attribute_table *table)
+{
+    g_autofree char *word = lexer_name(&lexer);
+
+    return word && g_ascii_isalpha(*word) && lexer_at_operator(&lexer)
+        && (!table || attribute_find(table, word));
+}
+
+/* TORQUE's dumps leave blanks unquoted, so a bare value runs up to the next change. */
+static char *parse_phrase(struct lexer *lexer, const struct attribute_table *table)
+{
+    const char *start = lexer->at;
+
+    do {
+        lexer->at += strspn(lexer->at, " \t,");
+        lexer->at += strcspn(lexer->at, " \t,");
+    } while (lexer->at[strspn(lexer->at, " \t,")]
+             && !at_change((struct lexer){lexer->at + strspn(lexer->at, " \t,")}, table));
+    return g_strndup(start, (gsize)(lexer->at - start));
+}
+
+static char *parse_value(struct lexer *lexer, const struct attribute_table *table, const char *name,
+                         GError **error)
+{
+    const struct attribute *row = attribute_find(table, name);
+
+    if (!row || value_is_list(row) || lexer_at_quote(lexer) || strchr(",", *lexer->at))
+        return parse_items(lexer, error);
+    return parse_phrase(lexer, row->type == TYPE_TEXT ? table : NULL);
 }
 
 static bool parse_change(struct lexer *lexer, struct statement *statement, GError **error)
@@ -110,15 +150,8 @@ static bool parse_change(struct lexer *lexer, struct statement *statement, GErro
         fail(error, PBSE_IVALREQ, "Syntax error: %s has no value", change->name);
         return explain(error, "Write: %s = VALUE", change->name);
     }
-    return (change->value = parse_value(lexer, error)) != NULL;
-}
-
-/* Whether NAME OPERATOR is next. */
-static bool at_change(struct lexer lexer)
-{
-    g_autofree char *word = lexer_name(&lexer);
-
-    return word && lexer_at_operator(&lexer);
+    return (change->value = parse_value(lexer, attributes_of(statement->kind), change->name, error))
+        != NULL;
 }
 
 static bool parse_changes(struct lexer *lexer, struct statement *statement, GError **error)
@@ -126,7 +159,7 @@ static bool parse_changes(struct lexer *lexer, struct statement *statement, GErr
     bool allowed = statement->verb != VERB_DELETE && statement->verb != VERB_ACTIVE;
 
     for (bool more = allowed && !lexer_at_end(lexer); more;
-         more = lexer_take(lexer, ",") || at_change(*lexer))
+         more = lexer_take(lexer, ",") || at_change(*lexer, NULL))
         if (!parse_change(lexer, statement, error))
             return false;
     if (!lexer_at_end(lexer)) {
@@ -147,6 +180,10 @@ static void clear_change(void *data)
 bool statement_parse(const char *text, struct statement *statement, GError **error)
 {
     struct lexer lexer = {text};
+
+    /* As in a transcript of a session. */
+    lexer_take(&lexer, "Qmgr:");
+
     g_autofree char *first = lexer_name(&lexer);
     g_autofree char *second = lexer_name(&lexer);
     const struct keyword *verb = find_keyword(verbs, first);
@@ -162,12 +199,13 @@ bool statement_parse(const char *text, struct statement *statement, GError **err
             "The operations are create, delete, set, unset, list, print, active, help and quit");
     }
     statement->verb = verb->meaning;
-    if (statement->verb == VERB_QUIT || statement->verb == VERB_HELP)
+    if (statement->verb == VERB_QUIT || statement->verb == VERB_HELP
+        || statement->verb == VERB_IMPORT)
         return true;
     if (!object) {
         fail(error, PBSE_IVALREQ, second ? "Illegal object type: %s." : "No object type given%s",
              second ?: "");
-        return explain(error, "The objects are server, queue and node");
+        return explain(error, "The objects are server, queue, node, resource, sched and hook");
     }
     statement->kind = object->meaning;
     return parse_names(&lexer, statement, error) && parse_changes(&lexer, statement, error);

@@ -8,6 +8,7 @@ enum verb {
     VERB_CREATE,
     VERB_DELETE,
     VERB_HELP,
+    VERB_IMPORT, /* or export, of a hook's script */
     VERB_LIST,
     VERB_PRINT,
     VERB_QUIT,

@@ -1,9 +1,10 @@
-/* The layouts that show every attribute: -f and -x. */
+/* The layouts that show every attribute: -f, -x and -F json. */
 #include <stdio.h>
 #include <string.h>
 
 #include "clients/common/display.h"
 #include "clients/user/qstat/layout.h"
+#include "clients/user/qstat/pro_form.h"
 
 #define FOLD_COLUMN 78
 #define TAB_COLUMN 8
@@ -44,7 +45,7 @@ static void print_full(const struct sheet *sheet, const char *heading,
 
     printf("%s: %s\n", heading, object->name);
     ATTRS_FOREACH (each, &values) {
-        int column = printf("    %s = ", each.name);
+        int column = printf("    %s = ", sheet->pro_form ? pro_name(each.name) : each.name);
 
         if (sheet->unfolded)
             fputs(each.value, stdout);
@@ -91,3 +92,37 @@ static void close_xml(struct sheet *sheet)
 
 const struct layout layout_jobs_xml = {OBJECT_JOB, NULL,      open_xml,
                                        xml_job,    close_xml, .even_if_empty = true};
+
+static void open_json(struct sheet *sheet)
+{
+    document_begin(&sheet->document, sheet->server ?: "");
+}
+
+static void json_job(struct sheet *sheet, const struct object_status *job)
+{
+    document_add(&sheet->document, "Jobs", job->name,
+                 json_of_attributes(&job_attributes, &job->attributes, pro_name));
+}
+
+static void json_queue(struct sheet *sheet, const struct object_status *queue)
+{
+    document_add(&sheet->document, "Queue", queue->name,
+                 json_of_attributes(&queue_attributes, &queue->attributes, NULL));
+}
+
+static void json_server(struct sheet *sheet, const struct object_status *server)
+{
+    document_add(&sheet->document, "Server", server->name,
+                 json_of_attributes(&server_attributes, &server->attributes, NULL));
+}
+
+static void close_json(struct sheet *sheet)
+{
+    document_end(&sheet->document);
+}
+
+const struct layout layout_jobs_json = {OBJECT_JOB, NULL, open_json, json_job, close_json, true};
+const struct layout layout_queues_json = {OBJECT_QUEUE, NULL,       open_json,
+                                          json_queue,   close_json, true};
+const struct layout layout_server_json = {OBJECT_SERVER, NULL,       open_json,
+                                          json_server,   close_json, true};

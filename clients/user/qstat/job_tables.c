@@ -3,6 +3,7 @@
 
 #include "clients/user/qstat/layout.h"
 #include "lib/base/text.h"
+#include "lib/base/units.h"
 #include "lib/model/request.h"
 
 #define NONE "-- "
@@ -10,16 +11,35 @@
 
 /* The name as a cell: whole characters, padded to its width. A long one keeps its start, or with
  * `keep_end` its end, which is where the names of a series differ. */
-static char *name_cell(const struct object_status *job, bool keep_end)
+static char *name_cell(const struct sheet *sheet, const struct object_status *job, bool keep_end)
 {
     g_autofree char *name = text_printable(cell(job, "Job_Name", ""));
     glong length = g_utf8_strlen(name, -1);
 
     if (length <= NAME_WIDTH)
         return g_strdup_printf("%s%*s", name, (int)(NAME_WIDTH - length), "");
+    if (sheet->uncut)
+        return g_steal_pointer(&name);
     return keep_end
              ? g_strconcat("...", g_utf8_offset_to_pointer(name, length - NAME_WIDTH + 3), NULL)
              : g_utf8_substring(name, 0, NAME_WIDTH);
+}
+
+/* The precision that cuts a cell to its width. */
+static int cut_to(const struct sheet *sheet, int width)
+{
+    return sheet->uncut ? -1 : width;
+}
+
+char *size_cell(const struct sheet *sheet, const char *size)
+{
+    bool words = sheet->memory_unit == 'M';
+    int64_t unit = words ? 8 << 20 : 1 << 30;
+    int64_t bytes;
+
+    if (!sheet->memory_unit || !parse_size(size, &bytes))
+        return g_strdup(size);
+    return g_strdup_printf("%" PRId64 "%s", bytes / unit + (bytes % unit > 0), words ? "mw" : "gb");
 }
 
 static void open_brief(struct sheet *sheet)
@@ -31,11 +51,11 @@ static void open_brief(struct sheet *sheet)
 /* TORQUE's rows sit one column to the right of their heading. */
 static void brief_row(struct sheet *sheet, const struct object_status *job)
 {
-    g_autofree char *name = name_cell(job, true);
+    g_autofree char *name = name_cell(sheet, job, true);
 
-    printf("%-26.26s %s %-15.15s %8s %s %-15s\n", job->name, name, cell(job, "euser", ""),
-           cell(job, "resources_used.cput", "0"), cell(job, "job_state", "?"),
-           cell(job, "queue", ""));
+    printf("%-26.*s %s %-15.*s %8s %s %-15s\n", cut_to(sheet, 26), job->name, name,
+           cut_to(sheet, 15), cell(job, "euser", ""), cell(job, "resources_used.cput", "0"),
+           cell(job, "job_state", "?"), cell(job, "queue", ""));
 }
 
 const struct layout layout_jobs = {OBJECT_JOB, "Job_Name,euser,resources_used.cput,job_state,queue",
@@ -61,15 +81,16 @@ static char *tasks_cell(const struct object_status *job)
 
 static void wide_row(struct sheet *sheet, const struct object_status *job)
 {
-    g_autofree char *name = name_cell(job, false);
+    g_autofree char *name = name_cell(sheet, job, false);
     g_autofree char *tasks = tasks_cell(job);
+    g_autofree char *memory = size_cell(sheet, cell(job, "Resource_List.mem", NONE));
     g_autofree char *comment = text_printable(cell(job, "comment", " " NONE));
     const char *separator = sheet->unfolded ? "   " : "\n   ";
 
-    printf("%-23.23s %-11.11s %-8.8s %s %6s %5s %6s %9s %9s %s %9s", job->name,
-           cell(job, "euser", ""), cell(job, "queue", ""), name, cell(job, "session_id", NONE),
-           cell(job, "Resource_List.nodect", NONE), tasks, cell(job, "Resource_List.mem", NONE),
-           cell(job, "Resource_List.walltime", cell(job, "Resource_List.cput", NONE)),
+    printf("%-23.*s %-11.*s %-8.*s %s %6s %5s %6s %9s %9s %s %9s", cut_to(sheet, 23), job->name,
+           cut_to(sheet, 11), cell(job, "euser", ""), cut_to(sheet, 8), cell(job, "queue", ""),
+           name, cell(job, "session_id", NONE), cell(job, "Resource_List.nodect", NONE), tasks,
+           memory, cell(job, "Resource_List.walltime", cell(job, "Resource_List.cput", NONE)),
            cell(job, "job_state", "?"), cell(job, "resources_used.walltime", NONE));
     if (sheet->with_nodes)
         printf("%s%s", separator, cell(job, "exec_host", " " NONE));

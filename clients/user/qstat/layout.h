@@ -1,7 +1,7 @@
 /* qstat's layouts. Tools parse them, so each is TORQUE's to the column. */
 #pragma once
 
-#include "lib/wire/message.h"
+#include "clients/common/json.h"
 
 /* The state of one run of qstat's output. */
 struct sheet {
@@ -9,7 +9,11 @@ struct sheet {
     bool unfolded;      /* -1 */
     bool with_nodes;    /* -n */
     bool with_comment;  /* -s */
-    int64_t running;    /* the totals of -q */
+    bool uncut;         /* -w and -l */
+    char memory_unit;   /* G or M, for those flags */
+    bool pro_form;      /* of jobs */
+    struct document document;
+    int64_t running; /* the totals of -q */
     int64_t queued;
 };
 
@@ -28,10 +32,16 @@ static inline const char *cell(const struct object_status *object, const char *n
     return attrs_get(&object->attributes, name) ?: fallback;
 }
 
+/* A size in the unit of -G or -M, if one was given. */
+char *size_cell(const struct sheet *sheet, const char *size);
+
 extern const struct layout layout_jobs;
 extern const struct layout layout_jobs_wide;
 extern const struct layout layout_jobs_full;
 extern const struct layout layout_jobs_xml;
+extern const struct layout layout_jobs_json;
+extern const struct layout layout_queues_json;
+extern const struct layout layout_server_json;
 extern const struct layout layout_queues;
 extern const struct layout layout_queue_limits;
 extern const struct layout layout_queues_full;

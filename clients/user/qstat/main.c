@@ -1,79 +1,108 @@
 #include <string.h>
 
+#include "clients/common/dialect.h"
 #include "clients/common/job_command.h"
-#include "clients/user/qstat/layout.h"
-#include "lib/base/error.h"
-#include "lib/base/say.h"
-#include "lib/model/job_id.h"
+#include "clients/user/qstat/listing.h"
+#include "lib/wire/details.h"
 
 static const struct program program = {
     "qstat",
-    "[-f [-1] | -x] [-c] [JOB | QUEUE]...\n"
-    "[-a | -i | -r] [-u USERS] [-n] [-s] [-1] [-c] [JOB | QUEUE]...\n"
-    "-Q [-f [-1]] [QUEUE]...\n"
-    "-q [QUEUE]...\n"
-    "-B [-f [-1]] [SERVER]...",
+    "[-f [-1] | -C | -x | -F json] [-cJt] [JOB | QUEUE]...\n"
+    "[-a | -i | -r | -H] [-u USERS] [-1ceGJMnstw] [JOB | QUEUE]...\n"
+    "-Q [-f [-1] | -F json] [QUEUE]...\n"
+    "-q [-G | -M] [QUEUE]...\n"
+    "-B [-f [-1] | -F json] [SERVER]...",
     "Show jobs, queues or the server.",
     (const struct flag[]){
         {'1', NULL, "keep each attribute, or each job, on one line"},
         {'a', NULL, "show the wide table of jobs"},
         {'B', NULL, "show the server"},
         {'c', NULL, "leave out completed jobs"},
-        {'e', NULL, "only jobs in execution queues, where all jobs are"},
+        {'C', NULL, "like -f, with only the attributes of the default table"},
+        {'e', NULL, "only jobs in execution queues"},
+        {'E', NULL, "ask each server over one connection, as qstat always does"},
         {'f', NULL, "show every attribute"},
+        {'F', "json", "show every attribute, as PBS Pro's JSON"},
+        {'G', NULL, "show memory in gigabytes"},
+        {'H', NULL, "only completed jobs, with those past keep_completed"},
         {'i', NULL, "only jobs that have yet to run"},
+        {'J', NULL, "only arrays, or with -t their tasks"},
+        {'l', NULL, "the same as -w"},
+        {'M', NULL, "show memory in megawords of 8 bytes"},
         {'n', NULL, "add each job's nodes"},
         {'q', NULL, "show the queues' limits"},
         {'Q', NULL, "show the queues"},
         {'r', NULL, "only running jobs"},
         {'s', NULL, "add each job's comment, which says why it waits"},
-        {'t', NULL, "list an array's tasks; there are none in this version"},
+        {'t', NULL, "list each array as its tasks"},
         {'u', "USERS", "only these users' jobs"},
-        {'x', NULL, "show every attribute of jobs, as XML"},
-        {'F', "FORMAT", .lacks = "JSON output"},
-        {'G', NULL, .lacks = "choice of units"},
-        {'l', NULL, .lacks = "layout for long names"},
-        {'M', NULL, .lacks = "choice of units"},
+        {'w', NULL, "cut no id or name short, and fold no attribute"},
+        {'x', NULL, "show jobs as XML; with -F json or PBS_DIALECT=pro, add finished jobs"},
+        {'D', "DELIMITER", .lacks = "delimited output; use -F json"},
+        {'p', NULL, .lacks = "column of percentages; qstat -f shows an array's array_state_count"},
         {'R', NULL, .lacks = "disk reservations"},
+        {'T', NULL, .lacks = "estimates of start times"},
+        {'W', "OPTIONS", .lacks = "site-specific options"},
         {0},
     },
 };
 
-struct listing {
-    const struct layout *layout;
-    struct sheet sheet;
-    struct status_args query;
-    bool opened;
-};
+/* Whether -x has PBS Pro's meaning. */
+static bool speaks_pro(const struct arguments *arguments)
+{
+    return arguments_have(arguments, 'F') || dialect_is_pro();
+}
 
 static void check_conflicts(const struct arguments *arguments)
 {
     static const struct {
         const char *these;
         const char *those;
-    } conflicts[] = {{"BqQ", "aceinrstux"}, {"B", "qQ"}, {"q", "fQ"}, {"i", "r"}, {"fx", "ans"}};
+    } conflicts[] = {{"BqQ", "aceinrstuxCHJ"},
+                     {"B", "qQ"},
+                     {"q", "fFQ"},
+                     {"i", "rH"},
+                     {"H", "rc"},
+                     {"G", "M"},
+                     {"fCF", "ans"}};
+    const char *format = arguments_value(arguments, 'F');
 
     for (size_t i = 0; i < G_N_ELEMENTS(conflicts); i++)
         if (arguments_have_any(arguments, conflicts[i].these)
             && arguments_have_any(arguments, conflicts[i].those))
             cli_misuse(&program, "conflicting options.");
+    if (!speaks_pro(arguments) && arguments_have(arguments, 'x')
+        && arguments_have_any(arguments, "ans"))
+        cli_misuse(&program, "conflicting options. -x means XML, unless PBS_DIALECT=pro is set.");
+    if (format && g_ascii_strcasecmp(format, "json") != 0)
+        cli_misuse(&program, "-F takes json, not '%s'", format);
 }
 
 static const struct layout *choose_layout(const struct arguments *arguments)
 {
-    bool full = arguments_have(arguments, 'f');
+    bool full = arguments_have_any(arguments, "fC");
+    bool json = arguments_have(arguments, 'F');
 
     if (arguments_have(arguments, 'B'))
-        return full ? &layout_server_full : &layout_server;
+        return json ? &layout_server_json : full ? &layout_server_full : &layout_server;
     if (arguments_have(arguments, 'Q'))
-        return full ? &layout_queues_full : &layout_queues;
+        return json ? &layout_queues_json : full ? &layout_queues_full : &layout_queues;
     if (arguments_have(arguments, 'q'))
         return &layout_queue_limits;
-    if (arguments_have(arguments, 'x'))
+    if (json)
+        return &layout_jobs_json;
+    if (arguments_have(arguments, 'x') && !speaks_pro(arguments))
         return &layout_jobs_xml;
-    return full                                    ? &layout_jobs_full
-         : arguments_have_any(arguments, "ainrsu") ? &layout_jobs_wide
-                                                   : &layout_jobs;
+    return full                                       ? &layout_jobs_full
+         : arguments_have_any(arguments, "ainrsuGHM") ? &layout_jobs_wide
+                                                      : &layout_jobs;
+}
+
+static enum finished_jobs choose_finished(const struct arguments *arguments)
+{
+    if (arguments_have(arguments, 'H') || (arguments_have(arguments, 'x') && speaks_pro(arguments)))
+        return FINISHED_HISTORY;
+    return dialect_is_pro() ? FINISHED_HIDDEN : FINISHED_KEPT;
 }
 
 static GArray *choose_jobs(const struct arguments *arguments)
@@ -82,6 +111,7 @@ static GArray *choose_jobs(const struct arguments *arguments)
     const char *users = arguments_value(arguments, 'u');
     const char *states = arguments_have(arguments, 'i') ? "Q,H,W"
                        : arguments_have(arguments, 'r') ? "R,S,E"
+                       : arguments_have(arguments, 'H') ? "C"
                                                         : NULL;
 
     if (users)
@@ -97,67 +127,30 @@ static GArray *choose_jobs(const struct arguments *arguments)
     return conditions;
 }
 
-static GStrv choose_attributes(const struct listing *listing)
+static GStrv choose_attributes(const struct arguments *arguments, const struct layout *layout)
 {
+    const char *wanted = (arguments_have(arguments, 'C') ? &layout_jobs : layout)->wanted;
     g_autofree char *names =
-        g_strconcat(listing->layout->wanted ?: "", listing->sheet.with_nodes ? ",exec_host" : "",
-                    listing->sheet.with_comment ? ",comment" : "", NULL);
+        g_strconcat(wanted ?: "", arguments_have(arguments, 'n') ? ",exec_host" : "",
+                    arguments_have(arguments, 's') ? ",comment" : "", NULL);
 
     return g_strsplit(names, ",", -1);
 }
 
-static void open_sheet(struct listing *listing)
+static struct sheet choose_sheet(const struct arguments *arguments, const struct layout *layout)
 {
-    if (!listing->opened && listing->layout->open)
-        listing->layout->open(&listing->sheet);
-    listing->opened = true;
-}
+    bool uncut = arguments_have_any(arguments, "lw");
 
-static void show(const struct object_status *object, void *context)
-{
-    struct listing *listing = context;
-
-    open_sheet(listing);
-    listing->layout->row(&listing->sheet, object);
-}
-
-/* Tools read the line about an unknown job strictly, so it gets no hint. */
-static void complain(const struct listing *listing, const char *name, const GError *error)
-{
-    bool is_job = listing->layout->kind == OBJECT_JOB && g_ascii_isdigit(*name);
-
-    if (is_job && (error->code == PBSE_UNKJOBID || error->code == PBSE_PERM))
-        say_problem("%s %s%s%s", error->message, name, strchr(name, '.') ? "" : ".",
-                    strchr(name, '.') ? "" : listing->sheet.server);
-    else if (error->code == PBSE_UNKQUE)
-        say_problem("Unknown queue destination %s", name);
-    else
-        say_problem("%s", error->message);
-    if (error->code != PBSE_UNKJOBID)
-        say_hint(error);
-}
-
-static int list(struct listing *listing, struct servers *servers, const char *operand)
-{
-    g_autofree char *destination = g_strconcat(
-        listing->layout->kind == OBJECT_SERVER && *operand != '@' ? "@" : "", operand, NULL);
-    g_autofree char *name = NULL;
-    g_autoptr(GError) error = NULL;
-
-    if (listing->layout->kind == OBJECT_JOB && g_ascii_isdigit(*operand)
-        && !job_id_is_valid(operand)) {
-        say_problem("illegally formed job identifier: %s", operand);
-        return EXIT_FAILURE;
-    }
-
-    struct client *client = servers_split(servers, destination, &name, &error);
-
-    listing->query.name = name;
-    if (client && (listing->sheet.server = client_server_name(client, &error))
-        && client_list(client, listing->query, show, listing, &error))
-        return EXIT_SUCCESS;
-    complain(listing, name, error);
-    return exit_status_for(error);
+    return (struct sheet){
+        .unfolded = arguments_have(arguments, '1') || (uncut && arguments_have(arguments, 'f')),
+        .with_nodes = arguments_have(arguments, 'n'),
+        .with_comment = arguments_have(arguments, 's'),
+        .uncut = uncut,
+        .memory_unit = (char)(arguments_have(arguments, 'G')   ? 'G'
+                              : arguments_have(arguments, 'M') ? 'M'
+                                                               : 0),
+        .pro_form = layout->kind == OBJECT_JOB && speaks_pro(arguments),
+    };
 }
 
 int main(int argc, char **argv)
@@ -166,27 +159,27 @@ int main(int argc, char **argv)
 
     check_conflicts(&arguments);
 
-    struct listing listing = {
-        choose_layout(&arguments),
-        {.unfolded = arguments_have(&arguments, '1'),
-         .with_nodes = arguments_have(&arguments, 'n'),
-         .with_comment = arguments_have(&arguments, 's')},
-    };
-    g_auto(GStrv) wanted = choose_attributes(&listing);
+    const struct layout *layout = choose_layout(&arguments);
+    g_auto(GStrv) wanted = choose_attributes(&arguments, layout);
     g_autoptr(GArray) conditions = choose_jobs(&arguments);
     g_auto(Servers) servers = {0};
+    g_auto(Attrs) options = {0};
 
-    listing.query =
-        (struct status_args){listing.layout->kind, .wanted = {g_strv_length(wanted), wanted},
-                             .conditions = {conditions->len, (void *)conditions->data}};
+    attrs_set(&options, OPTION_TASKS, arguments_have(&arguments, 't') ? "True" : NULL);
 
-    int status = arguments.operand_count ? EXIT_SUCCESS : list(&listing, &servers, "");
+    struct listing listing = {
+        layout,
+        choose_sheet(&arguments, layout),
+        {layout->kind, .wanted = {g_strv_length(wanted), wanted}, .options = options},
+        conditions,
+        choose_finished(&arguments),
+        .arrays_only = arguments_have(&arguments, 'J'),
+        .execution_queues_only = arguments_have(&arguments, 'e'),
+    };
+    int status = arguments.operand_count ? EXIT_SUCCESS : listing_add(&listing, &servers, "");
 
     for (char **operand = arguments.operands; *operand && !is_outage(status); operand++)
-        status = list(&listing, &servers, *operand) ?: status;
-    if (status == EXIT_SUCCESS && listing.layout->even_if_empty)
-        open_sheet(&listing);
-    if (listing.opened && listing.layout->close)
-        listing.layout->close(&listing.sheet);
+        status = listing_add(&listing, &servers, *operand) ?: status;
+    listing_close(&listing, status);
     return cli_finish(status);
 }

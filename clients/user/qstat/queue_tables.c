@@ -52,14 +52,14 @@ static void limits_row(struct sheet *sheet, const struct object_status *queue)
     int64_t running = jobs_in(queue, "Running:") + jobs_in(queue, "Exiting:");
     int64_t queued =
         jobs_in(queue, "Queued:") + jobs_in(queue, "Held:") + jobs_in(queue, "Waiting:");
+    g_autofree char *memory = size_cell(sheet, cell(queue, "resources_max.mem", "--  "));
 
-    printf("%-16.16s %6s %8s %8s %5s %3" PRId64 " %3" PRId64 " %2s   %c %c\n", queue->name,
-           cell(queue, "resources_max.mem", "--  "), cell(queue, "resources_max.cput", "--   "),
-           cell(queue, "resources_max.walltime", "--   "),
-           cell(queue, "resources_max.nodect", "-- "), running, queued,
-           cell(queue, "max_running", "--"),
-           attrs_is_true(&queue->attributes, "enabled") ? 'E' : 'D',
-           attrs_is_true(&queue->attributes, "started") ? 'R' : 'S');
+    printf(
+        "%-16.16s %6s %8s %8s %5s %3" PRId64 " %3" PRId64 " %2s   %c %c\n", queue->name, memory,
+        cell(queue, "resources_max.cput", "--   "), cell(queue, "resources_max.walltime", "--   "),
+        cell(queue, "resources_max.nodect", "-- "), running, queued,
+        cell(queue, "max_running", "--"), attrs_is_true(&queue->attributes, "enabled") ? 'E' : 'D',
+        attrs_is_true(&queue->attributes, "started") ? 'R' : 'S');
     sheet->running += running;
     sheet->queued += queued;
 }
