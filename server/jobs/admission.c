@@ -7,6 +7,7 @@
 #include "lib/model/job_id.h"
 #include "server/jobs/arrays.h"
 #include "server/jobs/bonds.h"
+#include "server/jobs/quotas.h"
 #include "server/jobs/routing.h"
 #include "server/jobs/states.h"
 
@@ -140,6 +141,9 @@ struct job *jobs_admit(struct jobs *jobs, const struct asker *asker,
     g_autoptr(GArray) indices = NULL;
     g_autoptr(Depend) bonds = NULL;
     bool admitted = access_submit(jobs->config, asker->caller, error)
+                 && access_submit_host(jobs->config, asker->caller,
+                                       nodes_find(jobs->nodes, asker->caller->host, NULL), error)
+                 && quotas_allow_script(jobs->config, submission->script.script_len, error)
                  && wishes_apply(asker, NULL, &submission->attributes, &entrant.attributes, error)
                  && wishes_agree(&entrant.attributes, error)
                  && environment_is_acceptable(&submission->environment, error)

@@ -9,6 +9,7 @@
 #include "server/jobs/demands.h"
 #include "server/jobs/entry.h"
 #include "server/jobs/orders.h"
+#include "server/jobs/quotas.h"
 #include "server/jobs/states.h"
 
 static bool resources_differ(const struct attrs *before, const struct attrs *after)
@@ -41,7 +42,8 @@ static bool resources_are_acceptable(const struct jobs *jobs, const struct job *
 
     if (!request
         || (asker->role < ROLE_MANAGER && queue
-            && !demands_within_limits(jobs->config, queue, after, request, error)))
+            && !(demands_within_limits(jobs->config, queue, after, request, error)
+                 && quotas_allow_growth(jobs, job, request, error))))
         return false;
     if (!job_is_running(job))
         return !queue || queue_is_routing(queue) || demands_feasible(jobs, request, error);

@@ -97,7 +97,9 @@ static bool breaks(const struct bound *bound, const struct attribute *row, const
     int64_t wanted;
     int64_t allowed;
 
-    if (!figure || !value_magnitude(row, figure, &wanted) || !value_magnitude(row, limit, &allowed))
+    /* The site's own resources have no row, and are not counted. */
+    if (!row || !figure || !value_magnitude(row, figure, &wanted)
+        || !value_magnitude(row, limit, &allowed))
         return false;
     /* A time limit of 0 is none at all. */
     if (row->type == TYPE_DURATION) {

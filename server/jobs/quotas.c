@@ -50,6 +50,7 @@ struct bid {
     const struct request *request;
     int64_t count;
     bool starts;
+    const struct load *had; /* what each of them is counted with already, or NULL */
 };
 
 /* One limit, and once it is found to be broken, how. */
@@ -106,9 +107,10 @@ static bool is_broken(struct breach *breach, const struct bid *bid)
     int64_t each = resource ? amount_of(resource, &load) : 1;
     enum scope scope = (breach->of_queue ? SCOPE_QUEUE : SCOPE_SERVER) + breach->entity;
     int64_t used = bid->party ? in_use(breach, bid->party->tallies[scope]) : 0;
+    int64_t more = each - (!bid->had ? 0 : resource ? amount_of(resource, bid->had) : 1);
 
     breach->for_good = each && bid->count > allowed / each;
-    return each && bid->count > (allowed - used) / each;
+    return more > 0 && bid->count > (allowed - used) / more;
 }
 
 static bool breaks_quota(const struct quota *quota, struct attr setting, const struct bid *bid,
@@ -251,22 +253,46 @@ static bool refuse_bid(const struct breach *breach, const struct bid *bid, GErro
                   limit);
 }
 
+/* `server` is NULL to leave its quotas out. */
+static bool has_room(const struct queue *queue, const struct config *server, const struct bid *bid,
+                     GError **error)
+{
+    struct breach breach = {0};
+
+    find_breach(&queue->attributes, true, bid, &breach);
+    if (server)
+        find_breach(&server->settings, false, bid, &breach);
+
+    bool room = !breach.limit || refuse_bid(&breach, bid, error);
+
+    g_free(breach.limit);
+    return room;
+}
+
 bool quotas_admit(struct jobs *jobs, const struct queue *queue, const struct attrs *job,
                   const struct request *request, int64_t count, bool is_new, GError **error)
 {
-    struct bid bid = {
-        census_party(&jobs->census, queue->name, attrs_get(job, "euser"), attrs_get(job, "egroup")),
-        request, count};
-    struct breach breach = {0};
+    const struct party *party =
+        census_party(&jobs->census, queue->name, attrs_get(job, "euser"), attrs_get(job, "egroup"));
 
-    if (!type_is_allowed(queue, job, error) || !size_is_allowed(queue, count, error))
-        return false;
-    find_breach(&queue->attributes, true, &bid, &breach);
-    if (is_new)
-        find_breach(&jobs->config->settings, false, &bid, &breach);
+    return type_is_allowed(queue, job, error) && size_is_allowed(queue, count, error)
+        && has_room(queue, is_new ? jobs->config : NULL, &(struct bid){party, request, count},
+                    error);
+}
 
-    bool admitted = !breach.limit || refuse_bid(&breach, &bid, error);
+bool quotas_allow_growth(const struct jobs *jobs, const struct job *job,
+                         const struct request *request, GError **error)
+{
+    struct bid bid = {job->party, request, job->weight, .had = &job->asked};
 
-    g_free(breach.limit);
-    return admitted;
+    return job_is_running(job) || !job->weight
+        || has_room(job_queue(jobs, job), jobs->config, &bid, error);
+}
+
+bool quotas_allow_script(const struct config *config, int64_t bytes, GError **error)
+{
+    return bytes <= config_number(config, "jobscript_max_size", INT64_MAX)
+        || refuse(error, PBSE_IVALREQ,
+                  "The script has %" PRId64 " bytes, and the server's jobscript_max_size is %s",
+                  bytes, attrs_get(&config->settings, "jobscript_max_size"));
 }

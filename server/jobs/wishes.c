@@ -97,11 +97,13 @@ static bool apply_variable(const struct asker *asker, const struct job *job, str
 static bool apply_one(const struct asker *asker, const struct job *job, struct attr given,
                       struct attrs *attributes, GError **error)
 {
+    struct attribute_table table = {job_attributes.object, job_attributes.rows,
+                                    job_attributes.count, asker->site_resources};
     g_auto(Field) field = {0};
 
     if (job && attrs_member_of(given.name, "Variable_List"))
         return apply_variable(asker, job, given, attributes, error);
-    if (!field_find(&job_attributes, given.name, &field, error)
+    if (!field_find(&table, given.name, &field, error)
         || !field_may_be_set_by(&field, asker->role, error) || !may_set_now(&field, job, error))
         return false;
 

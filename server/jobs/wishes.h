@@ -9,6 +9,7 @@ struct asker {
     const struct caller *caller;
     enum role role;
     GPtrArray *warnings;
+    const struct attribute_table *site_resources; /* that may be asked for too, or NULL */
 };
 
 /* Checks each given attribute, and sets it in `attributes`. `job` is NULL for a new one. */

@@ -181,7 +181,10 @@ void server_handle(struct server *server, const struct caller *caller, const str
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) error = NULL;
-    struct call call = {server, {caller, ROLE_USER, warnings}, frame->type, frame->id};
+    struct call call = {server,
+                        {caller, ROLE_USER, warnings, &server->config.catalogue.resources},
+                        frame->type,
+                        frame->id};
     const struct route *route = find_route(frame, &error);
 
     if (!route || !authorise(&call, route, &error)

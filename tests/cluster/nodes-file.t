@@ -51,6 +51,13 @@ A name may have a range.
   $ printf 'a1 np=64\nb[08-10]x np=2\n' > home/server_priv/nodes; restart > /dev/null; nodes | cut -d ' ' -f 1 | paste -s -d ' '
   a1 b08x b09x b10x
 
+Words may be parted by commas, and pasted.
+
+  $ printf 'c\342\200\2231 NP=4,gpus=1, ib, fat mem = 4G note=\342\200\234x = y, z\342\200\235\n' > home/server_priv/nodes; restart > /dev/null; nodes; nattr c-1 resources_available.mem note
+  c-1 down 4 1 ib,fat
+  resources_available.mem = 4gb
+  note = x = y, z
+
 A malformed mom_priv/config stops a mom.
 
   $ printf '$logevent 255\n$ncpus lots\n' > config; run pbs_mom -d m4 -c config

@@ -17,6 +17,15 @@ What print writes can be read back, whatever a value holds.
   resources_max.mem = 1536mb
   $ pbs_local run -- sh -c 'qmgr < saved 2> /dev/null; qmgr -c "print server; print node n1"' | diff saved -
 
+Statements are taken as they are pasted and typed. What is in quotes stays as it is.
+
+  $ printf '\357\273\277Qmgr: set\302\240queue batch comment = \342\200\234a \342\200\223 b\342\200\235 # why\r\ns q batch priority = \342\200\2235,resources_max.mem = 4 G , resources_max.walltime=24h\r\n' | qmgr -a
+  $ qattr batch Priority resources_max.mem resources_max.walltime; qmgr -c 'p q batch comment' | grep -c "\"a $(printf '\342\200\223') b\""
+  Priority = -5
+  resources_max.mem = 4gb
+  resources_max.walltime = 24:00:00
+  1
+
 A default is shown when asked for. A setting without effect is kept, with a warning.
 
   $ qmgr -c 'list server node_match_policy' | sed -n 's/^.node/node/p'

@@ -54,6 +54,28 @@ Root is a manager only on the server's host. Others are named with their host.
   qwait: 1.head: Job killed: deleted by bob@login
   [143]
 
+A manager who loads another host's lists stays one until that qmgr ends.
+
+  $ printf 'set server %s\n' 'managers = root@old' 'acl_host_enable = true' 'acl_hosts = old' 'comment = loaded' > dump
+  $ at login bob qmgr -a < dump; at login bob qstat 2> /dev/null
+  warning: as managers and acl_hosts now are, bob@login stops being a manager when this qmgr ends
+  [162]
+  $ at head root qmgr -c 'set server acl_user_hosts = bob@login'; at login bob qmgr -c 'list server comment' | grep -c loaded
+  1
+  $ at head root qmgr -c 'unset server acl_host_enable, acl_user_hosts'
+
+The server's acl_groups, and submit_hosts.
+
+  $ at head root qmgr -c 'set server acl_groups = capstan-lab, acl_group_enable = true'
+  $ at login alice qstat -B > /dev/null; at login bob qstat -B 2> /dev/null
+  [159]
+  $ at head root qmgr -c 'unset server acl_group_enable; set server submit_hosts = login'
+  $ at login alice qsub -zh ok.sh; at node1 alice qsub -zh ok.sh 2>&1 | tail -n 1
+  hint: node1 may not submit jobs. A manager can change that with: qmgr -c 'set server allow_node_submit = true'
+  $ at head root qmgr -c 'set server submit_hosts = other, allow_node_submit = true'
+  $ at node1 alice qsub -zh ok.sh; at login alice qsub -zh ok.sh 2> /dev/null
+  [162]
+
 A mom that is neither root nor the server's user is refused.
 
   $ install -d -o alice own.home; echo head > own.home/server_name

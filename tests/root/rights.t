@@ -128,3 +128,12 @@ Access lists, and root's jobs.
   $ try root qsub -h ok.sh; qmgr -c 'unset server acl_roots'; try root qsub -h ok.sh
   0 qsub -h ok.sh
   177 qsub -h ok.sh
+
+qalter is no way round a quota on what waiting jobs ask for.
+
+  $ qmgr -c 'create queue quota queue_type = e, enabled = y, max_queued_res.mem = [u:PBS_GENERIC=1gb]'
+  $ A=$(as bob qsub -q quota -l mem=300mb -t 1-2 ok.sh); B=$(as bob qsub -q quota -l mem=300mb ok.sh)
+  $ for change in "500mb $B" "400mb $A" "400mb $B"; do as bob qalter -l mem=$change 2> /dev/null; echo $?; done
+  228
+  228
+  0

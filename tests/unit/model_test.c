@@ -80,9 +80,9 @@ START_TEST(every_way_of_asking_has_one_form)
 
 START_TEST(every_row_has_help_a_unique_name_and_a_canonical_default)
 {
-    const struct attribute_table *tables[] = {&server_attributes, &queue_attributes,
-                                              &node_attributes, &job_attributes,
-                                              &resource_attributes};
+    const struct attribute_table *tables[] = {
+        &server_attributes,   &queue_attributes,      &node_attributes,      &job_attributes,
+        &resource_attributes, &definition_attributes, &scheduler_attributes, &hook_attributes};
 
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const struct attribute *row = tables[i]->rows;

@@ -4,6 +4,7 @@
 
 #include "clients/admin/qmgr/lexer.h"
 #include "lib/base/error.h"
+#include "lib/base/text.h"
 #include "lib/model/value.h"
 
 struct keyword {
@@ -105,7 +106,7 @@ static bool at_change(struct lexer lexer, const struct attribute_table *table)
 {
     g_autofree char *word = lexer_name(&lexer);
 
-    return word && g_ascii_isalpha(*word) && lexer_at_operator(&lexer)
+    return word && g_ascii_isalpha(*word) && text_is_word(word, "-_.") && lexer_at_operator(&lexer)
         && (!table || attribute_find(table, word));
 }
 
