@@ -54,7 +54,7 @@ Attributes. Of several changes, all are made or none.
   $ brief qmgr -c 'set server default_queue = nosuch'
   2> qmgr obj= svr=default: Unknown queue
   [2]
-  $ run qmgr -c 'set server comment = two words'
+  $ run qmgr -c 'set server acl_users = two words'
   2> qmgr: Syntax error at: words
   2> hint: Put a value that has blanks in quotes, and commas between attributes
   [2]

@@ -131,7 +131,7 @@ Access lists, and root's jobs.
 
 qalter is no way round a quota on what waiting jobs ask for.
 
-  $ qmgr -c 'create queue quota queue_type = e, enabled = y, max_queued_res.mem = [u:PBS_GENERIC=1gb]'
+  $ qmgr -c 'unset server managers, operators; create queue quota queue_type = e, enabled = y, max_queued_res.mem = [u:PBS_GENERIC=1gb]'
   $ A=$(as bob qsub -q quota -l mem=300mb -t 1-2 ok.sh); B=$(as bob qsub -q quota -l mem=300mb ok.sh)
   $ for change in "500mb $B" "400mb $A" "400mb $B"; do as bob qalter -l mem=$change 2> /dev/null; echo $?; done
   228

@@ -110,16 +110,23 @@ static bool at_change(struct lexer lexer, const struct attribute_table *table)
         && (!table || attribute_find(table, word));
 }
 
+/* Text may hold WORD=, so there it takes a comma or the name of an attribute to start a change. */
+static bool phrase_goes_on(struct lexer lexer, const struct attribute_table *of_text)
+{
+    bool after_comma = lexer_take(&lexer, ",");
+
+    return !lexer_at_end(&lexer) && !at_change(lexer, after_comma ? NULL : of_text);
+}
+
 /* TORQUE's dumps leave blanks unquoted, so a bare value runs up to the next change. */
-static char *parse_phrase(struct lexer *lexer, const struct attribute_table *table)
+static char *parse_phrase(struct lexer *lexer, const struct attribute_table *of_text)
 {
     const char *start = lexer->at;
 
     do {
         lexer->at += strspn(lexer->at, " \t,");
         lexer->at += strcspn(lexer->at, " \t,");
-    } while (lexer->at[strspn(lexer->at, " \t,")]
-             && !at_change((struct lexer){lexer->at + strspn(lexer->at, " \t,")}, table));
+    } while (phrase_goes_on(*lexer, of_text));
     return g_strndup(start, (gsize)(lexer->at - start));
 }
 

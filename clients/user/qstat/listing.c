@@ -199,8 +199,11 @@ int listing_add(struct listing *listing, struct servers *servers, const char *op
 
 void listing_close(struct listing *listing, int status)
 {
-    /* In an outage, an empty document would say that there are no jobs. */
-    if (listing->layout->even_if_empty && !is_outage(status))
+    /* In an outage, an empty document would say that there are no jobs. TORQUE writes no XML for
+     * an unknown job either. */
+    bool wanted = listing->layout == &layout_jobs_xml ? status == EXIT_SUCCESS : !is_outage(status);
+
+    if (listing->layout->even_if_empty && wanted)
         open_sheet(listing);
     if (listing->opened && listing->layout->close)
         listing->layout->close(&listing->sheet);
