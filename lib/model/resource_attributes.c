@@ -83,6 +83,12 @@ static const struct attribute rows[] = {
     RECORDED("qos"),
     RECORDED("signal"),
     RECORDED("software"),
+    RECORDED("size"),
+    RECORDED("tpn"),
+    RECORDED("max_walltime"),
+    RECORDED("min_walltime"),
+    RECORDED("soft_walltime"),
+    RECORDED("preempt_targets"),
 };
 
 const struct attribute_table resource_attributes = {"resource", rows, G_N_ELEMENTS(rows)};

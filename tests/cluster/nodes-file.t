@@ -39,6 +39,7 @@ A malformed file stops the server from starting, and changes nothing.
   2> hint: np takes a whole number from 1 to 65535, not 'many'
   [1]
   $ pbs_server --no-tcp -t create -f 2> /dev/null; ls home/server_priv
+  accounting
   nodes
   server.lock
   store

@@ -26,6 +26,14 @@ Statements are taken as they are pasted and typed. What is in quotes stays as it
   resources_max.walltime = 24:00:00
   1
 
+Every -c is carried out, and a name in any case works on the active set. A queue without a type
+keeps to the columns of qstat -Q.
+
+  $ qmgr -c 'create queue bare' -c 'active queue bare' -c 'set queue priority = 3'; qattr bare Priority
+  Priority = 3
+  $ qstat -Q bare | awk 'END { print NF, $12 }'; qmgr -c 'delete queue bare'
+  13 -
+
 A default is shown when asked for. A setting without effect is kept, with a warning.
 
   $ qmgr -c 'list server node_match_policy' | sed -n 's/^.node/node/p'

@@ -61,6 +61,18 @@ is printed lacks only the lines that had to be respelt.
   set node t1 ntype = cluster
   set node t1 note = "bad disk"
 
+So does a server on which every attribute is set to the last of these values that it takes.
+
+  $ fresh every; qmgr -c 'create queue a; create node a'; pages=$(dirname "$(command -v qsub)")/../share/man/man7
+  $ for object in server 'queue a' 'node a'; do
+  >   for name in $(sed -n 's/^\.It Cm //p' $pages/pbs_${object% a}_attributes.7); do
+  >     for value in e pack batch true 7 a,b /a '"it'"'"'s #1; a, b"'; do echo "set $object $name = $value; set $object $name.mem = $value"; done
+  >   done
+  > done | PBS_HINTS=off qmgr -z
+  $ dump > every.dump; test $(wc -l < every.dump) -gt 300 || echo too few
+  $ crash server; pbs_server --no-tcp; dump | diff every.dump -
+  $ fresh every-again; PBS_HINTS=off qmgr -a < every.dump; dump | diff every.dump -
+
 The large site, with its nodes.
 
   $ fresh routes $inputs/site-large.nodes; qmgr -a < $inputs/site-large.qmgr 2> /dev/null
