@@ -22,6 +22,6 @@ void server_clock_describe(const struct server_clock *clock, struct attrs *statu
     if (!server_clock_is_known(clock))
         return;
     attrs_set_number(status, STATUS_CLOCK_OFFSET,
-                     g_get_real_time() - g_get_monotonic_time() - clock->offset_us);
+                     g_get_real_time() - node_clock_us() - clock->offset_us);
     attrs_set_number(status, STATUS_CLOCK_ERROR, clock->error_us);
 }

@@ -5,11 +5,27 @@
 #pragma once
 
 #include <glib.h>
+#include <linux/time_types.h>
 #include <stdbool.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "lib/model/attrs.h"
 
-/* Zeroed, it is not known yet. Times here are of this node's monotonic clock, which nobody sets. */
+/* The node's monotonic clock, which nobody sets. The mom, its keepers and their timers must agree
+ * on it, so it is read past the C library, whose clocks a preloaded library such as faketime
+ * shifts.
+ */
+static inline gint64 node_clock_us(void)
+{
+    struct __kernel_old_timespec now = {0};
+
+    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+    return (gint64)now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
+
+/* Zeroed, it is not known yet. Times here are of node_clock_us(). */
 struct server_clock {
     gint64 offset_us; /* to add to ours */
     gint64 error_us;

@@ -154,7 +154,7 @@ static void ask_time(struct uplink *uplink)
         return;
     evtimer_del(uplink->clock_timer);
     link_send_message(uplink->link, MSG_NODE_CLOCK, ID_CLOCK, &(struct attrs){0});
-    uplink->clock_asked_us = g_get_monotonic_time();
+    uplink->clock_asked_us = node_clock_us();
     link_flush(uplink->link);
 }
 
@@ -165,7 +165,7 @@ static void on_clock_due(evutil_socket_t unused, short what, void *uplink)
 
 static bool take_time(struct uplink *uplink, const struct frame *frame, GError **error)
 {
-    gint64 now_us = g_get_monotonic_time();
+    gint64 now_us = node_clock_us();
     struct clock_reading reading = {0};
 
     if (!reply_decode(MSG_NODE_CLOCK, frame->payload, NULL, &reading, error))

@@ -9,6 +9,7 @@
 #include "lib/wire/details.h"
 #include "mom/keeper/keeper.h"
 #include "mom/keeper/urgency.h"
+#include "mom/server_clock.h"
 
 #define BRIEF_RELEASE_US 250000
 /* So that signalling a job is no way to take its rivals' time: 5 s, and a twentieth of its age. */
@@ -17,7 +18,7 @@
 /* The switch time is a running mean, in which the latest weighs one in this many. */
 #define SWITCHES_AVERAGED 16
 
-/* Times are of the monotonic clock, but for those within turns. */
+/* Times are of node_clock_us(), but for those within turns. */
 struct switcher {
     struct keeper *keeper;
     struct turns turns;
@@ -41,15 +42,21 @@ static bool is_in_step(const struct switcher *switcher)
     return switcher->keeper->mom && switcher->knows_clock;
 }
 
-/* libevent's own timers go by a clock that ticks every few milliseconds. */
+/* libevent's own timers go by a clock that ticks every few milliseconds. This one is set past
+ * the C library, as its clock is read. */
 static void wake_at(struct switcher *switcher, gint64 due_us)
 {
-    struct itimerspec when = {0};
+    struct {
+        struct __kernel_old_timespec interval;
+        struct __kernel_old_timespec due;
+    } when = {0};
 
-    if (due_us != NEVER_US)
-        when.it_value = (struct timespec){due_us / G_USEC_PER_SEC, due_us % G_USEC_PER_SEC * 1000};
+    if (due_us != NEVER_US) {
+        when.due.tv_sec = due_us / G_USEC_PER_SEC;
+        when.due.tv_nsec = due_us % G_USEC_PER_SEC * 1000;
+    }
     switcher->due_us = due_us;
-    timerfd_settime(switcher->timer, TFD_TIMER_ABSTIME, &when, NULL);
+    syscall(SYS_timerfd_settime, switcher->timer, TFD_TIMER_ABSTIME, &when, NULL);
 }
 
 static gint64 next_event_us(const struct switcher *switcher, gint64 now_us)
@@ -71,7 +78,7 @@ void switcher_update(struct switcher *switcher)
     if (!switcher)
         return;
 
-    gint64 now_us = g_get_monotonic_time();
+    gint64 now_us = node_clock_us();
     int64_t server_us = now_us + switcher->offset_us;
 
     if (switcher->next_turns.slots && switcher->knows_clock
@@ -103,8 +110,7 @@ static void on_timer(evutil_socket_t timer, short what, void *context)
         || (!keeper->stopped && !cell_can_freeze(&keeper->job.cell)))
         return;
     switcher->switches = MIN(switcher->switches + 1, SWITCHES_AVERAGED);
-    switcher->switch_us +=
-        (g_get_monotonic_time() - due_us - switcher->switch_us) / switcher->switches;
+    switcher->switch_us += (node_clock_us() - due_us - switcher->switch_us) / switcher->switches;
     if (switcher->switches == 1)
         timer_start(keeper->sample_timer, 0);
 }
@@ -131,7 +137,7 @@ struct switcher *switcher_new(struct keeper *keeper)
     *switcher = (struct switcher){
         keeper,
         .timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK),
-        .born_us = g_get_monotonic_time(),
+        .born_us = node_clock_us(),
     };
     if (switcher->timer < 0) {
         log_event("job %s will take no turns, for lack of a timer", job_id(&keeper->job));
@@ -187,13 +193,13 @@ void switcher_release(struct switcher *switcher, int64_t duration_ms)
     switcher->released_until_us =
         duration_ms == FOREVER
             ? NEVER_US
-            : g_get_monotonic_time() + MAX(MIN(duration_ms, G_MAXINT32) * 1000, BRIEF_RELEASE_US);
+            : node_clock_us() + MAX(MIN(duration_ms, G_MAXINT32) * 1000, BRIEF_RELEASE_US);
     switcher_update(switcher);
 }
 
 void switcher_release_briefly(struct switcher *switcher)
 {
-    gint64 now_us = g_get_monotonic_time();
+    gint64 now_us = node_clock_us();
 
     if (!switcher || switcher->released_until_us > now_us + BRIEF_RELEASE_US
         || switcher->released_briefly_us

@@ -1,4 +1,5 @@
-/* For LD_PRELOAD: the time of day is ten minutes slow. */
+/* For LD_PRELOAD: the time of day is ten minutes slow, and the monotonic clock as much ahead of the
+ * kernel's. */
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
@@ -12,6 +13,8 @@ int clock_gettime(clockid_t clock_id, struct timespec *tp)
 
     if (clock_id == CLOCK_REALTIME)
         tp->tv_sec -= SLOW_S;
+    if (clock_id == CLOCK_MONOTONIC || clock_id == CLOCK_MONOTONIC_COARSE)
+        tp->tv_sec += SLOW_S;
     return status;
 }
 
