@@ -16,11 +16,12 @@ struct turns {
     uint64_t slots; /* slot n is the job's if bit n % period is set */
     unsigned period;
     int64_t slice_us;
-    int64_t from_us; /* when they take the place of those before */
+    int64_t from_us;  /* when they take the place of those before */
+    int64_t phase_us; /* by how much slots begin before the multiples of the slice */
 };
 
 /* The pattern with its shortest period, so that equal turns compare equal. */
-struct turns turns_make(uint64_t slots, unsigned period, int64_t slice_us);
+struct turns turns_make(uint64_t slots, unsigned period, int64_t slice_us, int64_t phase_us);
 struct turns turns_always(void);
 /* The same pattern, so many slots later. */
 struct turns turns_delayed(const struct turns *turns, unsigned count);
@@ -35,7 +36,7 @@ int64_t turns_time_us(const struct turns *turns, int64_t start_us, int64_t end_u
 /* The part of all time that it runs, from 0 to 1. */
 double turns_share(const struct turns *turns);
 
-/* As "PATTERN SLICE FROM", with slot 0 first: "0110 100000 1800000000000000". */
+/* As "PATTERN SLICE FROM PHASE", with slot 0 first: "0110 100000 1800000000000000 0". */
 char *turns_format(const struct turns *turns);
 /* Text that is NULL or malformed gives none. */
 struct turns turns_parse(const char *text);

@@ -48,6 +48,7 @@ struct tenant {
     struct turns turns; /* those that its nodes follow, which are for the matrix's user to set */
     /* From the last plan. */
     struct turns planned;
+    int64_t waited_us;    /* for a turn by `planned.from_us`, since an earlier plan */
     row_set rows_run;     /* in which it runs, if only in some rounds */
     row_set rows_in_turn; /* through which it and all who are linked to it by rivalry rotate */
 };

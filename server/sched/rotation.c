@@ -104,6 +104,64 @@ static guint deal_slots(const GPtrArray *circle)
     return period;
 }
 
+static bool is_in_first_row(const struct tenant *tenant)
+{
+    return rank_of(tenant->row, tenant->rows_in_turn) == 0;
+}
+
+/* New rows come before the first has its next turn, so short jobs could put that off for ever.
+ * Gives a tenant of the first row that has waited for more than a round; or NULL. */
+static const struct tenant *find_overdue(const GPtrArray *circle, int64_t from_us)
+{
+    const struct tenant *overdue = NULL;
+
+    for (guint i = 0; i < circle->len; i++) {
+        struct tenant *tenant = circle->pdata[i];
+        const struct turns *old = &tenant->turns;
+        int64_t since_us = tenant->planned.from_us;
+        bool waits =
+            old->slots && !turns_run_at(old, from_us) && !turns_time_us(old, since_us, from_us);
+
+        tenant->waited_us = waits ? tenant->waited_us + from_us - since_us : 0;
+        if (is_in_first_row(tenant)
+            && tenant->waited_us > old->slice_us * __builtin_popcountll(tenant->rows_in_turn))
+            overdue = tenant;
+    }
+    return overdue;
+}
+
+/* Whether the present slot was of the last row, and that is gone. The first row then begins a
+ * whole slot, or a stream of short jobs would leave it nothing but the ends of theirs. */
+static bool round_ends_early(const GPtrArray *circle, guint period, int64_t from_us)
+{
+    bool first_row_is_next = false;
+
+    for (guint i = 0; i < circle->len; i++) {
+        const struct tenant *tenant = circle->pdata[i];
+        const struct turns *old = &tenant->turns;
+        bool keeps_share = (guint)__builtin_popcountll(old->slots) * period
+                        == (guint)__builtin_popcountll(tenant->planned.slots) * old->period;
+
+        if (turns_run_at(old, from_us))
+            return false;
+        first_row_is_next |=
+            is_in_first_row(tenant) && !keeps_share && turns_run_at(old, from_us + old->slice_us);
+    }
+    return first_row_is_next;
+}
+
+/* With which slots begin when they did. */
+static int64_t old_phase(const GPtrArray *circle, int64_t slice_us)
+{
+    for (guint i = 0; i < circle->len; i++) {
+        const struct turns *old = &((const struct tenant *)circle->pdata[i])->turns;
+
+        if (old->period > 1 && old->slice_us == slice_us)
+            return old->phase_us;
+    }
+    return 0;
+}
+
 /* First that those who run go on, then that turns stay as they are, then that who was next is. */
 static int64_t continuity(const GPtrArray *circle, guint delay, int64_t from_us)
 {
@@ -123,13 +181,15 @@ static int64_t continuity(const GPtrArray *circle, guint delay, int64_t from_us)
     return score;
 }
 
-static guint choose_delay(const GPtrArray *circle, guint period, int64_t from_us)
+static guint choose_delay(const GPtrArray *circle, guint period, const struct tenant *overdue,
+                          int64_t from_us)
 {
     int64_t best_score = -1;
     guint best = 0;
 
     for (guint delay = 0; delay < period; delay++) {
-        int64_t score = continuity(circle, delay, from_us);
+        struct turns due = overdue ? turns_delayed(&overdue->planned, delay) : turns_always();
+        int64_t score = turns_run_at(&due, from_us) ? continuity(circle, delay, from_us) : -1;
 
         if (score > best_score) {
             best_score = score;
@@ -143,14 +203,18 @@ GPtrArray *rotation_plan(struct tenant *tenant, int64_t slice_us, int64_t from_u
 {
     GPtrArray *circle = find_circle(tenant);
     guint period = deal_slots(circle);
+    const struct tenant *overdue = find_overdue(circle, from_us);
+    int64_t phase_us = overdue || round_ends_early(circle, period, from_us)
+                         ? (slice_us - from_us % slice_us) % slice_us
+                         : old_phase(circle, slice_us);
 
     for (guint i = 0; i < circle->len; i++) {
         struct tenant *member = circle->pdata[i];
 
-        member->planned = turns_make(member->planned.slots, period, slice_us);
+        member->planned = turns_make(member->planned.slots, period, slice_us, phase_us);
     }
 
-    guint delay = choose_delay(circle, period, from_us);
+    guint delay = choose_delay(circle, period, overdue, from_us);
 
     for (guint i = 0; i < circle->len; i++) {
         struct tenant *member = circle->pdata[i];

@@ -8,5 +8,6 @@
 #include "server/sched/matrix.h"
 
 /* Plans the circle of an active tenant, and returns its members in the order of their jobs. As far
- * as it can, the plan goes on from the members' turns: who runs at `from_us` finishes the slot. */
+ * as it can, the plan goes on from the members' turns: who runs at `from_us` finishes the slot,
+ * unless the first row has waited for more than a round. */
 GPtrArray *rotation_plan(struct tenant *tenant, int64_t slice_us, int64_t from_us);

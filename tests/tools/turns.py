@@ -17,6 +17,7 @@ from pathlib import Path
 
 SWITCH = 0.25  # of a slot
 ROUNDS = 3
+PHASES = 20  # that are tried, since slots may begin at any time
 
 
 def log(folder):
@@ -27,18 +28,26 @@ def log(folder):
         time.sleep(0.005)
 
 
-def check(folder, slice_s, ranks, *jobs):
+def slot_owners(ticks, phase, whole):
     seen = defaultdict(set)
-    for path in Path(folder).iterdir():
-        for line in path.read_text().split("\n")[:-1]:
-            slot, part = divmod(float(line) / float(slice_s), 1)
-            if part > SWITCH and part < 0.99:
-                seen[int(slot)].add(path.name)
-    whole = {frozenset(f"{job}@{rank}" for rank in range(int(ranks))): job for job in jobs}
-    owners = [whole.get(frozenset(seen[slot])) for slot in range(min(seen, default=0), max(seen, default=0))]
+    for name, tick in ticks:
+        slot, part = divmod(tick + phase, 1)
+        if part > SWITCH and part < 0.99:
+            seen[int(slot)].add(name)
+    return [whole.get(frozenset(seen[slot])) for slot in range(min(seen, default=0), max(seen, default=0))]
+
+
+def rotate(owners, jobs):
     runs = [owners[start:start + ROUNDS * len(jobs)] for start in range(len(owners))]
-    if not any(set(run) == set(jobs) and run == run[:len(jobs)] * ROUNDS for run in runs):
-        sys.exit(f"no turns in {owners}")
+    return any(set(run) == set(jobs) and run == run[:len(jobs)] * ROUNDS for run in runs)
+
+
+def check(folder, slice_s, ranks, *jobs):
+    ticks = [(path.name, float(line) / float(slice_s))
+             for path in Path(folder).iterdir() for line in path.read_text().split("\n")[:-1]]
+    whole = {frozenset(f"{job}@{rank}" for rank in range(int(ranks))): job for job in jobs}
+    if not any(rotate(slot_owners(ticks, phase / PHASES, whole), jobs) for phase in range(PHASES)):
+        sys.exit(f"no turns in {slot_owners(ticks, 0, whole)}")
 
 
 def still(*files):

@@ -320,6 +320,38 @@ START_TEST(changes_within_each_slot_leave_rivals_equal)
         ck_assert_double_eq_tol((double)run_us[i] / (double)machine.now_us, 0.31, 0.05);
 }
 
+/* Short jobs, from X on, end within their slots, and each is followed by another a moment later. */
+START_TEST(streams_of_short_jobs_leave_long_ones_their_share)
+{
+    int64_t step_us = SLICE_US / 20;
+    int64_t length_us = (1 + _i % 10 * 3) * step_us;
+    int long_jobs = 2 + _i / 10 % 2;
+    int streams = 1 + _i / 20;
+    int64_t run_us['Z' + 1] = {0};
+
+    add_eight_cpus(1);
+    machine.rules.row_limit = 8;
+    for (int job = 'A'; job < 'A' + long_jobs; job++)
+        arrive(job, "procs=8");
+    for (int step = 0; step < 4000; step++, machine.now_us += step_us) {
+        for (int job = 'X'; job < 'X' + streams; job++)
+            if (!machine.jobs[job]) {
+                arrive(job, "procs=8");
+                run_us[job] = 0;
+            } else if (run_us[job] == length_us) {
+                end(job);
+            }
+        for (int job = 'A'; job <= 'Z'; job++)
+            if (machine.jobs[job] && turns_run_at(&machine.jobs[job]->turns, machine.now_us))
+                run_us[job] += step_us;
+    }
+    for (int job = 'A'; job < 'A' + long_jobs; job++) {
+        ck_assert_double_eq_tol((double)run_us[job] / (double)run_us['A'], 1, 0.05);
+        ck_assert_double_gt((double)run_us[job] / (double)machine.now_us,
+                            (streams > 1 ? 0.6 : 1) / (long_jobs + streams));
+    }
+}
+
 static char *random_request(GRand *random)
 {
     static const char *const places[] = {"free", "scatter", "pack", "excl", "scatter:excl"};
@@ -537,14 +569,14 @@ START_TEST(the_rules_hold_through_arrivals_ends_and_failures)
 
 START_TEST(turns_agree_with_counting_slot_by_slot)
 {
-    struct turns turns = turns_parse("0110100 7 5");
-    struct turns twice = turns_make(turns.slots | turns.slots << 7, 14, 7);
+    struct turns turns = turns_parse("0110100 7 5 3");
+    struct turns twice = turns_make(turns.slots | turns.slots << 7, 14, 7, 3);
     int64_t run_us = 0;
 
-    assert_text(turns_format(&turns), "0110100 7 5");
+    assert_text(turns_format(&turns), "0110100 7 5 3");
     ck_assert(turns_equal(&turns, &twice));
-    ck_assert(!turns_parse("012 7 5").slots && !turns_parse("01 0 5").slots
-              && !turns_parse(NULL).slots);
+    ck_assert(!turns_parse("012 7 5 0").slots && !turns_parse("01 0 5 0").slots
+              && !turns_parse("01 7 5 7").slots && !turns_parse(NULL).slots);
     for (int64_t time = 3; time < 200; time++) {
         int64_t next = time + 1;
 
@@ -569,6 +601,7 @@ TCase *matrix_tests(void)
     tcase_add_test(tests, rivals_alternate_in_a_slot_that_both_could_have);
     tcase_add_test(tests, a_job_rotates_only_with_those_that_it_is_linked_to);
     tcase_add_test(tests, changes_within_each_slot_leave_rivals_equal);
+    tcase_add_loop_test(tests, streams_of_short_jobs_leave_long_ones_their_share, 0, 60);
     tcase_add_test(tests, the_rules_hold_through_arrivals_ends_and_failures);
     tcase_add_test(tests, turns_agree_with_counting_slot_by_slot);
     return tests;
