@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "lib/base/events.h"
 #include "lib/base/files.h"
@@ -20,6 +21,8 @@
 #define KILL_AGAIN_MS 100
 #define MOST_ROUNDS 50
 #define STRAY_PAUSE_US 20000
+#define PARENT_PAUSE_US 50
+#define PARENTS_PATIENCE_US 50000
 /* The kernel announces that memory has run out before it has chosen a victim. */
 #define OOM_SETTLE_MS 20
 
@@ -32,17 +35,15 @@ static GArray *list_processes(struct keeper *keeper)
     if (keeper->known_pids && newest && newest == keeper->newest_pid)
         return g_array_ref(keeper->known_pids);
 
-    g_autoptr(GArray) descendants = process_descendants();
+    GArray *processes = process_descendants();
     g_autoptr(GArray) members = cell_members(&keeper->job.cell);
-    GArray *pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
 
-    for (guint i = 0; i < descendants->len; i++)
-        g_array_append_val(pids, g_array_index(descendants, struct process, i).pid);
-    g_array_append_vals(pids, members->data, members->len);
+    for (guint i = 0; i < members->len; i++)
+        g_array_append_vals(processes, &(struct process){g_array_index(members, pid_t, i)}, 1);
     keeper_forget_processes(keeper);
-    keeper->known_pids = g_array_ref(pids);
+    keeper->known_pids = g_array_ref(processes);
     keeper->newest_pid = newest;
-    return pids;
+    return processes;
 }
 
 void keeper_forget_processes(struct keeper *keeper)
@@ -50,21 +51,63 @@ void keeper_forget_processes(struct keeper *keeper)
     g_clear_pointer(&keeper->known_pids, g_array_unref);
 }
 
-/* Signals those that are not in `done` yet, and says whether there were any. Parents come first,
- * but for SIGCONT, so that no shell sees a child stopped. */
+static bool is_running(pid_t pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
+    g_autofree char *status = read_text_at(AT_FDCWD, path);
+
+    return status && strstr(status, "\nState:\tR");
+}
+
+/* A shell that has been sent SIGSTOP still looks at its children on its way to stopping. */
+static void await_parent(const struct process *process, gint64 deadline_us)
+{
+    while (process->parent && process->parent != getpid() && is_running(process->parent)
+           && g_get_monotonic_time() < deadline_us)
+        g_usleep(PARENT_PAUSE_US);
+}
+
+/* A fork that is under way is in no list, and a SIGSTOP for its parent does not undo it. But the
+ * child gets what is sent to its group, unless the parent has that pending already. A child of the
+ * keeper is in the keeper's group until it has run. */
+static void signal_group(const struct process *process, int signal, GHashTable *done)
+{
+    if (process->group > 1 && process->group != getpgrp()
+        && g_hash_table_add(done, GINT_TO_POINTER(-process->group)))
+        killpg(process->group, signal);
+}
+
+static void stop_process(const struct keeper *keeper, const struct process *process,
+                         gint64 deadline_us, GHashTable *done)
+{
+    if (keeper->services.terminal)
+        await_parent(process, deadline_us);
+    signal_group(process, SIGSTOP, done);
+    kill(process->pid, SIGSTOP);
+}
+
+/* Signals those that are not in `done` yet, where groups are negative, and says whether there were
+ * any. Parents come first, but for SIGCONT, so that no shell sees a child stopped. */
 static bool signal_new(struct keeper *keeper, int signal, GHashTable *done)
 {
-    g_autoptr(GArray) pids = list_processes(keeper);
+    g_autoptr(GArray) processes = list_processes(keeper);
+    gint64 deadline_us = g_get_monotonic_time() + PARENTS_PATIENCE_US;
     bool any = false;
 
-    for (guint i = 0; i < pids->len; i++) {
-        pid_t pid = g_array_index(pids, pid_t, signal == SIGCONT ? pids->len - 1 - i : i);
+    for (guint i = 0; i < processes->len; i++) {
+        const struct process *process = &g_array_index(
+            processes, struct process, signal == SIGCONT ? processes->len - 1 - i : i);
 
-        if (g_hash_table_add(done, GINT_TO_POINTER(pid))) {
-            kill(pid, signal);
-            any = true;
-        }
+        if (!g_hash_table_add(done, GINT_TO_POINTER(process->pid)))
+            continue;
+        if (signal == SIGSTOP)
+            stop_process(keeper, process, deadline_us, done);
+        else
+            kill(process->pid, signal);
+        any = true;
     }
+    for (guint i = 0; signal == SIGCONT && i < processes->len; i++)
+        signal_group(&g_array_index(processes, struct process, i), signal, done);
     return any;
 }
 
@@ -80,7 +123,7 @@ void keeper_signal(struct keeper *keeper, int signal)
         if (keeper->script.pid && process->group == keeper->script.pid)
             g_hash_table_add(done, GINT_TO_POINTER(process->pid));
     }
-    if (g_hash_table_size(done))
+    if (g_hash_table_size(done) && g_hash_table_add(done, GINT_TO_POINTER(-keeper->script.pid)))
         killpg(keeper->script.pid, signal);
     keeper_forget_processes(keeper);
     signal_new(keeper, signal, done);

@@ -61,6 +61,18 @@ MPI does not notice.
   $ for mpi in openmpi mpich; do
   >   mpicc.$mpi -o ranks "$TESTDIR/../tools/ranks.c"; echo "mpirun.$mpi $WORK/ranks" > mpi.sh
   >   job G -l nodes=n1:ppn=2+n2 -j oe -o out mpi.sh; sed 's/rank . //; s/ on .*//' out | uniq -c | xargs
-  > done; qdel $F; wait_done $F
+  > done
   3 of 3 sums 3
   3 of 3 sums 3
+
+A child that is being forked as its job is stopped is stopped too.
+
+  $ echo "python3 $WORK/turns.py fork 2; echo done" > fork.sh; job H -l nodes=n1 -j oe -o out fork.sh; cat out
+  done
+
+An interactive shell does not take a switch for Ctrl-Z.
+
+  $ qmgr -c 'set server gang_slice = 0.01'
+  $ python3 "$TESTDIR/../tools/on_terminal.py" see:ready 'type:sleep 3; s=$?; kill -KILL %1; wait; exit $s\r' -- qsub -I -l nodes=n1
+  status 0
+  $ qdel $F; wait_done $F

@@ -4,12 +4,14 @@
   turns.py check FOLDER SLICE RANKS JOB...
                                     succeed if the jobs, of so many ranks each, have been taking turns
   turns.py still FILE...            succeed if none of the logs has grown for half a second
+  turns.py fork SECONDS             fork without pause, and name each child that ran while its parent was stopped
 
 The check is of the slots since the last `rm FOLDER/*`. It wants two whole rounds and more in a row in which
 each slot has all the ranks of one job and none of another, but for the switch at its start.
 """
 
 import os
+import signal
 import sys
 import time
 from collections import defaultdict
@@ -48,6 +50,25 @@ def check(folder, slice_s, ranks, *jobs):
     whole = {frozenset(f"{job}@{rank}" for rank in range(int(ranks))): job for job in jobs}
     if not any(rotate(slot_owners(ticks, phase / PHASES, whole), jobs) for phase in range(PHASES)):
         sys.exit(f"no turns in {slot_owners(ticks, 0, whole)}")
+
+
+def has_escaped():
+    time.sleep(0.005)
+    parent_is_stopped = "\nState:\tT" in Path(f"/proc/{os.getppid()}/status").read_text()
+    time.sleep(0.02)
+    return parent_is_stopped and signal.SIGCONT not in signal.sigpending()
+
+
+def fork(seconds):
+    ballast = [bytes([1]) * 4000 for _ in range(30000)]  # makes a fork take long
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCONT])
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    end = time.monotonic() + float(seconds)
+    while ballast and time.monotonic() < end:
+        if os.fork() == 0:
+            if has_escaped():
+                print(os.getpid(), flush=True)
+            os._exit(0)
 
 
 def still(*files):
