@@ -95,8 +95,7 @@ double tenant_share(const struct tenant *tenant);
 #define SET_FOREACH(type, each, set)                                                               \
     for (GHashTableIter each##_iter, *each##_once = set_start(&each##_iter, set); each##_once;     \
          each##_once = NULL)                                                                       \
-        for (type * each; g_hash_table_iter_next(&each##_iter, (void **)&(each), NULL);)
-/* NOLINTEND(bugprone-macro-parentheses) */
+        for (typeof(type) *(each); g_hash_table_iter_next(&each##_iter, (void **)&(each), NULL);)
 
 static inline GHashTableIter *set_start(GHashTableIter *iterator, GHashTable *set)
 {
