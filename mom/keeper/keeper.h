@@ -50,7 +50,7 @@ struct keeper {
     /* Its processes. */
     bool has_started; /* a script or a task */
     bool measuring;   /* from its being ready until its last process is gone */
-    GArray *known_pids;
+    GArray *known_processes;
     pid_t newest_pid; /* of the host, when those were listed */
     bool stopped;
     bool frozen;

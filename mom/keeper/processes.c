@@ -32,8 +32,8 @@ static GArray *list_processes(struct keeper *keeper)
 {
     pid_t newest = process_newest();
 
-    if (keeper->known_pids && newest && newest == keeper->newest_pid)
-        return g_array_ref(keeper->known_pids);
+    if (keeper->known_processes && newest && newest == keeper->newest_pid)
+        return g_array_ref(keeper->known_processes);
 
     GArray *processes = process_descendants();
     g_autoptr(GArray) members = cell_members(&keeper->job.cell);
@@ -41,14 +41,14 @@ static GArray *list_processes(struct keeper *keeper)
     for (guint i = 0; i < members->len; i++)
         g_array_append_vals(processes, &(struct process){g_array_index(members, pid_t, i)}, 1);
     keeper_forget_processes(keeper);
-    keeper->known_pids = g_array_ref(processes);
+    keeper->known_processes = g_array_ref(processes);
     keeper->newest_pid = newest;
     return processes;
 }
 
 void keeper_forget_processes(struct keeper *keeper)
 {
-    g_clear_pointer(&keeper->known_pids, g_array_unref);
+    g_clear_pointer(&keeper->known_processes, g_array_unref);
 }
 
 static bool is_running(pid_t pid)

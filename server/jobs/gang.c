@@ -175,6 +175,12 @@ static void change_turns(struct jobs *jobs, struct job *job)
     order_turns(jobs, job, NULL);
 }
 
+/* A job that has lost its last rival only gains turns, so a node that is down need not agree. */
+static bool may_change(const struct jobs *jobs, const struct job *job)
+{
+    return has_answered(jobs, job) || (job->run->tenant->planned.period == 1 && has_node_down(job));
+}
+
 /* An answer serves for one change. Says whether there was any. */
 static bool change_those_who_answered(struct jobs *jobs, const GPtrArray *circle)
 {
@@ -184,7 +190,7 @@ static bool change_those_who_answered(struct jobs *jobs, const GPtrArray *circle
         const struct tenant *tenant = circle->pdata[i];
         struct job *job = jobs_by_key(jobs, tenant->job);
 
-        if (is_to_change(tenant) && has_answered(jobs, job)) {
+        if (is_to_change(tenant) && may_change(jobs, job)) {
             change_turns(jobs, job);
             changed = true;
         }

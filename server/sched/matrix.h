@@ -91,7 +91,6 @@ row_set tenant_rival_rows(const struct tenant *tenant, bool only_active);
 double tenant_share(const struct tenant *tenant);
 
 /* Visits a set of pointers, such as a tenant's rivals. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): its arguments make a declaration. */
 #define SET_FOREACH(type, each, set)                                                               \
     for (GHashTableIter each##_iter, *each##_once = set_start(&each##_iter, set); each##_once;     \
          each##_once = NULL)                                                                       \
