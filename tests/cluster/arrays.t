@@ -59,7 +59,7 @@ Each task has files of its own, named in the manner of the flag that was used.
 
 A change to a whole array passes over the tasks that cannot take it.
 
-  $ sub F -t 1-2%1 block.sh; wait_started $(elem $F 1); run qalter -j oe -N new $F; attr $(elem $F 2) Job_Name Join_Path; qdel $F
+  $ sub F -t 1-2%1 block.sh; wait_started $(elem $F 1); run qalter -j oe -N new $F; attr $(elem $F 2) Job_Name Join_Path; qdel $F; qdel all; wait_for eval '[ -z "$(qselect -s QHRE)" ]'
   2> warning: 1 of the array's tasks are left as they were: Join_Path is fixed once the job has started
   Job_Name = new-2
   Join_Path = oe
