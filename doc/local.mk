@@ -10,7 +10,9 @@ dist_man_MANS = \
 # These pages are made from the attribute tables.
 nodist_man_MANS = \
 	doc/man/pbs_job_attributes.7 doc/man/pbs_node_attributes.7 doc/man/pbs_queue_attributes.7 \
-	doc/man/pbs_resources.7 doc/man/pbs_server_attributes.7
+	doc/man/pbs_resources.7 doc/man/pbs_server_attributes.7 doc/man/pbs_user_attributes.7 \
+	doc/man/pbs_account_attributes.7 doc/man/pbs_qos_attributes.7 \
+	doc/man/pbs_reservation_attributes.7
 CLEANFILES += $(nodist_man_MANS)
 noinst_PROGRAMS += doc/man/attribute-pages
 doc_man_attribute_pages_SOURCES = doc/man/attribute_pages.c

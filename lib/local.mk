@@ -13,8 +13,9 @@ lib_libcapstan_a_SOURCES = \
 	lib/model/entity_limits.c lib/model/entity_limits.h lib/model/indices.c lib/model/indices.h \
 	lib/model/job_attributes.c lib/model/job_id.c lib/model/job_id.h lib/model/layout.c \
 	lib/model/layout.h lib/model/node_attributes.c lib/model/output_path.c \
-	lib/model/output_path.h lib/model/pro_attributes.c lib/model/queue_attributes.c \
-	lib/model/request.c lib/model/request.h lib/model/request_job.c lib/model/request_nodes.c \
+	lib/model/output_path.h lib/model/policy.c lib/model/policy.h lib/model/policy_attributes.c \
+	lib/model/pro_attributes.c lib/model/queue_attributes.c lib/model/request.c \
+	lib/model/request.h lib/model/request_job.c lib/model/request_nodes.c \
 	lib/model/request_parts.h lib/model/resource_attributes.c lib/model/rows.h \
 	lib/model/select.c lib/model/select.h lib/model/server_attributes.c lib/model/staging.c \
 	lib/model/staging.h lib/model/turns.c lib/model/turns.h lib/model/usage.c lib/model/usage.h \

@@ -13,6 +13,11 @@ static const struct page {
     {"pbs_server_attributes", &server_attributes, "the attributes of the server", "qmgr"},
     {"pbs_queue_attributes", &queue_attributes, "the attributes of a queue", "qmgr"},
     {"pbs_node_attributes", &node_attributes, "the attributes of a node", "qmgr"},
+    {"pbs_user_attributes", &user_attributes, "the attributes of a user or a group", "qmgr"},
+    {"pbs_account_attributes", &account_attributes, "the attributes of an account", "qmgr"},
+    {"pbs_qos_attributes", &qos_attributes, "the attributes of a QOS level", "qmgr"},
+    {"pbs_reservation_attributes", &reservation_attributes, "the attributes of a reservation",
+     "qmgr"},
     {"pbs_job_attributes", &job_attributes, "the attributes of a job", "qsub"},
     {"pbs_resources", &resource_attributes, "what a job can ask for with -l", "qsub"},
 };

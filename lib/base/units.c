@@ -263,6 +263,21 @@ bool parse_date(const char *text, int64_t now, int64_t *when)
     return false;
 }
 
+bool parse_iso_date(const char *text, int64_t *when)
+{
+    static const char *const forms[] = {"%Y-%m-%d", "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S",
+                                        "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+        struct tm fields = {0};
+        const char *rest = strptime(text, forms[i], &fields);
+
+        if (rest && !*rest)
+            return make_time(fields, when);
+    }
+    return false;
+}
+
 char *format_date(int64_t when)
 {
     struct tm local;
@@ -275,13 +290,17 @@ char *format_date(int64_t when)
 
 bool parse_decimal(const char *text, int64_t *millionths)
 {
+    int sign = *text == '-' ? -1 : 1;
+
+    text += sign < 0;
+
     size_t whole = strspn(text, "0123456789");
     size_t decimals = text[whole] == '.' ? strspn(text + whole + 1, "0123456789") : 0;
 
     if (whole + decimals == 0 || whole > 9 || decimals > 6
         || text[whole + (text[whole] == '.') + decimals])
         return false;
-    *millionths = (int64_t)(g_ascii_strtod(text, NULL) * 1e6 + 0.5);
+    *millionths = sign * (int64_t)(g_ascii_strtod(text, NULL) * 1e6 + 0.5);
     return true;
 }
 

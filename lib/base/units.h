@@ -6,7 +6,7 @@
 
 /* A whole decimal number from min to max. */
 bool parse_integer(const char *text, int64_t min, int64_t max, int64_t *value);
-/* A number such as 0.25, with up to six decimals, in millionths; and back. */
+/* A number such as -0.25, with up to six decimals, in millionths; and back. */
 bool parse_decimal(const char *text, int64_t *millionths);
 char *format_decimal(int64_t millionths);
 /* true, false, t, f, yes, no, y, n, on, off, 1 or 0, in any case. */
@@ -28,5 +28,7 @@ char *format_duration(int64_t seconds);
 /* qsub's [[[[CC]YY]MM]DD]hhmm[.SS] in local time. The fields that are left out are those of the
  * next such moment after `now`. */
 bool parse_date(const char *text, int64_t now, int64_t *when);
+/* YYYY-MM-DD[THH:MM[:SS]] in local time. A blank may stand for the T. */
+bool parse_iso_date(const char *text, int64_t *when);
 /* Local time, laid out like ctime(3) without the newline. */
 char *format_date(int64_t when);

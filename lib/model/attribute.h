@@ -18,28 +18,31 @@ enum role {
 };
 
 enum attribute_type {
-    TYPE_TEXT,      /* one line */
-    TYPE_BYTES,     /* anything but NUL */
-    TYPE_WORD,      /* no blanks */
-    TYPE_BOOLEAN,   /* True or False */
-    TYPE_COUNT,     /* a whole number from `min` up */
-    TYPE_INTEGER,   /* a whole number from `min` to `max` */
-    TYPE_DECIMAL,   /* a number with decimals, from `min` to `max` millionths */
-    TYPE_SECONDS,   /* a duration, shown in seconds; at least `min` */
-    TYPE_DURATION,  /* a duration, shown as HH:MM:SS; at least `min` */
-    TYPE_SIZE,      /* such as 512mb */
-    TYPE_TIME,      /* seconds since the epoch, shown as a date */
-    TYPE_CHOICE,    /* one of `choices` */
-    TYPE_LETTERS,   /* some of the letters in `choices`, or n for none */
-    TYPE_LIST,      /* words, separated by commas */
-    TYPE_LABELS,    /* a list of node properties */
-    TYPE_PATH,      /* [HOST:]/absolute/path */
-    TYPE_FILE,      /* /absolute/path */
-    TYPE_SHELLS,    /* a list of /absolute/path[@HOST] */
-    TYPE_UMASK,     /* octal */
-    TYPE_NODES,     /* as in nodes=2:ppn=4 */
-    TYPE_SELECT,    /* as in select=2:ncpus=4 */
-    TYPE_PLACE,     /* as in place=scatter:excl */
+    TYPE_TEXT,     /* one line */
+    TYPE_BYTES,    /* anything but NUL */
+    TYPE_WORD,     /* no blanks */
+    TYPE_BOOLEAN,  /* True or False */
+    TYPE_COUNT,    /* a whole number from `min` up */
+    TYPE_INTEGER,  /* a whole number from `min` to `max` */
+    TYPE_DECIMAL,  /* a number with decimals, from `min` to `max` millionths */
+    TYPE_SECONDS,  /* a duration, shown in seconds; at least `min` */
+    TYPE_DURATION, /* a duration, shown as HH:MM:SS; from `min` to any `max` */
+    TYPE_SIZE,     /* such as 512mb */
+    TYPE_TIME,     /* seconds since the epoch, shown as a date */
+    TYPE_CHOICE,   /* one of `choices` */
+    TYPE_LETTERS,  /* some of the letters in `choices`, or n for none */
+    TYPE_LIST,     /* words, separated by commas */
+    TYPE_LABELS,   /* a list of node properties */
+    TYPE_PATH,     /* [HOST:]/absolute/path */
+    TYPE_FILE,     /* /absolute/path */
+    TYPE_SHELLS,   /* a list of /absolute/path[@HOST] */
+    TYPE_UMASK,    /* octal */
+    TYPE_NODES,    /* as in nodes=2:ppn=4 */
+    TYPE_SELECT,   /* as in select=2:ncpus=4 */
+    TYPE_PLACE,    /* as in place=scatter:excl */
+    TYPE_LIMIT,    /* see lib/model/policy.h for these three */
+    TYPE_TARGET,
+    TYPE_DAYS,
     TYPE_RESOURCES, /* NAME.RESOURCE for each resource; only those in `choices`, if that is set */
     TYPE_VARIABLES, /* NAME.VARIABLE for each variable of an environment */
 };
@@ -84,6 +87,12 @@ extern const struct attribute_table resource_attributes;
 extern const struct attribute_table definition_attributes; /* of a site's own resource */
 extern const struct attribute_table scheduler_attributes;
 extern const struct attribute_table hook_attributes;
+extern const struct attribute_table user_attributes;
+extern const struct attribute_table group_attributes;
+extern const struct attribute_table account_attributes;
+extern const struct attribute_table qos_attributes;
+extern const struct attribute_table reservation_attributes;
+extern const struct attribute_table share_attributes;
 
 /* An attribute, or one resource of it. */
 struct field {

@@ -1,5 +1,11 @@
 #include "lib/model/attribute.h"
 
+/* What the scheduler knows of a job. */
+#define PLANNED(name, type, help)                                                                  \
+    {                                                                                              \
+        name, type, ROLE_NOBODY, help, .flags = ATTRIBUTE_ON_REQUEST                               \
+    }
+
 static const struct attribute rows[] = {
     {"Job_Name", TYPE_WORD, ROLE_USER, "The job's name", "STDIN", ATTRIBUTE_WHILE_RUNNING},
     {"Job_Owner", TYPE_WORD, ROLE_NOBODY, "Who submitted it, as USER@HOST"},
@@ -37,9 +43,8 @@ static const struct attribute rows[] = {
      .flags = ATTRIBUTE_WHILE_RUNNING},
     {"mtime", TYPE_TIME, ROLE_NOBODY, "When it last changed"},
     {"Output_Path", TYPE_PATH, ROLE_USER, "Where its standard output goes"},
-    {"Priority", TYPE_INTEGER, ROLE_USER,
-     "Among queues of equal priority, jobs with a higher one start first", "0", .min = -1024,
-     .max = 1023},
+    {"Priority", TYPE_INTEGER, ROLE_USER, "Counts towards its priority, by the server's weight_job",
+     "0", .min = -1024, .max = 1023},
     {"qtime", TYPE_TIME, ROLE_NOBODY, "When it entered its queue"},
     {"Rerunable", TYPE_BOOLEAN, ROLE_USER,
      "Whether it may start again, by qrerun or after one of its nodes is restarted", "True",
@@ -98,6 +103,25 @@ static const struct attribute rows[] = {
     {"job_arguments", TYPE_BYTES, ROLE_USER, "Arguments for the script, quoted as for a shell",
      .flags = ATTRIBUTE_FOR_OWNER},
     {"request_version", TYPE_COUNT, ROLE_NOBODY, "Always 1", "1"},
+    {"system_priority", TYPE_INTEGER, ROLE_OPERATOR,
+     "From setspri. Above 0, it puts the job before all that have a lower one", .max = 1000},
+    PLANNED("cpu_count", TYPE_COUNT, "The CPUs that it asks for or has"),
+    PLANNED("eligibility", TYPE_WORD,
+            "While it has yet to start: eligible; limited by a limit; stopped, if its queue or the "
+            "server is; unfit for the nodes that are up; deferred after a failed start; held; or "
+            "waiting for a time or a route"),
+    PLANNED("wait_reason", TYPE_TEXT, "Why it has not started, whatever its comment is"),
+    PLANNED("wait_remedy", TYPE_TEXT, "What would end that"),
+    PLANNED("start_priority", TYPE_TEXT, "Its priority now, with decimals"),
+    PLANNED("priority_tier", TYPE_COUNT,
+            "2 with a system_priority, 1 past overtake_age, else 0. A higher tier starts first"),
+    PLANNED("priority_factors", TYPE_LIST,
+            "NAME=VALUE for each factor that is not 0, before its weight_NAME"),
+    PLANNED("priority_components", TYPE_LIST,
+            "What credentials, fair share, size and service add to its priority"),
+    PLANNED("reserved_start", TYPE_TIME, "If it has a reservation: the latest that it will start"),
+    PLANNED("reserved_hosts", TYPE_TEXT, "What that has, as NODE:ppn=CPUS+..."),
+    PLANNED("backfilled", TYPE_BOOLEAN, "Whether it started before a job that had a reservation"),
     {"events", TYPE_BYTES, ROLE_NOBODY,
      "For tracejob: what has happened to it that its other attributes do not show, the oldest "
      "first. Each line is a time in milliseconds, a blank, and text",

@@ -1,4 +1,4 @@
-/* Rows for the names that dumps of TORQUE and PBS Pro hold, and that Capstan does not act on. */
+/* Rows that several tables have, and those for the names in dumps that Capstan does not act on. */
 #pragma once
 
 #include "lib/model/attribute.h"
@@ -39,12 +39,15 @@
     }
 
 #define NO_POLLING "Capstan acts on events, and polls nothing"
-#define NO_PREEMPTION "soft limits choose jobs to preempt, and Capstan preempts none"
+#define NO_PREEMPTION                                                                              \
+    "Capstan preempts by QOS; its soft limits are job_limit, cpu_limit and node_limit"
 #define NO_CHECKPOINTS "Capstan takes no checkpoints"
-#define NO_RESERVATIONS "Capstan has no advance reservations"
+#define NO_RESERVATIONS                                                                            \
+    "in Capstan only operators make reservations; see pbs_reservation_attributes(7)"
 #define NO_PROVISIONING "Capstan neither installs nodes nor manages their power"
 #define NO_KERBEROS "Capstan knows users by MUNGE, and handles no other credentials"
-#define ONE_POLICY "Capstan starts jobs in order of priority, wherever they fit"
+#define ONE_POLICY                                                                                 \
+    "Capstan has settings of its own for its policy; see the Scheduling page of its manual"
 #define TORQUE_ONLY "it tunes a part of TORQUE that Capstan does not have"
 #define PRO_ONLY "it tunes a part of PBS Pro that Capstan does not have"
 
@@ -73,4 +76,21 @@
     {                                                                                              \
         "max_group_res_soft", TYPE_RESOURCES, ROLE_MANAGER, NO_PREEMPTION,                         \
             .flags = ATTRIBUTE_INERT                                                               \
+    }
+
+/* What users, groups, accounts, queues and QOS levels all have. */
+#define SHARE_ROWS                                                                                 \
+    {"fairshare_target", TYPE_TARGET, ROLE_OPERATOR, "Its due share of all usage"},                \
+        {"job_limit", TYPE_LIMIT, ROLE_OPERATOR,                                                   \
+         "The most of its jobs that may run at once. Past a soft limit they get only what no "     \
+         "other job can use"},                                                                     \
+        {"cpu_limit", TYPE_LIMIT, ROLE_OPERATOR, "The same for the CPUs that they have together"}, \
+    {                                                                                              \
+        "node_limit", TYPE_LIMIT, ROLE_OPERATOR,                                                   \
+            "The same for the distinct nodes that they are on"                                     \
+    }
+#define QOS_ROWS                                                                                   \
+    {"qos_default", TYPE_WORD, ROLE_MANAGER, "The QOS of its jobs that ask for none"},             \
+    {                                                                                              \
+        "qos_list", TYPE_LIST, ROLE_MANAGER, "Other QOS levels that its jobs may ask for"          \
     }

@@ -1,3 +1,4 @@
+#include "lib/model/policy.h"
 #include "lib/model/rows.h"
 #include "lib/model/turns.h"
 
@@ -8,6 +9,18 @@
 #define NO_DEFAULT_FLAGS "commands take no default flags; a submit filter can add directives"
 #define ONE_REQUEUE_RULE                                                                           \
     "a rerunnable job is requeued when its start fails or its node is restarted"
+
+#define MOST_WEIGHT INT64_C(999999999000000)
+#define WEIGHT_FROM(least, name, fallback, help)                                                   \
+    {                                                                                              \
+        "weight_" name, TYPE_DECIMAL, ROLE_MANAGER, "The priority that a job gets for " help,      \
+            fallback, .min = (least), .max = MOST_WEIGHT                                           \
+    }
+#define WEIGHT(name, fallback, help) WEIGHT_FROM(-MOST_WEIGHT, name, fallback, help)
+#define CAP(name, help)                                                                            \
+    {                                                                                              \
+        "cap_" name, TYPE_DECIMAL, ROLE_MANAGER, help, .min = 1, .max = MOST_WEIGHT                \
+    }
 
 static const struct attribute rows[] = {
     {"server_state", TYPE_WORD, ROLE_NOBODY, "Active while scheduling is on, else Idle"},
@@ -78,6 +91,66 @@ static const struct attribute rows[] = {
      "How a job's chunks share nodes: on distinct nodes where they can, doubled up first, or never "
      "doubled up",
      "flexible", .choices = "flexible,pack,exactnode"},
+    {"node_allocation", TYPE_CHOICE, ROLE_MANAGER,
+     "Which of the nodes that would do a job gets: those that it fits most tightly, the emptiest, "
+     "the first or last by name, the smallest, or those with the lowest load",
+     "tightest", .choices = "tightest,emptiest,first,last,smallest,least_loaded"},
+    {"backfill", TYPE_BOOLEAN, ROLE_MANAGER,
+     "Whether a job may start before one that has a reservation, if it does not delay that",
+     "True"},
+    {"reservation_depth", TYPE_INTEGER, ROLE_MANAGER,
+     "How many of the first jobs that cannot start get a reservation: 1 is EASY backfill, 1000 "
+     "conservative, and with 0 small jobs can keep a large one waiting",
+     "1", .max = MOST_RESERVED_JOBS},
+    {"overtake_age", TYPE_DURATION, ROLE_MANAGER,
+     "Jobs that have waited so long go first, the oldest first, and each gets a reservation",
+     .min = 1},
+    WEIGHT("user", "1", "each point of its user's Priority"),
+    WEIGHT("group", "1", "each point of its group's Priority"),
+    WEIGHT("account", "1", "each point of its account's Priority"),
+    WEIGHT("queue", "1000000", "each point of its queue's Priority"),
+    WEIGHT("qos", "1000000", "each point of its QOS's Priority"),
+    WEIGHT("job", "100", "each point of qsub -p, up to max_job_priority"),
+    WEIGHT("fairshare_user", "100", "each point that its user is below its fairshare_target"),
+    WEIGHT("fairshare_group", "0", "each point that its group is below its fairshare_target"),
+    WEIGHT("fairshare_account", "0", "each point that its account is below its fairshare_target"),
+    WEIGHT("fairshare_queue", "0", "each point that its queue is below its fairshare_target"),
+    WEIGHT("fairshare_qos", "0", "each point that its QOS is below its fairshare_target"),
+    WEIGHT("nodes", "0", "each node that it asks for"),
+    WEIGHT("cpus", "0", "each CPU"),
+    WEIGHT("memory", "0", "each megabyte"),
+    WEIGHT("walltime", "0", "each second of its walltime"),
+    WEIGHT("cpu_seconds", "0", "each of those on each CPU"),
+    WEIGHT_FROM(0, "queue_time", "1", "each minute since it was submitted"),
+    WEIGHT_FROM(0, "xfactor", "0",
+                "its expansion factor: the time queued and its walltime, over its walltime"),
+    CAP("queue_time", "The most minutes that count"),
+    CAP("xfactor", "The highest expansion factor that counts"),
+    CAP("fairshare", "The most priority that fair share gives or takes"),
+    CAP("size", "The most priority that nodes, CPUs, memory and walltime give or take together"),
+    {"max_job_priority", TYPE_INTEGER, ROLE_MANAGER,
+     "The highest qsub -p that counts. With 0, users can only lower their jobs", "1023",
+     .max = 1023},
+    {"xfactor_min_walltime", TYPE_DURATION, ROLE_MANAGER,
+     "The least walltime that the expansion factor is divided by", "00:00:01", .min = 1},
+    {"predict_walltime", TYPE_BOOLEAN, ROLE_MANAGER,
+     "Whether a priority goes by the mean of the user's last two run times, where that is below "
+     "the "
+     "walltime. Reservations always go by the walltime",
+     "False"},
+    {"fairshare", TYPE_CHOICE, ROLE_MANAGER,
+     "Whether usage is recorded, and how far below a target it is: by the target less the usage, "
+     "or "
+     "by 1 less the usage over the target",
+     "off", .choices = "off,difference,ratio"},
+    {"fairshare_interval", TYPE_DURATION, ROLE_MANAGER, "The length of a window of usage",
+     "12:00:00", .min = 1},
+    {"fairshare_depth", TYPE_INTEGER, ROLE_MANAGER, "How many windows count, with the present one",
+     "8", .min = 1, .max = 100},
+    {"fairshare_decay", TYPE_DECIMAL, ROLE_MANAGER,
+     "How much a window counts beside the next newer one", "1", .max = 1000000},
+    {"preempt_policy", TYPE_CHOICE, ROLE_MANAGER, "What becomes of a job that is preempted",
+     "requeue", .choices = "requeue,suspend"},
     {"gang_slice", TYPE_DECIMAL, ROLE_MANAGER,
      "The seconds for which a row of time-shared jobs runs before the next", "1", .min = 10000,
      .max = INT64_C(3600000000)},

@@ -5,6 +5,7 @@
 
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/model/policy.h"
 #include "lib/model/request.h"
 #include "lib/model/select.h"
 
@@ -50,9 +51,9 @@ static char *parse_truth(const struct attribute *row, const char *text)
 
 static char *parse_number(const struct attribute *row, const char *text)
 {
-    int64_t max = row->type == TYPE_INTEGER || row->type == TYPE_DECIMAL ? row->max
-                : row->type == TYPE_COUNT                                ? G_MAXINT32
-                                                                         : LAST_TIME;
+    int64_t max = row->max || row->type == TYPE_INTEGER ? row->max
+                : row->type == TYPE_COUNT               ? G_MAXINT32
+                                                        : LAST_TIME;
     int64_t number;
 
     if (!value_magnitude(row, text, &number) || number < row->min || number > max)
@@ -152,6 +153,34 @@ static char *parse_umask(const struct attribute *row, const char *text)
              : NULL;
 }
 
+static char *parse_limit(const struct attribute *row, const char *text)
+{
+    struct limit limit;
+
+    return !limit_parse(text, &limit) ? NULL
+         : limit.soft == limit.hard
+             ? g_strdup_printf("%" PRId64, limit.hard)
+             : g_strdup_printf("%" PRId64 ",%" PRId64, limit.soft, limit.hard);
+}
+
+static char *parse_target(const struct attribute *row, const char *text)
+{
+    struct target target;
+
+    return target_parse(text, &target) ? g_strdup_printf("%g%s", target.percent,
+                                                         !target.lowers   ? "+"
+                                                         : !target.raises ? "-"
+                                                                          : "")
+                                       : NULL;
+}
+
+static char *parse_days(const struct attribute *row, const char *text)
+{
+    unsigned days;
+
+    return days_parse(text, &days) ? days_format(days) : NULL;
+}
+
 static const struct {
     char *(*parse)(const struct attribute *row, const char *text);
     const char *rule;
@@ -166,7 +195,7 @@ static const struct {
     [TYPE_SECONDS] = {parse_number, "a number of seconds"},
     [TYPE_DURATION] = {parse_number, "a duration such as 1:30:00, 5400 or 90m"},
     [TYPE_SIZE] = {parse_byte_count, "a size such as 512mb or 4gb"},
-    [TYPE_TIME] = {parse_number, "a time"},
+    [TYPE_TIME] = {parse_number, "a time such as 2027-01-05T08:00, or seconds since the epoch"},
     [TYPE_CHOICE] = {parse_choice, "one of"},
     [TYPE_LETTERS] = {parse_letters, "n, or any of the letters"},
     [TYPE_LIST] = {parse_list, "a list of words, separated by commas"},
@@ -178,6 +207,10 @@ static const struct {
     [TYPE_NODES] = {parse_word, "a count or a name, then options, as in 2:ppn=4:fast+n7"},
     [TYPE_SELECT] = {parse_word, "a count, then resources, as in 2:ncpus=4:mem=8gb"},
     [TYPE_PLACE] = {parse_word, "an arrangement, a sharing or both, as in scatter:excl"},
+    [TYPE_LIMIT] = {parse_limit,
+                    "a count, or a soft one and a hard one that is no lower, as in 2,4"},
+    [TYPE_TARGET] = {parse_target, "a percentage such as 25, or 25+ for a floor or 25- for a cap"},
+    [TYPE_DAYS] = {parse_days, "days such as Mon,Wed or Mon-Fri, or all"},
     [TYPE_RESOURCES] = {NULL, "a value for each resource, as NAME.RESOURCE = VALUE"},
     [TYPE_VARIABLES] = {NULL, "variables, given with qsub -v or -V"},
 };
@@ -212,6 +245,8 @@ char *value_rule(const struct attribute *row)
     if (row->type == TYPE_DECIMAL)
         return g_strdup_printf("%s from %g to %g", rule, (double)row->min / 1e6,
                                (double)row->max / 1e6);
+    if (row->type == TYPE_DURATION && row->max)
+        return g_strdup_printf("HH:MM:SS, up to %" PRId64 " hours", (row->max + 1) / 3600);
     if (row->type == TYPE_INTEGER)
         return g_strdup_printf("%s from %" PRId64 " to %" PRId64, rule, row->min, row->max);
     if (row->type == TYPE_COUNT || (row->type == TYPE_SECONDS && row->min))
@@ -228,8 +263,10 @@ bool value_magnitude(const struct attribute *row, const char *text, int64_t *num
     switch (row->type) {
     case TYPE_COUNT:
     case TYPE_INTEGER:
-    case TYPE_TIME:
         return parse_integer(text, INT64_MIN / 2, INT64_MAX / 2, number);
+    case TYPE_TIME:
+        return parse_integer(text, INT64_MIN / 2, INT64_MAX / 2, number)
+            || parse_iso_date(text, number);
     case TYPE_DECIMAL:
         return parse_decimal(text, number);
     case TYPE_SECONDS:

@@ -25,6 +25,18 @@
 #define OPTION_PURGE "purge"
 /* MSG_HOLD and MSG_RELEASE. */
 #define OPTION_HOLDS "holds"
+/* MSG_RELEASE: also end its back-off after failed starts, and let it try the same nodes again. */
+#define OPTION_DEFERRAL "deferral"
+/* MSG_FORECAST and MSG_DRY_RUN answer with each job's queue and cpu_count, its
+ * Resource_List.walltime if it has one, and these, supposing that all jobs run to their limits and
+ * no others come. One that has no start has a wait_reason. An array has its first task's. */
+#define FORECAST_START "start_time"
+#define FORECAST_END "comp_time"
+#define FORECAST_HOSTS "exec_host"
+/* MSG_OPENINGS takes user, group, account, queue and qos: whom a job would run for, by default the
+ * caller. It answers with each node that such a job could start on now. The value is a list of
+ * CPUS:SECONDS, the most CPUs first: so many are free for so long, or with 0 for ever. */
+#define OPENING_CPUS "cpus"
 /* MSG_RUN. */
 #define OPTION_HOSTS "hosts"
 /* MSG_SIGNAL, and the detail of MSG_ORDER_SIGNAL. */

@@ -28,6 +28,9 @@ static const struct message_form forms[] = {
     {MSG_MOVE, "move", CODEC_OF(job_args), .has_token = true},
     {MSG_SWAP, "swap", CODEC_OF(job_args), .has_token = true},
     {MSG_SHUTDOWN, "shutdown", CODEC_OF(attrs), .has_token = true},
+    {MSG_FORECAST, "forecast", CODEC_OF(forecast_args), CODEC_OF(status_page)},
+    {MSG_DRY_RUN, "dry run", CODEC_OF(submit_args), CODEC_OF(object_status)},
+    {MSG_OPENINGS, "openings", CODEC_OF(attrs), CODEC_OF(status_page)},
     {MSG_NODE_REGISTER, "node registration", CODEC_OF(registration), CODEC_OF(node_terms)},
     {MSG_NODE_REPORT, "node report", CODEC_OF(node_report), CODEC_OF(node_terms)},
     {MSG_RUN_PROGRESS, "run progress", CODEC_OF(run_note)},
@@ -131,6 +134,12 @@ const struct attribute_table *attributes_of(enum object_kind kind)
         [OBJECT_RESOURCE] = &definition_attributes,
         [OBJECT_SCHEDULER] = &scheduler_attributes,
         [OBJECT_HOOK] = &hook_attributes,
+        [OBJECT_USER] = &user_attributes,
+        [OBJECT_GROUP] = &group_attributes,
+        [OBJECT_ACCOUNT] = &account_attributes,
+        [OBJECT_QOS] = &qos_attributes,
+        [OBJECT_RESERVATION] = &reservation_attributes,
+        [OBJECT_SHARE] = &share_attributes,
     };
 
     return (unsigned)kind < G_N_ELEMENTS(tables) ? tables[kind] : NULL;

@@ -45,6 +45,9 @@ enum message_type {
     MSG_MOVE = 29,
     MSG_SWAP = 30,
     MSG_SHUTDOWN = 31,
+    MSG_FORECAST = 32,
+    MSG_DRY_RUN = 33,
+    MSG_OPENINGS = 34,
 
     /* From nodes. A keeper sends MSG_RUN_PROGRESS to its mom too. */
     MSG_NODE_REGISTER = 64,
@@ -126,7 +129,13 @@ enum object_kind {
     OBJECT_NODE = 3,
     OBJECT_RESOURCE = 4,
     OBJECT_SCHEDULER = 5,
-    OBJECT_HOOK = 6
+    OBJECT_HOOK = 6,
+    OBJECT_USER = 7,
+    OBJECT_GROUP = 8,
+    OBJECT_ACCOUNT = 9,
+    OBJECT_QOS = 10,
+    OBJECT_RESERVATION = 11,
+    OBJECT_SHARE = 12 /* only listed: usage for fair share, as "total" and as KIND.NAME */
 };
 
 enum comparison {
@@ -189,6 +198,10 @@ struct submit_args {
 
 struct submit_result {
     wire_name job_id;
+};
+
+struct forecast_args {
+    wire_name job_ids<4096>;
 };
 
 struct job_args {

@@ -6,9 +6,9 @@
 
 #define LONGEST_NAME 64
 
-static int compare_names(const void *a, const void *b, void *unused)
+static int compare_names(const void *a, const void *b, void *kind)
 {
-    return g_ascii_strcasecmp(a, b);
+    return catalogue_is_of_people(GPOINTER_TO_INT(kind)) ? strcmp(a, b) : g_ascii_strcasecmp(a, b);
 }
 
 static void free_attributes(void *attributes)
@@ -21,7 +21,8 @@ void catalogue_init(struct catalogue *catalogue)
 {
     *catalogue = (struct catalogue){.resources = {"resource"}};
     for (int i = 0; i < CATALOGUE_KINDS; i++)
-        catalogue->objects[i] = g_tree_new_full(compare_names, NULL, g_free, free_attributes);
+        catalogue->objects[i] = g_tree_new_full(compare_names, GINT_TO_POINTER(OBJECT_RESOURCE + i),
+                                                g_free, free_attributes);
 }
 
 void catalogue_clear(struct catalogue *catalogue)
@@ -87,7 +88,7 @@ static char *key_of(const struct catalogue *catalogue, enum object_kind kind, co
 
 void catalogue_load(struct catalogue *catalogue, const char *key, struct attrs *attributes)
 {
-    for (enum object_kind kind = OBJECT_RESOURCE; kind <= OBJECT_HOOK; kind++) {
+    for (enum object_kind kind = OBJECT_RESOURCE; kind <= OBJECT_RESERVATION; kind++) {
         const char *name = attrs_member_of(key, attributes_of(kind)->object);
 
         if (name)
@@ -108,13 +109,26 @@ const struct attrs *catalogue_find(const struct catalogue *catalogue, enum objec
     return found;
 }
 
+static bool check_name(enum object_kind kind, const char *name, GError **error)
+{
+    const char *punctuation = kind < OBJECT_USER ? "-_" : "-_.";
+
+    if (catalogue_is_of_people(kind))
+        return (*name && strlen(name) <= LONGEST_NAME && text_is_word(name, "-_.@$/:+\\"))
+            || refuse(error, PBSE_IVALREQ, "The name of a%s %s is one word of up to %d bytes",
+                      kind == OBJECT_ACCOUNT ? "n" : "", attributes_of(kind)->object, LONGEST_NAME);
+    return (g_ascii_isalpha(*name) && text_is_word(name, punctuation)
+            && strlen(name) <= LONGEST_NAME)
+        || refuse(error, PBSE_IVALREQ,
+                  "A %s's name is a letter, then up to %d letters, digits or any of %s",
+                  attributes_of(kind)->object, LONGEST_NAME - 1, punctuation);
+}
+
 bool catalogue_set(struct catalogue *catalogue, struct batch *batch, enum object_kind kind,
                    const char *name, struct attrs *attributes, GError **error)
 {
-    if (!g_ascii_isalpha(*name) || !text_is_word(name, "-_") || strlen(name) > LONGEST_NAME)
-        return refuse(error, PBSE_IVALREQ,
-                      "A %s's name is a letter, then up to %d letters, digits, '-' or '_'",
-                      attributes_of(kind)->object, LONGEST_NAME - 1);
+    if (!check_name(kind, name, error))
+        return false;
 
     g_autofree char *key = key_of(catalogue, kind, name);
 

@@ -1,12 +1,12 @@
-/* The objects of PBS Pro that are kept and printed back, and do nothing: a site's own resources,
- * schedulers and hooks. */
+/* The objects that are only a name and attributes: users, groups, accounts, QOS levels and
+ * reservations; and PBS Pro's resources, schedulers and hooks, which are kept and do nothing. */
 #pragma once
 
 #include "lib/model/attribute.h"
 #include "lib/wire/protocol.h"
 #include "server/world/world.h"
 
-#define CATALOGUE_KINDS (OBJECT_HOOK - OBJECT_RESOURCE + 1)
+#define CATALOGUE_KINDS (OBJECT_RESERVATION - OBJECT_RESOURCE + 1)
 
 struct catalogue {
     GTree *objects[CATALOGUE_KINDS];  /* names to struct attrs */
@@ -21,6 +21,11 @@ void catalogue_load(struct catalogue *catalogue, const char *key, struct attrs *
 static inline GTree *catalogue_objects(const struct catalogue *catalogue, enum object_kind kind)
 {
     return catalogue->objects[kind - OBJECT_RESOURCE];
+}
+
+static inline bool catalogue_is_of_people(enum object_kind kind)
+{
+    return kind >= OBJECT_USER && kind <= OBJECT_ACCOUNT;
 }
 
 const struct attrs *catalogue_find(const struct catalogue *catalogue, enum object_kind kind,

@@ -174,9 +174,10 @@ static bool manage_catalogue(struct call *call, const struct manage_args *argume
     enum object_kind kind = arguments->kind;
     const char *name = arguments->name;
     bool create = arguments->verb == MANAGE_CREATE;
-    /* PBS Pro always has this one, so dumps set it with or without creating it. */
-    bool implied =
-        kind == OBJECT_SCHEDULER && text_equal(name, "default") && arguments->verb != MANAGE_DELETE;
+    /* People exist without being created, and so in PBS Pro does this scheduler. */
+    bool implied = arguments->verb != MANAGE_DELETE
+                && (catalogue_is_of_people(kind)
+                    || (kind == OBJECT_SCHEDULER && text_equal(name, "default")));
     const struct attrs *old =
         catalogue_find(catalogue, kind, name, create || implied ? NULL : error);
     g_auto(Edit) edit = {.values = attrs_copy(old ?: &(struct attrs){0}),
@@ -192,6 +193,7 @@ static bool manage_catalogue(struct call *call, const struct manage_args *argume
             || !text_equal(attrs_get(old, "type"), attrs_get(&edit.values, "type")))
         && !resource_is_unused(call->server, name, error))
         return false;
+    call->server->config.epoch++;
     if (arguments->verb == MANAGE_DELETE) {
         catalogue_delete(catalogue, batch, kind, name);
         return true;
@@ -231,6 +233,11 @@ bool request_manage(struct call *call, GError **error)
         [OBJECT_RESOURCE] = {manage_catalogue, "resource"},
         [OBJECT_SCHEDULER] = {manage_catalogue, "sched"},
         [OBJECT_HOOK] = {manage_catalogue, "hook"},
+        [OBJECT_USER] = {manage_catalogue, "user"},
+        [OBJECT_GROUP] = {manage_catalogue, "group"},
+        [OBJECT_ACCOUNT] = {manage_catalogue, "account"},
+        [OBJECT_QOS] = {manage_catalogue, "qos"},
+        [OBJECT_RESERVATION] = {manage_catalogue, "reservation"},
     };
     const struct manage_args *arguments = call->arguments;
 
@@ -240,7 +247,8 @@ bool request_manage(struct call *call, GError **error)
         return refuse(
             error, PBSE_IVALREQ,
             "The server can be set, and other objects but jobs can be created, set and deleted");
-    if (arguments->verb != MANAGE_SET && call->asker.role < ROLE_MANAGER)
+    if (arguments->verb != MANAGE_SET && arguments->kind != OBJECT_RESERVATION
+        && call->asker.role < ROLE_MANAGER)
         return refuse(error, PBSE_PERM, "Only a manager may create or delete a %s",
                       objects[arguments->kind].name);
     if (!objects[arguments->kind].manage(call, arguments, error))

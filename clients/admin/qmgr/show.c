@@ -43,7 +43,8 @@ static void print_heading(struct output *output, const char *object, const char 
         return;
     }
     if (!output->headed)
-        printf("#\n# Create %ss and set their %s.\n#\n", object,
+        printf("#\n# Create %ss and set their %s.\n#\n",
+               output->kind == OBJECT_QOS ? "QOS level" : object,
                output->kind == OBJECT_NODE || output->kind == OBJECT_RESOURCE ? "properties"
                                                                               : "attributes");
     output->headed = true;
@@ -74,8 +75,9 @@ static void print_object(const struct object_status *object, void *context)
 /* In an order in which each finds what it refers to. */
 static bool print_everything(struct client *client, GError **error)
 {
-    static const enum object_kind kinds[] = {OBJECT_RESOURCE, OBJECT_QUEUE, OBJECT_SERVER,
-                                             OBJECT_SCHEDULER, OBJECT_HOOK};
+    static const enum object_kind kinds[] = {
+        OBJECT_RESOURCE, OBJECT_QUEUE, OBJECT_SERVER, OBJECT_SCHEDULER, OBJECT_HOOK,
+        OBJECT_QOS,      OBJECT_USER,  OBJECT_GROUP,  OBJECT_ACCOUNT,   OBJECT_RESERVATION};
 
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (!client_list(client, (struct status_args){kinds[i]}, print_object,

@@ -23,10 +23,19 @@ static const struct keyword verbs[] = {
 };
 
 static const struct keyword objects[] = {
-    {"server", OBJECT_SERVER},   {"queues", OBJECT_QUEUE},
-    {"nodes", OBJECT_NODE},      {"resources", OBJECT_RESOURCE},
-    {"sched", OBJECT_SCHEDULER}, {"hooks", OBJECT_HOOK},
-    {"pbshooks", OBJECT_HOOK},   {NULL},
+    {"server", OBJECT_SERVER},
+    {"queues", OBJECT_QUEUE},
+    {"nodes", OBJECT_NODE},
+    {"resources", OBJECT_RESOURCE},
+    {"sched", OBJECT_SCHEDULER},
+    {"hooks", OBJECT_HOOK},
+    {"pbshooks", OBJECT_HOOK},
+    {"users", OBJECT_USER},
+    {"groups", OBJECT_GROUP},
+    {"accounts", OBJECT_ACCOUNT},
+    {"qos", OBJECT_QOS},
+    {"reservations", OBJECT_RESERVATION},
+    {NULL},
 };
 
 /* Any keyword may be cut short. */
@@ -213,7 +222,8 @@ bool statement_parse(const char *text, struct statement *statement, GError **err
     if (!object) {
         fail(error, PBSE_IVALREQ, second ? "Illegal object type: %s." : "No object type given%s",
              second ?: "");
-        return explain(error, "The objects are server, queue, node, resource, sched and hook");
+        return explain(error, "The objects are server, queue, node, user, group, account, qos, "
+                              "reservation, resource, sched and hook");
     }
     statement->kind = object->meaning;
     return parse_names(&lexer, statement, error) && parse_changes(&lexer, statement, error);
