@@ -44,11 +44,12 @@ bin_qstat_LDADD = $(LDADD) $(JANSSON_LIBS)
 bin_PROGRAMS += bin/qsub
 bin_qsub_SOURCES = \
 	clients/user/qsub/directive_words.c clients/user/qsub/directive_words.h \
-	clients/user/qsub/directives.c clients/user/qsub/directives.h clients/user/qsub/filter.c \
-	clients/user/qsub/filter.h clients/user/qsub/interactive.c clients/user/qsub/interactive.h \
-	clients/user/qsub/main.c clients/user/qsub/script.c clients/user/qsub/script.h \
-	clients/user/qsub/site_config.c clients/user/qsub/site_config.h \
-	clients/user/qsub/submission.c clients/user/qsub/submission.h
+	clients/user/qsub/directives.c clients/user/qsub/directives.h clients/user/qsub/dry_run.c \
+	clients/user/qsub/dry_run.h clients/user/qsub/filter.c clients/user/qsub/filter.h \
+	clients/user/qsub/interactive.c clients/user/qsub/interactive.h clients/user/qsub/main.c \
+	clients/user/qsub/script.c clients/user/qsub/script.h clients/user/qsub/site_config.c \
+	clients/user/qsub/site_config.h clients/user/qsub/submission.c \
+	clients/user/qsub/submission.h
 
 bin_PROGRAMS += bin/qwait
 bin_qwait_SOURCES = clients/user/qwait.c
@@ -123,6 +124,61 @@ bin_qmgr_LDADD = $(LDADD) $(EDIT_LIBS)
 
 bin_PROGRAMS += bin/qrun
 bin_qrun_SOURCES = clients/admin/qrun.c
+
+noinst_LIBRARIES += clients/libpolicy.a
+clients_libpolicy_a_SOURCES = \
+	clients/policy/bookings.c clients/policy/bookings.h clients/policy/cells.c \
+	clients/policy/cells.h clients/policy/command.c clients/policy/command.h \
+	clients/policy/forecast.c clients/policy/forecast.h clients/policy/nodes.c \
+	clients/policy/nodes.h clients/policy/objects.c clients/policy/objects.h \
+	clients/policy/workload.c clients/policy/workload.h
+policy_ldadd = clients/libpolicy.a $(LDADD)
+
+bin_PROGRAMS += bin/checkjob
+bin_checkjob_SOURCES = clients/policy/checkjob.c
+bin_checkjob_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/checknode
+bin_checknode_SOURCES = clients/policy/checknode.c
+bin_checknode_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/diagnose
+bin_diagnose_SOURCES = \
+	clients/policy/diagnose/main.c clients/policy/diagnose/priorities.c \
+	clients/policy/diagnose/reports.h clients/policy/diagnose/shares.c
+bin_diagnose_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/releasehold
+bin_releasehold_SOURCES = clients/policy/releasehold.c
+bin_releasehold_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/releaseres
+bin_releaseres_SOURCES = clients/policy/releaseres.c
+bin_releaseres_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/setres
+bin_setres_SOURCES = clients/policy/setres.c
+bin_setres_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/setspri
+bin_setspri_SOURCES = clients/policy/setspri.c
+bin_setspri_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/showbf
+bin_showbf_SOURCES = clients/policy/showbf.c
+bin_showbf_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/showq
+bin_showq_SOURCES = clients/policy/showq.c
+bin_showq_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/showres
+bin_showres_SOURCES = clients/policy/showres.c
+bin_showres_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/showstart
+bin_showstart_SOURCES = clients/policy/showstart.c
+bin_showstart_LDADD = $(policy_ldadd)
 
 bin_PROGRAMS += bin/pbs_local
 bin_pbs_local_SOURCES = \

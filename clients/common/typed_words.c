@@ -228,7 +228,7 @@ static char *mend_option(const char *word)
          (length = pasted_read(word, LOOKALIKE_BLANKS, &plain)) && plain == PASTED_INVISIBLE;)
         word += length;
     /* Word processors make one long dash of two. */
-    return g_strconcat(list_contains("help,version", word) ? "--" : "-", word, NULL);
+    return g_strconcat(list_contains("help,version,dry-run", word) ? "--" : "-", word, NULL);
 }
 
 /* On the command line a dash by itself is also standard input. */

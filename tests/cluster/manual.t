@@ -1,7 +1,8 @@
 Each program has --help, --version and a man page that names all its options.
 
   $ prefix=$(dirname "$(command -v qsub)")/..
-  $ for path in "$prefix"/bin/pbs[!-]* "$prefix"/bin/momctl "$prefix"/bin/q* "$prefix"/bin/tracejob "$prefix"/sbin/*; do
+  $ for path in "$prefix"/bin/pbs[!-]* "$prefix"/bin/momctl "$prefix"/bin/q* "$prefix"/bin/tracejob \
+  >   "$prefix"/bin/check* "$prefix"/bin/diagnose "$prefix"/bin/release* "$prefix"/bin/s[eh]* "$prefix"/sbin/*; do
   >   name=$(basename $path); page=$(ls "$prefix"/share/man/man[18]/$name.[18])
   >   $name --version | grep -q '^Version: 6\.1\.3-capstan-' || echo "$name: no version"
   >   $name --help | grep -q "^usage: $name " || echo "$name: no help"
@@ -10,7 +11,7 @@ Each program has --help, --version and a man page that names all its options.
   >   done
   >   echo $name
   > done | paste -s -d ' '
-  pbs_gang pbs_local pbs_tmrsh pbsdsh pbsnodes momctl qalter qdel qdisable qenable qhist qhold qmgr qmove qmsg qorder qpeek qrerun qrls qrun qselect qsig qstart qstat qstop qsub qterm qwait tracejob pbs_mom pbs_server
+  pbs_gang pbs_local pbs_tmrsh pbsdsh pbsnodes momctl qalter qdel qdisable qenable qhist qhold qmgr qmove qmsg qorder qpeek qrerun qrls qrun qselect qsig qstart qstat qstop qsub qterm qwait tracejob checkjob checknode diagnose releasehold releaseres setres setspri showbf showq showres showstart pbs_mom pbs_server
   $ mandoc -T lint -W warning $(grep -L "^\.so " "$prefix"/share/man/man*/*)
 
 The pages of attributes are made from the tables.

@@ -7,6 +7,7 @@
 #include "clients/common/typed_words.h"
 #include "clients/common/variables.h"
 #include "clients/user/qsub/directives.h"
+#include "clients/user/qsub/dry_run.h"
 #include "clients/user/qsub/filter.h"
 #include "clients/user/qsub/interactive.h"
 #include "clients/user/qsub/script.h"
@@ -43,6 +44,8 @@ static const struct program program = {
         {'w', "FOLDER", "the job's PBS_O_WORKDIR"},
         {'x', NULL, "with -I, run the command that follows instead of a shell"},
         {'z', NULL, "do not print the id"},
+        {FLAG_DRY_RUN, NULL, "submit nothing; say whether, where and when the job would start",
+         "dry-run"},
         {'D', "FOLDER", .lacks = "chroot for jobs"},
         {'L', "TASKS", .lacks = "NUMA task requests"},
         {'E', NULL, .lacks = "Moab to export the environment to"},
@@ -103,6 +106,8 @@ static int submit(struct submission *submission, const GString *script, const ch
     g_auto(Servers) servers = {
         .patience_s = (int)attrs_get_number(options, "b", submission->site->patience_s)};
     g_auto(submit_result) result = {0};
+    g_auto(object_status) forecast = {0};
+    bool dry = attrs_get(options, "dry-run") != NULL;
     g_autoptr(GError) error = NULL;
     g_autofree char *queue = NULL;
     struct client *client = servers_split(&servers, attrs_get(options, "q") ?: "", &queue, &error);
@@ -112,10 +117,16 @@ static int submit(struct submission *submission, const GString *script, const ch
     struct submit_args request = {
         queue, submission->attributes, environment, {(u_int)script->len, script->str}};
 
-    if (!client || !call_server(client, MSG_SUBMIT, &request, &result, &error)) {
+    if (!client
+        || !(dry ? call_server(client, MSG_DRY_RUN, &request, &forecast, &error)
+                 : call_server(client, MSG_SUBMIT, &request, &result, &error))) {
         say_problem(error->code == PBSE_NOSERVER ? "%s" : "submit error (%s)", error->message);
         say_hint(error);
         return exit_status_for(error);
+    }
+    if (dry) {
+        dry_run_report(&forecast);
+        return cli_finish(EXIT_SUCCESS);
     }
     if (attrs_get(options, "I"))
         return interactive_attend(client, result.job_id, attrs_get(options, "z"));
@@ -206,6 +217,8 @@ int main(int argc, char **argv)
     const char *path =
         has_program || text_equal(arguments.operands[0], "-") ? NULL : arguments.operands[0];
     const char *prefix = arguments_value(&arguments, 'C') ?: g_getenv("PBS_DPREFIX") ?: "#PBS";
+    g_auto(GStrv) words =
+        arguments_have(&arguments, FLAG_DRY_RUN) ? dry_run_strip(argv + 1) : g_strdupv(argv + 1);
     g_auto(SiteConfig) site = {0};
     g_auto(Submission) submission = {&site};
     g_autoptr(GError) error = NULL;
@@ -219,7 +232,7 @@ int main(int argc, char **argv)
 
     if (!script || !site_config_read(&site, &error))
         return report(error, EXIT_FAILURE);
-    if (!filter_script(site.filter, argv + 1, script))
+    if (!filter_script(site.filter, words, script))
         return EXIT_FAILURE;
     if (!directives_scan(&program, script, prefix, submission_take_directive, &submission, &error)
         || !submission_take_command_line(&submission, &arguments, &error))
@@ -231,5 +244,5 @@ int main(int argc, char **argv)
         return report(error, EXIT_MIXED_SIZES);
     if (attrs_get(&submission.options, "I"))
         make_interactive(&submission, &arguments, &script);
-    return submit(&submission, script, path, argv + 1);
+    return submit(&submission, script, path, words);
 }

@@ -57,6 +57,10 @@ static bool take_flag(struct submission *submission, const struct given_flag *fl
             attrs_set(&submission->attributes, switches[i].sets.name, switches[i].sets.value);
             return true;
         }
+    if (flag->key == FLAG_DRY_RUN) {
+        attrs_set(&submission->options, "dry-run", "");
+        return true;
+    }
     if (flag->key == 'v')
         return variables_parse(&submission->variables, value, error);
     if (strchr("dw", flag->key))

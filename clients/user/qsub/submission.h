@@ -4,11 +4,14 @@
 #include "clients/user/qsub/site_config.h"
 #include "lib/base/cli.h"
 
+#define FLAG_DRY_RUN FLAG_LONG_ONLY
+
 struct submission {
     const struct site_config *site;
     struct attrs attributes;
     struct attrs variables;
-    struct attrs options; /* the flags that set no attribute, by their letters; and "block" */
+    struct attrs
+        options; /* the flags that set no attribute, by their letters; "block"; "dry-run" */
 };
 
 /* A directive_taker. Of two that compete the last wins, but in PBS Pro's dialect the first. */
