@@ -116,9 +116,8 @@ bin_pbs_gang_LDADD = $(LDADD) $(JANSSON_LIBS)
 
 bin_PROGRAMS += bin/qmgr
 bin_qmgr_SOURCES = \
-	clients/admin/qmgr/execute.c clients/admin/qmgr/execute.h clients/admin/qmgr/lexer.c \
-	clients/admin/qmgr/lexer.h clients/admin/qmgr/main.c clients/admin/qmgr/show.c \
-	clients/admin/qmgr/show.h clients/admin/qmgr/statement.c clients/admin/qmgr/statement.h
+	clients/admin/qmgr/execute.c clients/admin/qmgr/execute.h clients/admin/qmgr/main.c \
+	clients/admin/qmgr/show.c clients/admin/qmgr/show.h
 bin_qmgr_CPPFLAGS = $(AM_CPPFLAGS) $(EDIT_CFLAGS)
 bin_qmgr_LDADD = $(LDADD) $(EDIT_LIBS)
 

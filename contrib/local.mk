@@ -3,4 +3,4 @@ contrib_bench_seating_SOURCES = contrib/bench/seating.c
 contrib_bench_seating_LDADD = server/libserver.a $(LDADD)
 
 EXTRA_DIST += contrib/build contrib/install-deps contrib/lint contrib/quickstart contrib/run-tests \
-	$(addprefix contrib/bench/,barrier.c gang side-by-side slurm-run tasks yardstick)
+	$(addprefix contrib/bench/,barrier.c gang side-by-side slurm-run tasks traces yardstick)

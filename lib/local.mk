@@ -27,6 +27,8 @@ lib_libcapstan_a_SOURCES = \
 	lib/relay/flow.c lib/relay/flow.h lib/relay/inside.c lib/relay/inside.h lib/relay/purposes.h \
 	lib/client/address.c lib/client/address.h lib/client/client.c lib/client/client.h \
 	lib/client/session.c lib/client/session.h
+lib_libcapstan_a_SOURCES += \
+	lib/qmgr/lexer.c lib/qmgr/lexer.h lib/qmgr/statement.c lib/qmgr/statement.h
 # libtorque takes what it needs of it.
 lib_libcapstan_a_CFLAGS = $(AM_CFLAGS) -fPIC
 nodist_lib_libcapstan_a_SOURCES = lib/wire/protocol_xdr.c

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "clients/admin/qmgr/lexer.h"
 #include "clients/admin/qmgr/show.h"
 #include "lib/base/error.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
+#include "lib/qmgr/lexer.h"
 
 static const char help[] =
     "create queue|node NAME [ATTRIBUTE = VALUE, ...]\n"
@@ -43,14 +43,7 @@ static void complain(struct manager *manager, const char *name, const char *serv
 static bool change_object(struct client *client, const struct statement *statement,
                           const char *name, GError **error)
 {
-    struct manage_args request = {
-        statement->verb == VERB_CREATE   ? MANAGE_CREATE
-        : statement->verb == VERB_DELETE ? MANAGE_DELETE
-                                         : MANAGE_SET,
-        statement->kind,
-        (char *)name,
-        {statement->changes->len, (void *)statement->changes->data},
-    };
+    struct manage_args request = statement_request(statement, name);
 
     return call_server(client, MSG_MANAGE, &request, NULL, error);
 }
@@ -139,9 +132,8 @@ static void set_active(struct manager *manager, const struct statement *statemen
         puts((*active)->pdata[i]);
 }
 
-static bool refuse_import(struct manager *manager, const char *text, GError **error)
+static bool refuse_import(const char *text, GError **error)
 {
-    manager->in_import = g_ascii_tolower(*text) == 'i' && g_str_has_suffix(text, " -");
     fail(error, PBSE_NOSUP, "Capstan runs no hooks, and keeps no script of one: %s", text);
     return explain(error, "Move its work into a submit filter, a prologue or an epilogue");
 }
@@ -154,8 +146,9 @@ static bool execute(struct manager *manager, const char *text, GError **error)
         puts(text);
     if (!statement_parse(text, &statement, error))
         return false;
+    manager->in_import |= statement_begins_import(&statement, text);
     if (statement.verb == VERB_IMPORT)
-        return refuse_import(manager, text, error);
+        return refuse_import(text, error);
     if (statement.verb == VERB_QUIT)
         manager->done = true;
     else if (statement.verb == VERB_HELP)

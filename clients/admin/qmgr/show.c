@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 
-#include "clients/admin/qmgr/lexer.h"
 #include "clients/common/display.h"
 #include "lib/base/text.h"
 #include "lib/model/value.h"
+#include "lib/qmgr/lexer.h"
 
 struct output {
     enum object_kind kind;

@@ -1,8 +1,8 @@
 /* qmgr's list and print. */
 #pragma once
 
-#include "clients/admin/qmgr/statement.h"
 #include "lib/client/client.h"
+#include "lib/qmgr/statement.h"
 
 /* Shows one object, or all of the statement's kind if the name is empty. What print writes can be
  * read back as statements. */

@@ -1,4 +1,4 @@
-#include "clients/admin/qmgr/lexer.h"
+#include "lib/qmgr/lexer.h"
 
 #include <string.h>
 

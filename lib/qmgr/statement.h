@@ -24,6 +24,10 @@ struct statement {
 };
 
 bool statement_parse(const char *text, struct statement *statement, GError **error);
+/* Whether the lines after it, up to an empty one, are a hook's script. */
+bool statement_begins_import(const struct statement *statement, const char *text);
+/* What a create, delete, set or unset asks of one object. It points into both arguments. */
+struct manage_args statement_request(const struct statement *statement, const char *name);
 void statement_clear(struct statement *statement);
 
 typedef struct statement Statement;

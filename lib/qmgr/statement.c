@@ -1,11 +1,11 @@
-#include "clients/admin/qmgr/statement.h"
+#include "lib/qmgr/statement.h"
 
 #include <string.h>
 
-#include "clients/admin/qmgr/lexer.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/model/value.h"
+#include "lib/qmgr/lexer.h"
 
 struct keyword {
     const char *word;
@@ -227,6 +227,24 @@ bool statement_parse(const char *text, struct statement *statement, GError **err
     }
     statement->kind = object->meaning;
     return parse_names(&lexer, statement, error) && parse_changes(&lexer, statement, error);
+}
+
+bool statement_begins_import(const struct statement *statement, const char *text)
+{
+    return statement->verb == VERB_IMPORT && g_ascii_tolower(*text) == 'i'
+        && g_str_has_suffix(text, " -");
+}
+
+struct manage_args statement_request(const struct statement *statement, const char *name)
+{
+    return (struct manage_args){
+        statement->verb == VERB_CREATE   ? MANAGE_CREATE
+        : statement->verb == VERB_DELETE ? MANAGE_DELETE
+                                         : MANAGE_SET,
+        statement->kind,
+        (char *)name,
+        {statement->changes->len, (void *)statement->changes->data},
+    };
 }
 
 void statement_clear(struct statement *statement)
