@@ -67,12 +67,47 @@ static void on_gone(void *context, peer_id peer)
     server_peer_gone(server, peer);
 }
 
+/* A message whose composer is slow. */
+struct errand {
+    struct driver *driver;
+    struct outgoing message;
+    GBytes *payload;
+};
+
+static void run_errand(void *task)
+{
+    struct errand *errand = task;
+
+    errand->payload = outgoing_payload(&errand->message);
+}
+
+static void after_errand(void *task)
+{
+    g_autofree struct errand *errand = task;
+
+    peers_reply_now(errand->driver->peers, errand->message.peer, errand->message.id,
+                    errand->payload);
+    errand->message.composer->free(errand->message.draft);
+    g_bytes_unref(errand->payload);
+}
+
+static void deliver_message(struct driver *driver, struct outgoing *message)
+{
+    if (!message->composer || !message->composer->is_slow) {
+        peers_deliver(driver->peers, message);
+        return;
+    }
+    workers_run(driver->errand_thread, run_errand, after_errand,
+                g_memdup2(&(struct errand){driver, *message}, sizeof(struct errand)));
+    message->composer = NULL;
+}
+
 static void deliver(struct driver *driver, struct batch *batch)
 {
     for (guint i = 0; i < batch->log->len; i++)
         log_event("%s", (const char *)batch->log->pdata[i]);
     for (guint i = 0; i < batch->messages->len; i++)
-        peers_deliver(driver->peers, &g_array_index(batch->messages, struct outgoing, i));
+        deliver_message(driver, &g_array_index(batch->messages, struct outgoing, i));
     for (guint i = 0; i < batch->mails->len; i++)
         post_send(driver->post, &g_array_index(batch->mails, struct mail, i));
     batch_run_sequels(batch);
@@ -190,6 +225,7 @@ struct driver *driver_new(struct server *server, struct store *store, const char
 
     driver->peers = peers_new(driver->loop, server->config.server_name, &handlers, driver);
     driver->store_thread = workers_new(driver->loop, 1);
+    driver->errand_thread = workers_new(driver->loop, 1);
     driver->post = post_new(driver->loop);
     driver->ledger = ledger_new(accounting);
     store_load(store, TABLE_ACCOUNTING, ledger_recover, driver->ledger, NULL);
@@ -225,6 +261,7 @@ bool driver_run(struct driver *driver, GError **error)
 void driver_free(struct driver *driver)
 {
     g_clear_pointer(&driver->store_thread, workers_free);
+    workers_free(driver->errand_thread);
     post_free(driver->post);
     ledger_free(driver->ledger);
     peers_free(driver->peers);

@@ -16,6 +16,7 @@ struct driver {
     struct event_base *loop;
     struct peers *peers;
     struct workers *store_thread;
+    struct workers *errand_thread;
     struct ledger *ledger; /* the store thread's, while that has a batch */
     gint64 ledger_due_us;  /* when it is to be synced; or 0 */
     bool syncs_ledger;     /* after the batch that is being committed */

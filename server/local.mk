@@ -2,30 +2,38 @@
 noinst_LIBRARIES += server/libserver.a
 server_libserver_a_SOURCES = \
 	server/world/batch.c server/world/batch.h server/world/world.c server/world/world.h \
-	server/sched/blocks.c server/sched/blocks.h server/sched/matrix.c server/sched/matrix.h \
-	server/sched/pack.c server/sched/pool.c server/sched/pool.h server/sched/puzzle.h \
+	server/sched/blocks.c server/sched/blocks.h server/sched/calendar.c server/sched/calendar.h \
+	server/sched/matrix.c server/sched/matrix.h server/sched/meter.c server/sched/meter.h \
+	server/sched/pack.c server/sched/pool.c server/sched/pool.h server/sched/priority.c \
+	server/sched/priority.h server/sched/profile.c server/sched/profile.h server/sched/puzzle.h \
 	server/sched/resolver.c server/sched/resolver.h server/sched/rotation.c \
 	server/sched/rotation.h server/sched/seating.c server/sched/seating.h \
 	server/sched/shortage.c server/sched/shortage.h server/sched/spread.c \
-	server/sched/waitlist.c server/sched/waitlist.h server/config/access.c \
-	server/config/access.h server/config/catalogue.c server/config/catalogue.h \
-	server/config/changes.c server/config/changes.h server/config/config.c \
-	server/config/config.h server/nodes/agents.c server/nodes/agents.h server/nodes/describe.c \
+	server/sched/timetable.c server/sched/timetable.h server/sched/waitlist.c \
+	server/sched/waitlist.h server/config/access.c server/config/access.h \
+	server/config/catalogue.c server/config/catalogue.h server/config/changes.c \
+	server/config/changes.h server/config/config.c server/config/config.h server/config/policy.c \
+	server/config/policy.h server/nodes/agents.c server/nodes/agents.h server/nodes/describe.c \
 	server/nodes/describe.h server/nodes/nodes.c server/nodes/nodes.h server/nodes/nodes_file.c \
 	server/nodes/nodes_file.h server/nodes/room.c server/nodes/room.h server/nodes/shares.c \
 	server/nodes/shares.h server/jobs/admission.c server/jobs/admission.h server/jobs/alter.c \
-	server/jobs/alter.h server/jobs/arrays.c server/jobs/arrays.h server/jobs/bonds.c \
-	server/jobs/bonds.h server/jobs/by_hand.c server/jobs/by_hand.h server/jobs/census.c \
-	server/jobs/census.h server/jobs/defaults.c server/jobs/demands.c server/jobs/demands.h \
-	server/jobs/depends.c server/jobs/depends.h server/jobs/describe.c server/jobs/describe.h \
-	server/jobs/entry.c server/jobs/entry.h server/jobs/gang.c server/jobs/gang.h \
-	server/jobs/jobs.c server/jobs/jobs.h server/jobs/moves.c server/jobs/moves.h \
-	server/jobs/notices.c server/jobs/notices.h server/jobs/orders.c server/jobs/orders.h \
-	server/jobs/outcomes.h server/jobs/placement.c server/jobs/placement.h \
-	server/jobs/precedence.c server/jobs/precedence.h server/jobs/quotas.c server/jobs/quotas.h \
-	server/jobs/rehearsal.h server/jobs/reports.c server/jobs/reports.h server/jobs/routing.c \
-	server/jobs/routing.h server/jobs/runs.c server/jobs/runs.h server/jobs/schedule.c \
-	server/jobs/schedule.h server/jobs/setbacks.c server/jobs/setbacks.h server/jobs/states.c \
+	server/jobs/alter.h server/jobs/arrays.c server/jobs/arrays.h server/jobs/backfill.c \
+	server/jobs/backfill.h server/jobs/bonds.c server/jobs/bonds.h server/jobs/by_hand.c \
+	server/jobs/by_hand.h server/jobs/census.c server/jobs/census.h server/jobs/defaults.c \
+	server/jobs/demands.c server/jobs/demands.h server/jobs/depends.c server/jobs/depends.h \
+	server/jobs/describe.c server/jobs/describe.h server/jobs/entry.c server/jobs/entry.h \
+	server/jobs/gang.c server/jobs/gang.h server/jobs/grants.c server/jobs/grants.h \
+	server/jobs/jobs.c server/jobs/jobs.h server/jobs/limits.c server/jobs/limits.h \
+	server/jobs/moves.c server/jobs/moves.h server/jobs/notices.c server/jobs/notices.h \
+	server/jobs/obstacles.c server/jobs/obstacles.h server/jobs/orders.c server/jobs/orders.h \
+	server/jobs/outcomes.h server/jobs/placement.c server/jobs/placement.h server/jobs/plan.c \
+	server/jobs/plan.h server/jobs/preemption.c server/jobs/preemption.h \
+	server/jobs/principals.c server/jobs/principals.h server/jobs/quotas.c server/jobs/quotas.h \
+	server/jobs/ranking.c server/jobs/ranking.h server/jobs/rehearsal.c server/jobs/rehearsal.h \
+	server/jobs/reports.c server/jobs/reports.h server/jobs/reservations.c \
+	server/jobs/reservations.h server/jobs/routing.c server/jobs/routing.h server/jobs/runs.c \
+	server/jobs/runs.h server/jobs/schedule.c server/jobs/schedule.h server/jobs/setbacks.c \
+	server/jobs/setbacks.h server/jobs/settle.c server/jobs/settle.h server/jobs/states.c \
 	server/jobs/states.h server/jobs/wishes.c server/jobs/wishes.h server/requests/agent.c \
 	server/requests/call.h server/requests/dispatch.c server/requests/history.c \
 	server/requests/history.h server/requests/job_control.c server/requests/job_status.c \

@@ -52,6 +52,12 @@ void amounts_add(struct amounts *sum, const struct amounts *part, int64_t times)
         sum->of[metric] += part->of[metric] * times;
 }
 
+void amounts_cap(struct amounts *amounts, const struct amounts *most)
+{
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        amounts->of[metric] = MIN(amounts->of[metric], MAX(most->of[metric], 0));
+}
+
 int64_t amounts_fit(const struct amounts *room, const struct amounts *part)
 {
     int64_t fit = INT32_MAX;

@@ -31,6 +31,8 @@ char *amount_describe(enum metric metric, int64_t amount);
 
 /* Adds `times` of `part` to `sum`; negative `times` takes away. */
 void amounts_add(struct amounts *sum, const struct amounts *part, int64_t times);
+/* Lowers each to what `most` has, but not below 0. */
+void amounts_cap(struct amounts *amounts, const struct amounts *most);
 /* How many of `part` fit into `room`. */
 int64_t amounts_fit(const struct amounts *room, const struct amounts *part);
 

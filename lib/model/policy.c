@@ -14,6 +14,14 @@ const char *principal_kind_name(enum principal_kind kind)
     return names[kind];
 }
 
+const char *principal_name_in(const struct attrs *job, enum principal_kind kind)
+{
+    static const char *const attributes[PRINCIPAL_KINDS] = {"euser", "egroup", "Account_Name",
+                                                            "queue", "Resource_List.qos"};
+
+    return attrs_get(job, attributes[kind]);
+}
+
 const char *factor_name(enum factor factor)
 {
     static const char *const names[FACTOR_COUNT] = {"user",

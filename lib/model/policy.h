@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "lib/model/attrs.h"
+
 /* Whom a job runs for. Maui calls these its credentials. */
 enum principal_kind {
     PRINCIPAL_USER,
@@ -18,6 +20,8 @@ enum principal_kind {
 
 /* As in qmgr: user, group, account, queue or qos. */
 const char *principal_kind_name(enum principal_kind kind);
+/* Whom of that kind a job runs for, or NULL. */
+const char *principal_name_in(const struct attrs *job, enum principal_kind kind);
 
 /* The object whose attributes hold for those of its kind that do not set them. */
 #define DEFAULT_PRINCIPAL "DEFAULT"

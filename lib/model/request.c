@@ -125,6 +125,27 @@ void request_pass_over(struct request *request, const char *word)
     request->unheeded = request->unheeded ?: g_strdup(word);
 }
 
+int64_t job_walltime_s(const struct attrs *job)
+{
+    const char *text = attrs_get(job, "Resource_List.walltime");
+    int64_t seconds;
+
+    return text && parse_duration(text, &seconds) ? seconds : 0;
+}
+
+struct request *request_copy(const struct request *request)
+{
+    struct request *copy = request_new();
+    GArray *chunks = g_array_append_vals(copy->chunks, request->chunks->data, request->chunks->len);
+
+    *copy = *request;
+    copy->chunks = chunks;
+    copy->unheeded = g_strdup(request->unheeded);
+    for (guint i = 0; i < chunks->len; i++)
+        request_chunk(copy, i)->labels = g_strdupv(request_chunk(request, i)->labels);
+    return copy;
+}
+
 char *request_key(const struct request *request)
 {
     GString *key = g_string_new(NULL);

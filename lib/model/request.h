@@ -47,6 +47,9 @@ struct request *request_from_nodes(const char *text, char **fault);
 const char *resource_asked(const struct attrs *job, const char *resource);
 /* What a job's Resource_List asks for. One that names no size asks for one CPU. */
 struct request *request_from_job(const struct attrs *job, GError **error);
+/* A job's walltime, or 0 for none. */
+int64_t job_walltime_s(const struct attrs *job);
+struct request *request_copy(const struct request *request);
 /* Text that is equal for requests that ask for the same. */
 char *request_key(const struct request *request);
 

@@ -74,6 +74,16 @@ static bool listed(const struct attrs *attributes, const char *list, entry_test 
     return admitted;
 }
 
+struct caller caller_copy(const struct caller *caller)
+{
+    struct caller copy = *caller;
+
+    copy.user = g_strdup(caller->user);
+    copy.groups = g_strdupv(caller->groups);
+    copy.host = g_strdup(caller->host);
+    return copy;
+}
+
 void caller_clear(struct caller *caller)
 {
     g_clear_pointer(&caller->user, g_free);

@@ -17,6 +17,7 @@ struct caller {
     bool privileged; /* root, or the user that the server runs as */
 };
 
+struct caller caller_copy(const struct caller *caller);
 void caller_clear(struct caller *caller);
 enum role caller_role(const struct config *config, const struct caller *caller);
 

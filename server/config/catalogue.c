@@ -8,7 +8,7 @@
 
 static int compare_names(const void *a, const void *b, void *kind)
 {
-    return catalogue_is_of_people(GPOINTER_TO_INT(kind)) ? strcmp(a, b) : g_ascii_strcasecmp(a, b);
+    return GPOINTER_TO_INT(kind) >= OBJECT_USER ? strcmp(a, b) : g_ascii_strcasecmp(a, b);
 }
 
 static void free_attributes(void *attributes)
@@ -102,7 +102,7 @@ const struct attrs *catalogue_find(const struct catalogue *catalogue, enum objec
     const struct attrs *found = g_tree_lookup(catalogue_objects(catalogue, kind), name);
     const char *object = attributes_of(kind)->object;
 
-    if (!found) {
+    if (!found && error) {
         fail(error, kind == OBJECT_RESOURCE ? PBSE_UNKRESC : PBSE_IVALREQ, "Unknown %s", object);
         explain(error, "Make it with: create %s %s", object, name);
     }

@@ -60,6 +60,7 @@ void config_init(struct config *config, struct world *world)
 {
     *config =
         (struct config){world, .queues = g_tree_new_full(compare_names, NULL, NULL, free_queue)};
+    config->policy = policy_read(&config->settings);
     catalogue_init(&config->catalogue);
 }
 
@@ -79,6 +80,7 @@ static void adopt_settings(struct config *config, struct attrs *settings)
                          : text_equal(policy, "exactnode") ? MATCH_EXACTNODE
                                                            : MATCH_FLEXIBLE;
     attrs_move(&config->settings, settings);
+    config->policy = policy_read(&config->settings);
     config->gang_slice_us = config_number(config, "gang_slice", 0);
     config->gang_rows = (guint)config_number(config, "gang_rows", 0);
     config->epoch++;
@@ -92,7 +94,7 @@ static struct queue *adopt_queue(struct config *config, const char *name, struct
         queue = g_memdup2(&(struct queue){g_strdup(name)}, sizeof *queue);
         g_tree_insert(config->queues, queue->name, queue);
     }
-    queue->priority = (int)attrs_get_number(attributes, "Priority", 0);
+    queue->is_routing = text_equal(attrs_get(attributes, "queue_type"), "Route");
     config->time_shared_queues += attrs_is_true(attributes, "time_sharing") - queue->time_sharing;
     queue->time_sharing = attrs_is_true(attributes, "time_sharing");
     attrs_move(&queue->attributes, attributes);

@@ -3,13 +3,14 @@
 
 #include "lib/model/attribute.h"
 #include "server/config/catalogue.h"
+#include "server/config/policy.h"
 #include "server/sched/resolver.h"
 #include "server/world/world.h"
 
 struct queue {
     char *name;
     struct attrs attributes;
-    int priority;
+    bool is_routing;
     bool time_sharing;
 };
 
@@ -18,6 +19,7 @@ struct config {
     char *server_name;
     struct attrs settings;
     enum match_policy match_policy;
+    struct policy policy;
     int64_t gang_slice_us;
     guint gang_rows;
     int time_shared_queues;

@@ -8,6 +8,7 @@
 #include "server/jobs/bonds.h"
 #include "server/jobs/demands.h"
 #include "server/jobs/entry.h"
+#include "server/jobs/grants.h"
 #include "server/jobs/orders.h"
 #include "server/jobs/quotas.h"
 #include "server/jobs/states.h"
@@ -49,6 +50,19 @@ static bool resources_are_acceptable(const struct jobs *jobs, const struct job *
         return !queue || queue_is_routing(queue) || demands_feasible(jobs, request, error);
     return may_change_time(asker, job, after, "Resource_List.walltime", error)
         && may_change_time(asker, job, after, "Resource_List.cput", error);
+}
+
+static bool grants_hold(const struct jobs *jobs, const struct job *job, const struct asker *asker,
+                        const struct attrs *after, GError **error)
+{
+    const struct queue *queue = job_queue(jobs, job);
+    bool differs = false;
+
+    for (enum principal_kind kind = 0; kind < PRINCIPAL_KINDS; kind++)
+        differs |=
+            !text_equal(principal_name_in(&job->attributes, kind), principal_name_in(after, kind));
+    return !differs || asker->role >= ROLE_MANAGER || !queue || queue_is_routing(queue)
+        || grants_check(jobs->config, queue, after, asker->warnings, error);
 }
 
 static void note_holder(struct job *job, const struct asker *asker)
@@ -114,6 +128,7 @@ bool job_alter(struct jobs *jobs, struct job *job, const struct asker *asker,
     attrs_set(&after, "depend", NULL);
     if (!job_allows(job, EVENT_CHANGE, "changed", error)
         || !wishes_apply(asker, job, given, &after, error) || !wishes_agree(&after, error)
+        || !grants_hold(jobs, job, asker, &after, error)
         || (resources_differ(&job->attributes, &after)
             && !resources_are_acceptable(jobs, job, asker, &after, error))
         || (attrs_get(&after, "depend")

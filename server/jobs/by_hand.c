@@ -115,13 +115,18 @@ static bool place_on_hosts(const struct nodes *nodes, const struct request *requ
     return refuse(error, PBSE_RESCUNAV, "The job does not fit on those hosts: %s", shortage);
 }
 
-static bool place_anywhere(struct jobs *jobs, const struct request *request, enum job_kind kind,
+/* An operator may overrule claims, reservations and limits. */
+static bool place_anywhere(struct jobs *jobs, const struct job *job, struct request *request,
                            struct placement *placement, GError **error)
 {
-    if (placement_find(jobs, request, kind, NULL, placement))
+    struct wish wish = wish_of(jobs, job, BY_HARD_LIMITS);
+
+    wish.demand.request = request;
+    wish.regard = REGARD_RUNNING;
+    if (placement_find(&wish, placement))
         return true;
 
-    g_autofree char *shortage = placement_shortage(jobs, request, kind);
+    g_autofree char *shortage = placement_shortage(&wish);
 
     return refuse(error, PBSE_RESCUNAV, "The job does not fit: %s", shortage);
 }
@@ -139,8 +144,10 @@ bool job_start_by_hand(struct jobs *jobs, struct job *job, const char *hosts, GE
     g_auto(Placement) placement = {0};
 
     if (hosts ? !place_on_hosts(jobs->nodes, request, hosts, listed, &placement.pieces, error)
-              : !place_anywhere(jobs, request, job_kind(jobs, job), &placement, error))
+              : !place_anywhere(jobs, job, request, &placement, error))
         return false;
     job_start(jobs, job, &placement);
+    /* It may be in the way of claims. */
+    jobs->nodes->gains++;
     return true;
 }

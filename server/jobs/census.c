@@ -39,10 +39,13 @@ static struct tally *tally_for(struct census *census, const char *queue, const c
     return tally;
 }
 
-const struct party *census_party(struct census *census, const char *queue, const char *user,
-                                 const char *group)
+struct party *census_party(struct census *census, const char *queue, const struct attrs *job)
 {
-    g_autofree char *key = g_strjoin("\n", queue, user, group, NULL);
+    const char *user = principal_name_in(job, PRINCIPAL_USER);
+    const char *group = principal_name_in(job, PRINCIPAL_GROUP);
+    g_autofree char *key =
+        g_strjoin("\n", queue, user, group, principal_name_in(job, PRINCIPAL_ACCOUNT) ?: "",
+                  principal_name_in(job, PRINCIPAL_QOS), NULL);
     struct party *party = g_hash_table_lookup(census->parties, key);
 
     if (party)

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "lib/model/amounts.h"
+#include "lib/model/policy.h"
 
 /* In the order of state_count, which counts suspended jobs as running. */
 enum job_state {
@@ -42,14 +43,20 @@ enum scope {
     SCOPE_COUNT
 };
 
-/* A user and a group in a queue. Jobs of one party are under the same limits. */
+/* Whom a job runs for. Jobs of one party are under the same limits. */
 struct party {
     char *key;
     char *queue;
     char *user;
     char *group;
     struct tally *tallies[SCOPE_COUNT];
+    struct principal *principals[PRINCIPAL_KINDS]; /* NULL for an account or a QOS that it lacks */
 };
+
+#define EACH_PRINCIPAL(each, party)                                                                \
+    for (struct principal *const *each##_at = (party)->principals, *(each);                        \
+         each##_at < (party)->principals + PRINCIPAL_KINDS; each##_at++)                           \
+        if (((each) = *each##_at) != NULL)
 
 struct census {
     GHashTable *parties;
@@ -59,9 +66,8 @@ struct census {
 void census_init(struct census *census);
 void census_clear(struct census *census);
 
-/* Parties last as long as the census. */
-const struct party *census_party(struct census *census, const char *queue, const char *user,
-                                 const char *group);
+/* Parties last as long as the census. Their principals are for its user to set. */
+struct party *census_party(struct census *census, const char *queue, const struct attrs *job);
 /* The totals of a queue, or with NULL of the server. */
 const struct tally *census_tally(struct census *census, const char *queue);
 

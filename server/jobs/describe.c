@@ -5,9 +5,11 @@
 #include "server/jobs/arrays.h"
 #include "server/jobs/depends.h"
 #include "server/jobs/gang.h"
+#include "server/jobs/obstacles.h"
 #include "server/jobs/orders.h"
+#include "server/jobs/plan.h"
+#include "server/jobs/ranking.h"
 #include "server/jobs/routing.h"
-#include "server/jobs/schedule.h"
 #include "server/jobs/states.h"
 
 static char *why_it_waits(struct jobs *jobs, const struct job *job)
@@ -49,23 +51,10 @@ static const struct node *awaited_sister(const struct job *job)
     return NULL;
 }
 
-static int64_t seconds_run(const struct jobs *jobs, const struct job *job)
-{
-    if (job->run->tenant)
-        return gang_time_run_ms(jobs, job) / 1000;
-
-    int64_t now = world_seconds(jobs->world);
-    int64_t until = attrs_get_number(&job->notes, NOTE_SUSPENDED_AT, now)
-                  - attrs_get_number(&job->notes, NOTE_SUSPENDED_FOR, 0);
-
-    return MAX(until - attrs_get_number(&job->attributes, "start_time", now), 0);
-}
-
 static void describe_running(const struct jobs *jobs, const struct job *job, struct attrs *derived)
 {
-    int64_t elapsed = seconds_run(jobs, job);
-    int64_t limit =
-        attribute_number(&job_attributes, &job->attributes, "Resource_List.walltime", 0);
+    int64_t elapsed = job_seconds_run(jobs, job);
+    int64_t limit = job_walltime_s(&job->attributes);
     const char *stop_reason = attrs_get(&job->notes, NOTE_STOP_REASON);
     const struct node *node = job_first_node(job);
 
@@ -80,6 +69,9 @@ static void describe_running(const struct jobs *jobs, const struct job *job, str
                    stop_reason ? "will be killed" : "will be accounted for");
     else if (stop_reason)
         attrs_setf(derived, "comment", "Being killed: %s", stop_reason);
+    else if (job->stay->yield == YIELDS_CPUS)
+        attrs_setf(derived, "comment", "Preempted by job %s; it goes on when its CPUs are free",
+                   attrs_get(&job->notes, NOTE_PREEMPTED_BY));
     else if (job->state == JOB_RUNNING && !job_share(job, 0)->ready && awaited_sister(job))
         attrs_setf(derived, "comment", "Starting: waiting for node %s", awaited_sister(job)->name);
     else if (job->state == JOB_EXITING && awaited_sister(job))
@@ -125,6 +117,54 @@ void job_describe(struct jobs *jobs, const struct job *job, bool with_comment,
     else if (with_comment && job->state != JOB_COMPLETE && !attrs_get(&job->attributes, "comment"))
         describe_waiting(jobs, job, derived);
     depends_describe(jobs, job, derived);
+}
+
+static const char *eligibility_of(struct jobs *jobs, const struct job *job)
+{
+    if (job->state == JOB_HELD)
+        return "held";
+    if (job->state == JOB_QUEUED && job->list == jobs->waitlist)
+        return job_eligibility(jobs, job);
+    return attrs_get_number(&job->notes, NOTE_RETRY_AT, 0) > world_seconds(jobs->world) ? "deferred"
+                                                                                        : "waiting";
+}
+
+static char *remedy_for(struct jobs *jobs, const struct job *job)
+{
+    if (job->state == JOB_QUEUED && job->list == jobs->waitlist)
+        return job_waiting_remedy(jobs, job);
+    if (job->state == JOB_QUEUED)
+        return g_strdup("Its routing queue is started, and a destination has room");
+    if (job->parents)
+        return g_strdup(
+            "The jobs that it depends on get that far, or qalter -W depend= changes them");
+    if (job->state == JOB_HELD)
+        return g_strdup_printf("It is released, with qrls -h %s",
+                               attrs_get(&job->attributes, "Hold_Types"));
+    return g_strdup_printf("That time comes, or %s",
+                           text_equal(eligibility_of(jobs, job), "deferred")
+                               ? "releasehold ends the wait"
+                               : "qalter -a changes it");
+}
+
+void job_describe_plan(struct jobs *jobs, const struct job *job, unsigned aspects,
+                       struct attrs *derived)
+{
+    job = job_is_array(job) ? array_spokesman(jobs, job) ?: job : job;
+    if (job->state == JOB_COMPLETE)
+        return;
+    if (aspects & ASPECT_PRIORITY)
+        ranking_describe(jobs, job, derived);
+    if (!job_is_pending(job))
+        return;
+    if (aspects & ASPECT_CLAIM)
+        plan_describe(jobs, job, derived);
+    if (aspects & ASPECT_REASON) {
+        attrs_set(derived, "eligibility", eligibility_of(jobs, job));
+        attrs_take(derived, "wait_reason", why_it_waits(jobs, job));
+    }
+    if (aspects & ASPECT_REMEDY)
+        attrs_take(derived, "wait_remedy", remedy_for(jobs, job));
 }
 
 void job_describe_past(const char *server_name, const struct attrs *notes, struct attrs *derived)

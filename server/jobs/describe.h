@@ -10,3 +10,14 @@ void job_describe(struct jobs *jobs, const struct job *job, bool with_comment,
 void job_describe_past(const char *server_name, const struct attrs *notes, struct attrs *derived);
 /* Its job_state, as listings have it. */
 const char *job_shown_state(const struct jobs *jobs, const struct job *job);
+
+/* What the scheduler knows of a job takes work to find out, and is added only on request. */
+enum aspect {
+    ASPECT_PRIORITY = 1 << 0,
+    ASPECT_CLAIM = 1 << 1,
+    ASPECT_REASON = 1 << 2,
+    ASPECT_REMEDY = 1 << 3
+};
+
+void job_describe_plan(struct jobs *jobs, const struct job *job, unsigned aspects,
+                       struct attrs *derived);

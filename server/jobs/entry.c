@@ -3,12 +3,14 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "server/jobs/demands.h"
+#include "server/jobs/grants.h"
+#include "server/jobs/limits.h"
 #include "server/jobs/quotas.h"
 #include "server/jobs/states.h"
 
 bool queue_is_routing(const struct queue *queue)
 {
-    return text_equal(attrs_get(&queue->attributes, "queue_type"), "Route");
+    return queue->is_routing;
 }
 
 struct entrant entrant_copy(const struct entrant *entrant)
@@ -62,6 +64,8 @@ static void replace_defaults(const struct config *config, const struct queue *qu
     g_auto(Attrs) own = attrs_copy(&entrant->attributes);
 
     demands_add_defaults(config, queue, &entrant->attributes);
+    if (!queue_is_routing(queue))
+        grants_add_default(config, queue, &entrant->attributes);
     ATTRS_FOREACH (each, &entrant->attributes)
         if (!queue_is_routing(queue) && !attrs_get(&own, each.name))
             add_item(added, attrs_member_of(each.name, "Resource_List") ?: "");
@@ -85,10 +89,13 @@ static bool is_open_to_users(const struct queue *queue, GError **error)
                       queue->name));
 }
 
-static void warn_of_caps(const struct config *config, const struct queue *queue,
+static void warn_of_caps(struct jobs *jobs, const struct queue *queue, const struct attrs *job,
                          const struct request *request, GPtrArray *warnings)
 {
-    g_autofree char *cap = quotas_cap_exceeded(config, queue, request);
+    struct excess excess = limits_excess(jobs_party_of(jobs, job), request, BY_HARD_LIMITS);
+    g_autofree char *cap = excess.for_good ? excess_describe(&excess)
+                                           : quotas_cap_exceeded(jobs->config, queue, request);
+    const char *reservation = attrs_get(job, "Resource_List.advres");
 
     if (request->has_gpu_mode)
         add_warning(warnings, "a GPU mode in nodes= has no effect: a job has its GPUs to itself, "
@@ -98,6 +105,8 @@ static void warn_of_caps(const struct config *config, const struct queue *queue,
                     request->unheeded);
     if (cap)
         add_warning(warnings, "the job will wait until an administrator raises a limit: %s", cap);
+    if (reservation && !reservations_find(&jobs->reservations, reservation))
+        add_warning(warnings, "the job will wait until there is a reservation %.100s", reservation);
 }
 
 /* What may pass is checked last, so that a routed job waits only for a queue that would take it. */
@@ -122,15 +131,17 @@ bool entrant_enter(struct jobs *jobs, struct entrant *entrant, const struct queu
     if (!request
         || (manner != ENTRY_FORCED
             && !demands_within_limits(config, queue, attributes, request, error))
+        || (manner != ENTRY_FORCED && !routing
+            && !grants_check(config, queue, attributes, asker->warnings, error))
         || (!routing && !demands_feasible(jobs, request, error))
         || (manner != ENTRY_FORCED
             && !quotas_admit(jobs, queue, attributes, request, entrant->count, entrant->is_new,
                              error))
         || (manner == ENTRY_ROUTED && !is_enabled(queue, error)))
         return false;
-    if (!routing)
-        warn_of_caps(config, queue, request, asker->warnings);
     attrs_set(attributes, "queue", queue->name);
+    if (!routing)
+        warn_of_caps(jobs, queue, attributes, request, asker->warnings);
     attrs_set_number(attributes, "qtime", world_seconds(jobs->world));
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "lib/base/error.h"
 #include "server/jobs/orders.h"
+#include "server/jobs/plan.h"
 #include "server/nodes/room.h"
 #include "server/sched/rotation.h"
 
@@ -70,7 +71,7 @@ void gang_follow_state(struct jobs *jobs, struct job *job)
     tenant_set_active(jobs->nodes->matrix, job->run->tenant, job->state == JOB_RUNNING);
 }
 
-static int64_t time_run_us(const struct job *job, int64_t until_us)
+int64_t gang_time_run_by_us(const struct job *job, int64_t until_us)
 {
     const struct turns *turns = &job->run->tenant->turns;
     int64_t since_us = MAX(attrs_get_number(&job->notes, NOTE_TIME_RUN_AT, 0), turns->from_us);
@@ -81,7 +82,7 @@ static int64_t time_run_us(const struct job *job, int64_t until_us)
 
 static void note_time_run(struct job *job, int64_t until_us)
 {
-    attrs_set_number(&job->notes, NOTE_TIME_RUN, time_run_us(job, until_us));
+    attrs_set_number(&job->notes, NOTE_TIME_RUN, gang_time_run_by_us(job, until_us));
     attrs_set_number(&job->notes, NOTE_TIME_RUN_AT, until_us);
 }
 
@@ -93,7 +94,7 @@ void gang_note_time_run(const struct jobs *jobs, struct job *job)
 /* A job runs outside its turns while a mom is dead, and only its keeper has counted that. */
 int64_t gang_time_run_ms(const struct jobs *jobs, const struct job *job)
 {
-    return MAX(time_run_us(job, now_us(jobs)) / 1000, job_share(job, 0)->usage.wall_ms);
+    return MAX(gang_time_run_by_us(job, now_us(jobs)) / 1000, job_share(job, 0)->usage.wall_ms);
 }
 
 static bool has_node_down(const struct job *job)
@@ -172,6 +173,7 @@ static void change_turns(struct jobs *jobs, struct job *job)
     tenant->turns = tenant->planned;
     attrs_take(&job->notes, NOTE_TURNS, turns_format(&tenant->turns));
     job_store(jobs, job);
+    plan_follow(jobs, job);
     order_turns(jobs, job, NULL);
 }
 

@@ -23,6 +23,8 @@ void gang_excuse(struct jobs *jobs, struct job *job, struct share *share);
 
 /* How long its turns have let it run. */
 int64_t gang_time_run_ms(const struct jobs *jobs, const struct job *job);
+/* The same by a later moment, if its turns stay as they are. */
+int64_t gang_time_run_by_us(const struct job *job, int64_t until_us);
 /* Brings that up to date in its notes. Call it before it is suspended or resumed. */
 void gang_note_time_run(const struct jobs *jobs, struct job *job);
 /* Adds gang_row and gang_share. */

@@ -2,6 +2,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/jobs/ranking.h"
 #include "server/nodes/shares.h"
 
 #define LONGEST_EVENTS 2048
@@ -31,6 +32,7 @@ static void free_job(void *data)
     for (guint i = 0; job->shares && i < job->shares->len; i++)
         share_free(job->shares->pdata[i]);
     job_clear_run(job);
+    g_clear_pointer(&job->stay, stay_free);
     g_clear_pointer(&job->indices, g_array_unref);
     g_clear_pointer(&job->parents, g_array_unref);
     g_free(job->tasks);
@@ -52,14 +54,20 @@ void jobs_init(struct jobs *jobs, struct world *world, struct config *config, st
         nodes,
         .in_order = g_tree_new_full(compare_places, NULL, NULL, free_job),
         .ranks = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
-        .waitlist = waitlist_new(),
-        .unrouted = waitlist_new(),
+        .plan = {.claimants = g_ptr_array_new(),
+                 .with_qos = g_hash_table_new(NULL, NULL),
+                 .preempted = g_hash_table_new(NULL, NULL)},
+        .waitlist = waitlist_new(ranking_appraise, jobs),
+        .unrouted = waitlist_new(ranking_appraise, jobs),
         .dependents = g_hash_table_new_full(job_key_hash, job_key_equal, g_free,
                                             (GDestroyNotify)g_hash_table_unref),
         .to_reconsider = g_hash_table_new(NULL, NULL),
         .being_looked_up = g_hash_table_new_full(job_key_hash, job_key_equal, g_free, NULL),
     };
     census_init(&jobs->census);
+    principals_init(&jobs->principals, config);
+    reservations_init(&jobs->reservations, config, nodes);
+    profile_init(&jobs->plan.profile);
 }
 
 void jobs_clear(struct jobs *jobs)
@@ -72,6 +80,12 @@ void jobs_clear(struct jobs *jobs)
     g_hash_table_unref(jobs->ranks);
     g_tree_unref(jobs->in_order);
     census_clear(&jobs->census);
+    principals_clear(&jobs->principals);
+    reservations_clear(&jobs->reservations);
+    profile_clear(&jobs->plan.profile);
+    g_ptr_array_unref(jobs->plan.claimants);
+    g_hash_table_unref(jobs->plan.with_qos);
+    g_hash_table_unref(jobs->plan.preempted);
 }
 
 static void take_place(struct jobs *jobs, struct job *job)
@@ -90,8 +104,15 @@ static void take_place(struct jobs *jobs, struct job *job)
 
 const struct party *jobs_party_of(struct jobs *jobs, const struct attrs *attributes)
 {
-    return census_party(&jobs->census, attrs_get(attributes, "queue"),
-                        attrs_get(attributes, "euser"), attrs_get(attributes, "egroup"));
+    struct party *party = census_party(&jobs->census, attrs_get(attributes, "queue"), attributes);
+
+    if (party->principals[PRINCIPAL_USER])
+        return party;
+    for (enum principal_kind kind = 0; kind < PRINCIPAL_KINDS; kind++)
+        if (principal_name_in(attributes, kind))
+            party->principals[kind] =
+                principal_named(&jobs->principals, kind, principal_name_in(attributes, kind));
+    return party;
 }
 
 struct job *jobs_add(struct jobs *jobs, struct job_key key, struct attrs *attributes,
@@ -124,6 +145,7 @@ void jobs_swap_places(struct jobs *jobs, const GPtrArray *family, const GPtrArra
     const GPtrArray *both[] = {family, other};
     uint64_t ranks[] = {((struct job *)other->pdata[0])->place.number,
                         ((struct job *)family->pdata[0])->place.number};
+    int64_t times[] = {job_queued_since(other->pdata[0]), job_queued_since(family->pdata[0])};
 
     for (int side = 0; side < 2; side++)
         for (guint i = 0; i < both[side]->len; i++)
@@ -133,6 +155,7 @@ void jobs_swap_places(struct jobs *jobs, const GPtrArray *family, const GPtrArra
             struct job *job = both[side]->pdata[i];
 
             attrs_set_number(&job->notes, NOTE_RANK, (int64_t)ranks[side]);
+            attrs_set_number(&job->notes, NOTE_RANK_TIME, times[side]);
             take_place(jobs, job);
         }
 }
@@ -171,6 +194,9 @@ void jobs_erase(struct jobs *jobs, struct job *job)
 
 void job_store(struct jobs *jobs, struct job *job)
 {
+    if (jobs->rehearsed)
+        return;
+
     guint count = job->shares ? job->shares->len : 0;
     g_autofree struct attrs *parts = g_new0(struct attrs, count + 1);
 

@@ -6,7 +6,9 @@
 #include "server/config/config.h"
 #include "server/jobs/census.h"
 #include "server/jobs/outcomes.h"
-#include "server/nodes/nodes.h"
+#include "server/jobs/principals.h"
+#include "server/jobs/reservations.h"
+#include "server/sched/profile.h"
 #include "server/sched/waitlist.h"
 
 /* What a running job's nodes have reported, all together. See reports.h. */
@@ -16,6 +18,7 @@ struct run {
     struct usage sisters_used;
     struct attrs result;        /* the first node's */
     struct attrs sister_result; /* of the first sister that ended by itself */
+    double charged_cpus;        /* to its principals, for fair share */
 
     /* If it is time-shared. See gang.h. */
     struct tenant *tenant;
@@ -40,6 +43,8 @@ struct job {
     GArray *indices;     /* a bundle's; see arrays.h */
     struct tally *tasks; /* an array's unfinished ones */
     GArray *parents;     /* the keys of the jobs that it waits for; see depends.h */
+    struct stay *stay;   /* while it runs, or has a claim; see plan.h */
+    bool is_held_up;     /* its claim waits for a reservation */
     struct waitlist *list; /* that its waiter is in */
     struct waiter waiter;
     struct alarm
@@ -58,8 +63,9 @@ struct job {
 /* Who last put a hold on it; and whether its system hold is only for its dependencies. */
 #define NOTE_HELD_BY "held_by"
 #define NOTE_HELD_TO_DEPEND "held_to_depend"
-/* Its place in the order, if qorder has changed that from its number. */
+/* Its place in the order and the time that it counts as queued from, if qorder has changed them. */
 #define NOTE_RANK "rank"
+#define NOTE_RANK_TIME "rank_time"
 /* The resources that it has from its queue or the server. */
 #define NOTE_DEFAULTED "defaulted"
 /* Its owner's groups, parted by colons, if it has had to wait in a routing queue. */
@@ -77,6 +83,9 @@ struct job {
 /* When it was suspended, while it is; and for how many seconds before that. */
 #define NOTE_SUSPENDED_AT "suspended_at"
 #define NOTE_SUSPENDED_FOR "suspended_for"
+/* While it is suspended for another job: that one, and when it should end. */
+#define NOTE_PREEMPTED_BY "preempted_by"
+#define NOTE_PREEMPTED_UNTIL "preempted_until"
 /* Why its last run came to nothing, how many starts have failed in a row, and when to try again. */
 #define NOTE_SETBACK "setback"
 #define NOTE_FAILED_STARTS "failed_starts"
@@ -91,16 +100,14 @@ struct job {
 #define NOTE_TIME_RUN "time_run"
 #define NOTE_TIME_RUN_AT "time_run_at"
 
-enum job_kind {
-    KIND_ORDINARY,
-    KIND_TIME_SHARED,
-    KIND_COUNT
-};
-
-/* See precedence.h. */
-struct precedence {
-    bool claimed;
-    struct job_key job;
+/* See plan.h. */
+struct plan {
+    struct profile profile;
+    GPtrArray *claimants; /* in the order of the waitlist */
+    guint held_up_count;
+    GHashTable *with_qos; /* sets of running jobs */
+    GHashTable *preempted;
+    struct alarm alarm;
 };
 
 struct jobs {
@@ -110,7 +117,12 @@ struct jobs {
     GTree *in_order;   /* by place */
     GHashTable *ranks; /* by number, where they differ */
     struct census census;
+    struct principals principals;
+    struct reservations reservations;
+    struct plan plan;
     struct waitlist *waitlist;
+    int64_t ranked_ms; /* see ranking.h */
+    guint ranked_cohorts;
     struct waitlist *unrouted; /* see routing.h */
     uint64_t routed_config_epoch;
     GHashTable *dependents;    /* a set of jobs, by the key of the one that they wait for */
@@ -119,7 +131,8 @@ struct jobs {
     bool closing;               /* the server is to stop, and starts nothing more */
     uint64_t seen_config_epoch; /* by the last scheduling pass */
     uint64_t seen_node_gains;
-    struct precedence precedence[KIND_COUNT];
+    uint64_t seen_node_roster;
+    GArray *rehearsed;      /* in a rehearsal, the keys of the jobs that have been given orders */
     int64_t gang_slice_us;  /* of the last plans */
     struct alarm gang_lull; /* until which no more are made */
     /* Called as a job enters a state, or is loaded. A completed one still has its attributes. */

@@ -9,6 +9,9 @@
 void notice_account(struct jobs *jobs, const struct job *job, enum account_type type,
                     const char *more)
 {
+    if (jobs->rehearsed)
+        return;
+
     g_autoptr(GDateTime) now = g_date_time_new_from_unix_local(world_seconds(jobs->world));
     g_autofree char *time = g_date_time_format(now, "%m/%d/%Y %H:%M:%S");
     g_autofree char *id = job_id(jobs, job);
@@ -135,6 +138,9 @@ void notice_abort(struct jobs *jobs, const struct job *job, const char *reason)
 
 void notice_end(struct jobs *jobs, const struct job *job)
 {
+    if (jobs->rehearsed)
+        return;
+
     int64_t status = attrs_get_number(&job->attributes, "exit_status", 0);
     const char *comment = attrs_get(&job->attributes, "comment") ?: "";
     g_autofree char *outcome = job_is_array(job)

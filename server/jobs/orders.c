@@ -90,8 +90,18 @@ static void send_start(struct jobs *jobs, const struct job *job, guint index)
                      g_memdup2(&draft, sizeof draft));
 }
 
+/* In a rehearsal, whoever plays the nodes looks at the job itself. */
+static bool is_rehearsed(struct jobs *jobs, const struct job *job)
+{
+    if (jobs->rehearsed)
+        g_array_append_val(jobs->rehearsed, job->key);
+    return jobs->rehearsed != NULL;
+}
+
 void order_start(struct jobs *jobs, const struct job *job, const struct share *share)
 {
+    if (is_rehearsed(jobs, job))
+        return;
     for (guint i = 0; i < job->shares->len; i++)
         if (!share || share == job_share(job, i))
             send_start(jobs, job, i);
@@ -104,6 +114,9 @@ void order_start(struct jobs *jobs, const struct job *job, const struct share *s
 static void send_order(struct jobs *jobs, const struct job *job, const struct share *share,
                        enum message_type type, const struct attrs *details)
 {
+    if (is_rehearsed(jobs, job))
+        return;
+
     g_auto(run_note) order = {job_run_id(jobs, job), attrs_copy(details)};
 
     if (share)

@@ -1,90 +1,278 @@
 #include "server/jobs/placement.h"
 
+#include "server/jobs/plan.h"
 #include "server/sched/shortage.h"
 
-enum job_kind job_kind(const struct jobs *jobs, const struct job *job)
+/* The nodes as a wish sees them. */
+struct outlook {
+    struct lens lens;
+    const struct wish *wish;
+    struct tenure tenure;
+    bool reads_timetables;
+    GPtrArray *barred;    /* sets of nodes */
+    GHashTable *required; /* or NULL */
+};
+
+struct wish wish_of(struct jobs *jobs, const struct job *job, enum strictness strictness)
 {
-    return job_queue(jobs, job)->time_sharing ? KIND_TIME_SHARED : KIND_ORDINARY;
+    return (struct wish){jobs,
+                         job,
+                         job->waiter.cohort ? job->waiter.cohort->demand : (struct demand){0},
+                         jobs->config->time_shared_queues && job_queue(jobs, job)->time_sharing,
+                         world_seconds(jobs->world),
+                         REGARD_ALL,
+                         strictness};
 }
 
-/* The hosts are emptied for the moment, which no other job can notice. */
-static bool fits_without(struct jobs *jobs, enum view view, const struct request *request,
-                         GHashTable *shunned, GArray **pieces)
+int64_t wish_length_s(const struct wish *wish)
 {
-    struct pool *pool = jobs->nodes->views[view];
-    g_autoptr(GArray) saved = g_array_new(FALSE, FALSE, sizeof(struct piece));
+    int64_t walltime_s = wish->demand.walltime_s;
 
-    if (shunned)
-        SET_FOREACH (struct node, node, shunned) {
-            struct host *host = node->hosts[view];
-
-            if (host) {
-                g_array_append_vals(saved, &(struct piece){host, host->room}, 1);
-                pool_set_room(pool, host, &(struct amounts){0});
-            }
-        }
-
-    bool fits = resolve(pool, request, jobs->config->match_policy, pieces) == FITS;
-
-    for (guint i = 0; i < saved->len; i++)
-        pool_set_room(pool, g_array_index(saved, struct piece, i).host,
-                      &g_array_index(saved, struct piece, i).amounts);
-    return fits;
+    if (!walltime_s)
+        return FOR_EVER;
+    return wish->is_time_shared ? plan_stretched_s(wish->jobs->config, walltime_s) : walltime_s;
 }
 
-bool placement_find(struct jobs *jobs, const struct request *request, enum job_kind kind,
-                    GHashTable *shunned, struct placement *placement)
+static bool is_for_now(const struct wish *wish)
 {
-    const struct config *config = jobs->config;
+    return wish->start == world_seconds(wish->jobs->world);
+}
 
-    if (kind == KIND_ORDINARY)
-        return fits_without(jobs, VIEW_FREE, request, shunned,
-                            placement ? &placement->pieces : NULL);
-    return seating_find(jobs->nodes->matrix, request,
-                        &(struct seating_rules){config->match_policy, config->gang_rows, shunned},
-                        placement ? &placement->seating : NULL);
+bool wish_reservation(const struct wish *wish, struct reservation **reservation)
+{
+    const char *name = attrs_get(&wish->job->attributes, "Resource_List.advres");
+
+    *reservation = name ? reservations_find(&wish->jobs->reservations, name) : NULL;
+    return !name || *reservation;
+}
+
+bool wish_is_barred(const struct wish *wish, struct reservation *reservation, struct period *period)
+{
+    return !reservation->lacks && calendar_next(&reservation->calendar, wish->start, period)
+        && period->start - wish->start < wish_length_s(wish)
+        && !reservation_admits(reservation, wish->job->party, wish->demand.walltime_s);
+}
+
+static void narrow(const struct lens *lens, void *owner, struct amounts *room)
+{
+    const struct outlook *outlook = (const struct outlook *)lens;
+    const struct node *node = owner;
+    bool is_closed = outlook->required && !g_hash_table_contains(outlook->required, node);
+
+    for (guint i = 0; i < outlook->barred->len && !is_closed; i++)
+        is_closed = g_hash_table_contains(outlook->barred->pdata[i], node);
+    if (!is_closed && outlook->reads_timetables) {
+        struct amounts left = timetable_room(&node->timetable, &outlook->tenure);
+
+        amounts_cap(room, &left);
+        is_closed = outlook->wish->demand.request->exclusive
+                 && left.of[METRIC_CPUS] < node->timetable.capacity.of[METRIC_CPUS];
+    }
+    if (is_closed)
+        *room = (struct amounts){0};
+}
+
+static double rank_by_allocation(const struct lens *lens, void *owner)
+{
+    const struct node *node = owner;
+    const struct amounts *capacity = &node->timetable.capacity;
+    double cpus = (double)capacity->of[METRIC_CPUS];
+
+    switch (((const struct outlook *)lens)->wish->jobs->config->policy.allocation) {
+    case ALLOCATE_EMPTIEST:
+        return -(double)node->hosts[VIEW_FREE]->room.of[METRIC_CPUS];
+    case ALLOCATE_SMALLEST:
+        /* Memory decides between those with as many CPUs. */
+        return cpus - 1 / (2 + (double)capacity->of[METRIC_MEMORY] / (1 << 20));
+    case ALLOCATE_LEAST_LOADED:
+        return g_ascii_strtod(attrs_get(&node->status, "loadave") ?: "0", NULL) * AMOUNT_ONE - cpus;
+    default:
+        return 0;
+    }
+}
+
+/* A claim leaves to others as much as it can of what is free now. */
+static double rank_busy_first(const struct lens *lens, void *owner)
+{
+    return (double)((const struct node *)owner)->hosts[VIEW_FREE]->room.of[METRIC_CPUS];
+}
+
+static double rank_by_limits(const struct lens *lens, void *owner)
+{
+    const struct node *node = owner;
+
+    return limits_node_cost(((const struct outlook *)lens)->wish->job->party, node)
+         + 1 / (2 + (double)node->hosts[VIEW_FREE]->room.of[METRIC_CPUS]);
+}
+
+static bool find_seats(const struct outlook *outlook, enum match_policy policy,
+                       struct placement *placement)
+{
+    const struct jobs *jobs = outlook->wish->jobs;
+    struct outlook below = *outlook;
+
+    below.tenure.layer = LAYER_LOWER_ROW;
+    return seating_find(
+        jobs->nodes->matrix, outlook->wish->demand.request,
+        &(struct seating_rules){policy, jobs->config->gang_rows, &outlook->lens, &below.lens},
+        placement ? &placement->seating : NULL);
+}
+
+static bool search(const struct outlook *outlook, enum match_policy policy,
+                   struct placement *placement)
+{
+    const struct wish *wish = outlook->wish;
+    bool on_free = wish->regard & REGARD_RUNNING && is_for_now(wish) && !wish->preempts;
+
+    if (on_free && wish->is_time_shared)
+        return find_seats(outlook, policy, placement);
+    return resolve_through(wish->jobs->nodes->views[on_free ? VIEW_FREE : VIEW_USABLE],
+                           &outlook->lens, wish->demand.request, policy,
+                           placement ? &placement->pieces : NULL)
+        == FITS;
+}
+
+static bool search_within_limits(const struct outlook *outlook, enum match_policy policy,
+                                 struct placement *placement)
+{
+    const struct wish *wish = outlook->wish;
+    g_auto(Placement) found = {0};
+
+    if (!search(outlook, policy, &found))
+        return false;
+
+    g_autoptr(Stay) stay = placement_stay(wish, &found);
+
+    if (limits_node_excess(wish->job->party, stay, wish->strictness).principal)
+        return false;
+    if (placement) {
+        *placement = found;
+        found = (struct placement){0};
+    }
+    return true;
+}
+
+/* A job that would be on too many nodes is packed onto those that count already. */
+static bool search_counting_nodes(struct outlook *outlook, struct placement *placement)
+{
+    enum match_policy policy = outlook->wish->jobs->config->match_policy;
+
+    if (search_within_limits(outlook, policy, placement))
+        return true;
+    outlook->lens.rank = rank_by_limits;
+    return search_within_limits(outlook, policy == MATCH_FLEXIBLE ? MATCH_PACK : policy, placement);
+}
+
+/* False if the wish is not within the reservation that it must run in. */
+static bool heed_reservations(struct outlook *outlook)
+{
+    const struct wish *wish = outlook->wish;
+    const GPtrArray *all = reservations_all(&wish->jobs->reservations);
+    struct reservation *own;
+    struct period period;
+
+    for (guint i = 0; i < all->len; i++)
+        if (wish_is_barred(wish, all->pdata[i], &period))
+            g_ptr_array_add(outlook->barred, ((struct reservation *)all->pdata[i])->nodes);
+    if (!wish_reservation(wish, &own))
+        return false;
+    outlook->required = own ? own->nodes : NULL;
+    return !own
+        || (calendar_next(&own->calendar, wish->start, &period) && period.start <= wish->start
+            && period.end >= MIN(outlook->tenure.end, FOR_EVER));
 }
 
 /* NULL if there are none. */
-static GHashTable *nodes_to_avoid(struct jobs *jobs, const struct job *job)
+static GHashTable *nodes_to_avoid(const struct wish *wish)
 {
-    const char *list = attrs_get(&job->notes, NOTE_AVOID);
+    const char *list = attrs_get(&wish->job->notes, NOTE_AVOID);
 
     if (!list)
         return NULL;
 
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
     g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) barred = g_ptr_array_new();
+    struct wish idle = *wish;
 
-    for (char **name = names; *name; name++) {
-        struct node *node = nodes_find(jobs->nodes, *name, NULL);
-
-        if (node)
-            g_hash_table_add(nodes, node);
-    }
-    return fits_without(jobs, VIEW_USABLE, job->waiter.cohort->request, nodes, NULL)
+    for (char **name = names; *name; name++)
+        g_hash_table_add(nodes, nodes_find(wish->jobs->nodes, *name, NULL));
+    g_ptr_array_add(barred, nodes);
+    idle.regard = 0;
+    return search(&(struct outlook){{narrow}, &idle, .barred = barred},
+                  wish->jobs->config->match_policy, NULL)
              ? g_steal_pointer(&nodes)
              : NULL;
 }
 
-bool placement_find_for(struct jobs *jobs, const struct job *job, GHashTable *shunned,
-                        struct placement *placement)
+static void choose_order(struct outlook *outlook)
 {
-    g_autoptr(GHashTable) avoided = nodes_to_avoid(jobs, job);
+    enum allocation allocation = outlook->wish->jobs->config->policy.allocation;
 
-    if (avoided && shunned)
-        SET_FOREACH (struct node, node, shunned)
-            g_hash_table_add(avoided, node);
-    return placement_find(jobs, job->waiter.cohort->request, job_kind(jobs, job),
-                          avoided ?: shunned, placement);
+    if (!is_for_now(outlook->wish))
+        outlook->lens.rank = rank_busy_first;
+    else if (allocation != ALLOCATE_TIGHTEST)
+        outlook->lens.rank = rank_by_allocation;
+    outlook->lens.last_first = allocation == ALLOCATE_LAST || allocation == ALLOCATE_SMALLEST;
 }
 
-char *placement_shortage(struct jobs *jobs, const struct request *request, enum job_kind kind)
+bool placement_find(const struct wish *wish, struct placement *placement)
 {
+    struct jobs *jobs = wish->jobs;
+    g_autoptr(GPtrArray) barred = g_ptr_array_new();
+    g_autoptr(GHashTable) avoided = wish->regard & REGARD_AVOIDED ? nodes_to_avoid(wish) : NULL;
+    struct outlook outlook = {
+        .wish = wish,
+        .tenure = {world_seconds(jobs->world), wish->start, wish->start + wish_length_s(wish),
+                   wish->is_time_shared ? LAYER_TOP_ROW : LAYER_ALONE, wish->preempts},
+        .reads_timetables = wish->regard & REGARD_CLAIMS
+                         && (jobs->plan.claimants->len || wish->preempts || !is_for_now(wish)),
+        .barred = barred,
+    };
+
+    if (wish->regard & REGARD_RESERVATIONS && !heed_reservations(&outlook))
+        return false;
+    if (avoided)
+        g_ptr_array_add(barred, avoided);
+    if (barred->len || outlook.required || outlook.reads_timetables)
+        outlook.lens.narrow = narrow;
+    if (placement)
+        choose_order(&outlook);
+    if (wish->regard & REGARD_LIMITS && limits_count_nodes(wish->job->party))
+        return search_counting_nodes(&outlook, placement);
+    return search(&outlook, jobs->config->match_policy, placement);
+}
+
+struct stay *placement_stay(const struct wish *wish, const struct placement *placement)
+{
+    struct stay *stay =
+        stay_new(wish->start, wish->start + MIN(wish_length_s(wish), UNKNOWN_LENGTH_S),
+                 wish->is_time_shared ? LAYER_TOP_ROW : LAYER_ALONE);
+    const GArray *bookings = placement->seating.bookings;
+
+    for (guint i = 0; placement->pieces && i < placement->pieces->len; i++) {
+        const struct piece *piece = &g_array_index(placement->pieces, struct piece, i);
+
+        stay_add_visit(stay, &((struct node *)piece->host->owner)->timetable, piece->amounts,
+                       piece->terms.exclusive);
+    }
+    for (guint i = 0; bookings && i < bookings->len; i++) {
+        const struct booking *booking = &g_array_index(bookings, struct booking, i);
+
+        stay_add_visit(stay, &((struct node *)booking->site->owner)->timetable, booking->amounts,
+                       booking->terms.exclusive);
+    }
+    return stay;
+}
+
+char *placement_shortage(const struct wish *wish)
+{
+    const struct jobs *jobs = wish->jobs;
+    const struct request *request = wish->demand.request;
     const struct config *config = jobs->config;
     enum match_policy policy = config->match_policy;
 
-    if (kind == KIND_ORDINARY)
+    if (!wish->is_time_shared)
         return shortage_describe(jobs->nodes->views[VIEW_FREE], request, policy, true);
     if (matrix_row_count(jobs->nodes->matrix) == MOST_ROWS
         || seating_find(jobs->nodes->matrix, request, &(struct seating_rules){policy, MOST_ROWS},

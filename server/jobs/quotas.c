@@ -272,8 +272,7 @@ static bool has_room(const struct queue *queue, const struct config *server, con
 bool quotas_admit(struct jobs *jobs, const struct queue *queue, const struct attrs *job,
                   const struct request *request, int64_t count, bool is_new, GError **error)
 {
-    const struct party *party =
-        census_party(&jobs->census, queue->name, attrs_get(job, "euser"), attrs_get(job, "egroup"));
+    const struct party *party = census_party(&jobs->census, queue->name, job);
 
     return type_is_allowed(queue, job, error) && size_is_allowed(queue, count, error)
         && has_room(queue, is_new ? jobs->config : NULL, &(struct bid){party, request, count},

@@ -8,6 +8,7 @@
 #include "server/jobs/gang.h"
 #include "server/jobs/notices.h"
 #include "server/jobs/orders.h"
+#include "server/jobs/plan.h"
 #include "server/jobs/setbacks.h"
 #include "server/jobs/states.h"
 #include "server/nodes/shares.h"
@@ -81,18 +82,21 @@ static void finish(struct jobs *jobs, struct job *job, int64_t exit_status, cons
     attrs_set_number(&job->attributes, "exit_status", exit_status);
     attrs_setf(&job->attributes, "total_runtime", "%.6f",
                (double)(now - attrs_get_number(&job->attributes, "start_time", now)));
+    if (exit_status != JOB_EXIT_DELETED)
+        principals_note_run(&jobs->principals, job->party, job_seconds_run(jobs, job));
     job_transition(jobs, job, EVENT_END);
 }
 
 static void requeue(struct jobs *jobs, struct job *job, const char *reason)
 {
-    static const char *const notes_of_run[] = {NOTE_STOP_KIND, NOTE_STOP_REASON, NOTE_STOP_STATUS,
-                                               NOTE_SUSPENDED_AT, NOTE_SUSPENDED_FOR};
+    static const char *const notes_of_run[] = {
+        NOTE_STOP_KIND,     NOTE_STOP_REASON,  NOTE_STOP_STATUS,    NOTE_SUSPENDED_AT,
+        NOTE_SUSPENDED_FOR, NOTE_PREEMPTED_BY, NOTE_PREEMPTED_UNTIL};
     g_auto(Attrs) before = attrs_copy(&job->attributes);
     g_autofree char *id = job_id(jobs, job);
 
     ATTRS_FOREACH (each, &before)
-        if (list_contains("exec_host,exec_gpus,session_id,start_time,comment", each.name)
+        if (list_contains("exec_host,exec_gpus,session_id,start_time,comment,backfilled", each.name)
             || attrs_member_of(each.name, DETAIL_USED))
             attrs_set(&job->attributes, each.name, NULL);
     batch_log(jobs->world->batch, "job %s is requeued: %s", id, reason);
@@ -186,8 +190,12 @@ void job_suspend(struct jobs *jobs, struct job *job, bool suspended)
     attrs_set_number(&job->notes, NOTE_SUSPENDED_FOR,
                      attrs_get_number(&job->notes, NOTE_SUSPENDED_FOR, 0) + now - since);
     attrs_set(&job->notes, NOTE_SUSPENDED_AT, NULL);
-    if (suspended)
+    if (suspended) {
         attrs_set_number(&job->notes, NOTE_SUSPENDED_AT, now);
+    } else {
+        attrs_set(&job->notes, NOTE_PREEMPTED_BY, NULL);
+        attrs_set(&job->notes, NOTE_PREEMPTED_UNTIL, NULL);
+    }
     if (job->run->tenant)
         gang_note_time_run(jobs, job);
     job_note_event(jobs, job, "%s", suspended ? "suspended" : "resumed");

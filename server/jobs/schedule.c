@@ -1,176 +1,214 @@
 #include "server/jobs/schedule.h"
 
-#include "lib/base/text.h"
 #include "server/jobs/arrays.h"
-#include "server/jobs/precedence.h"
-#include "server/jobs/quotas.h"
+#include "server/jobs/backfill.h"
+#include "server/jobs/obstacles.h"
+#include "server/jobs/plan.h"
+#include "server/jobs/preemption.h"
+#include "server/jobs/ranking.h"
 #include "server/jobs/routing.h"
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
-#include "server/sched/shortage.h"
 
-#define NODES_NAMED 4
+struct pass {
+    struct jobs *jobs;
+    bool met_soft_limit;
+};
 
-char *schedule_cap_exceeded(const struct config *config, const struct queue *queue,
-                            const struct request *request)
+static const struct request *request_of(const struct job *job)
 {
-    return quotas_cap_exceeded(config, queue, request);
+    return job->waiter.cohort->demand.request;
 }
 
-/* What, apart from the nodes, keeps the job from starting; or NULL. */
-static char *policy_obstacle(const struct jobs *jobs, const struct job *job)
+static bool is_over(const struct job *job, enum strictness strictness)
 {
-    const struct queue *queue = job_queue(jobs, job);
-    const struct attrs *settings = &jobs->config->settings;
-    const struct request *request = job->waiter.cohort->request;
-
-    int64_t slots = job->key.part ? array_limit_reached(jobs, job) : 0;
-
-    if (jobs->closing)
-        return g_strdup("the server is being shut down");
-    if (slots)
-        return g_strdup_printf("its array may run %" G_GINT64_FORMAT " task%s at once", slots,
-                               plural(slots));
-    if (!attrs_is_true(settings, "scheduling"))
-        return g_strdup("scheduling is off (qmgr -c 'set server scheduling = true' turns it on)");
-    if (!attrs_is_true(&queue->attributes, "started"))
-        return g_strdup_printf(
-            "queue %s is stopped (qmgr -c 'set queue %s started = true' starts it)", queue->name,
-            queue->name);
-    return quotas_obstacle(jobs->config, queue, job->party, request);
+    return limits_excess(job->party, request_of(job), strictness).principal != NULL;
 }
 
-static bool shares_time(const struct jobs *jobs)
+/* A job that a reservation holds up may have long to wait, and takes no other job's turn to claim.
+ */
+static bool may_claim(const struct jobs *jobs, const struct job *job, bool is_held_up)
 {
-    return jobs->config->time_shared_queues > 0;
+    const struct principal *qos = job->party->principals[PRINCIPAL_QOS];
+    guint all = jobs->plan.claimants->len;
+    guint alike = is_held_up ? jobs->plan.held_up_count : all - jobs->plan.held_up_count;
+
+    return all < MOST_RESERVED_JOBS && !(qos && qos->no_reservation)
+        && (alike < jobs->config->policy.reservation_depth || job_is_preemptor(job)
+            || job->waiter.cohort->standing.tier == TIER_AGED);
 }
 
-static bool find_place(struct jobs *jobs, const struct job *job, struct placement *placement)
+static bool could_claim(struct jobs *jobs, const struct job *job)
 {
-    g_autoptr(GHashTable) shunned = NULL;
+    return may_claim(jobs, job, false)
+        || (reservations_all(&jobs->reservations)->len && may_claim(jobs, job, true));
+}
 
-    return !(precedence_over(jobs, job, &shunned) && !shunned)
-        && placement_find_for(jobs, job, shunned, placement);
+static bool is_held_up(const struct wish *wish)
+{
+    return reservations_all(&wish->jobs->reservations)->len
+        && !placement_fits(*wish, REGARD_RESERVATIONS);
+}
+
+static enum offer_result make_claim(struct jobs *jobs, struct job *job, const struct wish *wish)
+{
+    bool held_up = could_claim(jobs, job) && is_held_up(wish);
+    struct stay *claim = may_claim(jobs, job, held_up) && placement_fits(*wish, REGARD_LIMITS)
+                           ? backfill_earliest(wish, FOR_EVER)
+                           : NULL;
+
+    if (!claim)
+        return OFFER_BLOCKED;
+    plan_set_claim(jobs, job, claim, held_up);
+    waitlist_set_apart(jobs->waitlist, &job->waiter);
+    return OFFER_TAKEN;
+}
+
+/* If the claim has to move later, then later jobs' claims must not be what it waits for. */
+static enum offer_result renew_claim(struct jobs *jobs, struct job *job, const struct wish *wish)
+{
+    bool holds = backfill_claim_holds(wish, job->stay) && is_held_up(wish) == job->is_held_up;
+    struct stay *earlier = holds ? backfill_earliest(wish, job->stay->start) : NULL;
+
+    if (earlier) {
+        plan_set_claim(jobs, job, earlier, job->is_held_up);
+    } else if (holds) {
+        profile_post(&jobs->plan.profile, job->stay);
+    } else {
+        plan_drop_claims_after(jobs, job);
+        plan_drop_claim(jobs, job);
+        return OFFER_AGAIN;
+    }
+    return OFFER_BLOCKED;
+}
+
+static enum offer_result start(struct jobs *jobs, struct job *job,
+                               const struct placement *placement)
+{
+    bool is_backfilled = plan_claimant_before(jobs, job) != NULL;
+
+    plan_redeem_claim(jobs, job);
+    job = array_single_out(jobs, job, task_key(job->key.number, job->waiter.index));
+    attrs_set(&job->attributes, "backfilled", is_backfilled ? "True" : NULL);
+    job_start(jobs, job, placement);
+    return OFFER_TAKEN;
+}
+
+static enum offer_result start_or_claim(struct jobs *jobs, struct job *job, struct wish wish)
+{
+    g_auto(Placement) placement = {0};
+
+    /* No later job's claim binds it. With no walltime it would be in the way of them all. */
+    if (plan_has_claim_after(jobs, job)
+        && (job->stay ? !wish.demand.walltime_s : placement_fits(wish, REGARD_LIMITS)))
+        plan_drop_claims_after(jobs, job);
+    if (job->stay)
+        profile_lift(&jobs->plan.profile, job->stay);
+    if (!obstacle_claimant(jobs, job)
+        && (backfill_find(&wish, &placement)
+            || (job_is_preemptor(job) && preemption_make_room(&wish, &placement))))
+        return start(jobs, job, &placement);
+    return job->stay ? renew_claim(jobs, job, &wish) : make_claim(jobs, job, &wish);
+}
+
+/* Most jobs of a long queue are turned away here. */
+static bool is_hopeless(struct jobs *jobs, const struct job *job, enum offer_result *result)
+{
+    const struct amounts *free = pool_room(jobs->nodes->views[VIEW_FREE]);
+
+    if (job->stay || jobs->config->time_shared_queues || amounts_fit(free, &request_of(job)->total)
+        || job_is_preemptor(job) || could_claim(jobs, job) || plan_has_claim_after(jobs, job))
+        return false;
+
+    const struct principal *qos = job->party->principals[PRINCIPAL_QOS];
+
+    *result =
+        free->of[METRIC_CPUS] || jobs->principals.has_preemptor || (qos && qos->no_reservation)
+            ? OFFER_BLOCKED
+            : OFFER_NO_ROOM;
+    return true;
 }
 
 static enum offer_result offer(void *context, struct waiter *waiter)
 {
-    struct jobs *jobs = context;
+    struct pass *pass = context;
+    struct jobs *jobs = pass->jobs;
     struct job *job = job_of_waiter(waiter);
-    const struct amounts *free = pool_room(jobs->nodes->views[VIEW_FREE]);
-    g_auto(Placement) placement = {0};
+    enum offer_result result;
 
     /* Its queue has become one since the job came. */
     if (queue_is_routing(job_queue(jobs, job))) {
         job_transition(jobs, job, EVENT_CHANGE);
         return OFFER_TAKEN;
     }
-    if (!shares_time(jobs) && free->of[METRIC_CPUS] == 0)
+    if (!jobs->config->policy.backfill && plan_claimant_before(jobs, job)) {
+        plan_drop_claims_after(jobs, job);
+        plan_drop_claim(jobs, job);
         return OFFER_NO_ROOM;
-    if (!shares_time(jobs) && amounts_fit(free, &waiter->cohort->request->total) == 0)
-        return OFFER_BLOCKED;
-
-    g_autofree char *obstacle = policy_obstacle(jobs, job);
-
-    if (obstacle)
-        return OFFER_BLOCKED;
-    if (find_place(jobs, job, &placement)) {
-        job_start(jobs, array_single_out(jobs, job, task_key(job->key.number, waiter->index)),
-                  &placement);
-        return OFFER_TAKEN;
     }
-    if (shares_time(jobs))
-        precedence_claim(jobs, job);
+    if (is_hopeless(jobs, job, &result))
+        return result;
+    pass->met_soft_limit |= is_over(job, BY_SOFT_LIMITS) ? !is_over(job, BY_HARD_LIMITS)
+                                                         : limits_count_nodes(job->party);
+
+    struct wish wish = wish_of(jobs, job, BY_SOFT_LIMITS);
+
+    if (!is_over(job, BY_SOFT_LIMITS) && !job_is_stopped_by_rules(&wish))
+        return start_or_claim(jobs, job, wish);
+    plan_drop_claim(jobs, job);
     return OFFER_BLOCKED;
 }
 
-void jobs_schedule(struct jobs *jobs)
+/* What is left over goes to jobs that are past a soft limit. They get no claims. */
+static enum offer_result offer_leftovers(void *context, struct waiter *waiter)
+{
+    struct jobs *jobs = context;
+    struct job *job = job_of_waiter(waiter);
+    struct wish wish = wish_of(jobs, job, BY_HARD_LIMITS);
+    g_auto(Placement) placement = {0};
+
+    if (job->stay || !(is_over(job, BY_SOFT_LIMITS) || limits_count_nodes(job->party))
+        || is_over(job, BY_HARD_LIMITS) || obstacle_claimant(jobs, job)
+        || job_is_stopped_by_rules(&wish) || !backfill_find(&wish, &placement))
+        return OFFER_BLOCKED;
+    return start(jobs, job, &placement);
+}
+
+bool schedule_take_up_changes(struct jobs *jobs)
 {
     bool reconfigured = jobs->seen_config_epoch != jobs->config->epoch;
     bool changed = reconfigured || jobs->seen_node_gains != jobs->nodes->gains;
 
-    if (reconfigured)
-        waitlist_reorder(jobs->waitlist);
-    if (precedence_review(jobs, changed) || changed)
+    principals_refresh(&jobs->principals);
+    reservations_all(&jobs->reservations);
+    if (reconfigured || jobs->seen_node_roster != jobs->nodes->roster)
+        plan_drop_claims(jobs);
+    if (changed)
         waitlist_unblock(jobs->waitlist);
+    if (ranking_review(jobs, reconfigured)) {
+        plan_sort_claims(jobs);
+        waitlist_unblock(jobs->waitlist);
+    }
     jobs->seen_config_epoch = jobs->config->epoch;
     jobs->seen_node_gains = jobs->nodes->gains;
-    waitlist_pass(jobs->waitlist, offer, jobs);
+    jobs->seen_node_roster = jobs->nodes->roster;
+    return changed;
 }
 
-static bool fits(const struct jobs *jobs, enum view view, const struct request *request)
+void jobs_schedule(struct jobs *jobs)
 {
-    return resolve(jobs->nodes->views[view], request, jobs->config->match_policy, NULL) == FITS;
-}
+    struct pass pass = {jobs};
+    bool changed = schedule_take_up_changes(jobs);
 
-/* Names a few of the nodes that the request could use, were they up and online. */
-static char *name_missing_nodes(const struct jobs *jobs, const struct request *request)
-{
-    g_autoptr(GPtrArray) missing = g_ptr_array_new();
-    GString *text = g_string_new("nodes that it needs are down or offline:");
-
-    for (guint i = 0; i < request->chunks->len && missing->len <= NODES_NAMED; i++) {
-        const struct chunk *chunk = request_chunk(request, i);
-        g_autoptr(GPtrArray) hosts = pool_find(jobs->nodes->views[VIEW_ALL], chunk->labels,
-                                               &chunk->each, FULLEST_FIRST, INT64_MAX);
-
-        for (guint j = 0; j < hosts->len && missing->len <= NODES_NAMED; j++) {
-            struct node *node = ((const struct host *)hosts->pdata[j])->owner;
-
-            if (!node->hosts[VIEW_USABLE] && !g_ptr_array_find(missing, node->name, NULL))
-                g_ptr_array_add(missing, node->name);
-        }
+    if (!waitlist_has_news(jobs->waitlist))
+        return;
+    if (waitlist_has_jobs(jobs->waitlist))
+        plan_follow_tenants(jobs);
+    if (waitlist_pass(jobs->waitlist, offer, &pass) && pass.met_soft_limit) {
+        waitlist_unblock(jobs->waitlist);
+        waitlist_pass(jobs->waitlist, offer_leftovers, jobs);
     }
-    for (guint i = 0; i < missing->len; i++)
-        g_string_append_printf(text, "%s %s", i ? "," : "",
-                               i < NODES_NAMED ? (const char *)missing->pdata[i] : "...");
-    return g_string_free(g_string_append(text, " (see pbsnodes -l -n)"), FALSE);
-}
-
-/* For a job that fits on what is free. */
-static char *courtesy_obstacle(struct jobs *jobs, const struct job *job)
-{
-    g_autoptr(GHashTable) shunned = NULL;
-    const struct job *first = precedence_over(jobs, job, &shunned);
-    g_autofree char *id = first ? job_id(jobs, first) : NULL;
-
-    if (!placement_find_for(jobs, job, NULL, NULL))
-        return g_strdup_printf("waiting for nodes other than %s, which failed to start it",
-                               attrs_get(&job->notes, NOTE_AVOID));
-    if (!first || find_place(jobs, job, NULL))
-        return g_strdup("it is about to start");
-    return g_strdup_printf("job %s comes first: it is %stime-shared, and waits for the same nodes",
-                           id, job_kind(jobs, first) == KIND_ORDINARY ? "not " : "");
-}
-
-static char *node_obstacle(struct jobs *jobs, const struct job *job)
-{
-    const struct request *request = job->waiter.cohort->request;
-    bool ever = fits(jobs, VIEW_ALL, request);
-
-    if (ever && !fits(jobs, VIEW_USABLE, request))
-        return name_missing_nodes(jobs, request);
-    if (ever && placement_find(jobs, request, job_kind(jobs, job), NULL, NULL))
-        return courtesy_obstacle(jobs, job);
-
-    g_autofree char *shortage = ever ? placement_shortage(jobs, request, job_kind(jobs, job))
-                                     : shortage_describe(jobs->nodes->views[VIEW_ALL], request,
-                                                         jobs->config->match_policy, false);
-
-    return g_strconcat(ever ? "waiting for other jobs to end: "
-                            : "the nodes as they now are cannot hold it: ",
-                       shortage, NULL);
-}
-
-const char *job_waiting_reason(struct jobs *jobs, const struct job *job)
-{
-    struct cohort *cohort = job->waiter.cohort;
-    uint64_t epoch = jobs->config->epoch + jobs->nodes->epoch;
-
-    if (!cohort->reason || cohort->reason_epoch != epoch) {
-        g_free(cohort->reason);
-        cohort->reason = policy_obstacle(jobs, job) ?: node_obstacle(jobs, job);
-        cohort->reason_epoch = epoch;
-    }
-    return cohort->reason;
+    if (changed && g_hash_table_size(jobs->plan.preempted))
+        preemption_resume(jobs);
+    plan_set_alarm(jobs);
 }

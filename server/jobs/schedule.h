@@ -1,14 +1,13 @@
-/* Scheduling: which waiting jobs start now, and why the others do not.
+/* Scheduling: which waiting jobs start now.
  *
- * Jobs are taken in order, and one that cannot start lets later ones past. */
+ * A pass takes jobs in their order. The first few that cannot start get a claim on the earliest
+ * time at which they can, and any later job starts that delays no claim. A claim is kept from pass
+ * to pass and only moves earlier, unless a running job overstays or a job comes before its own. */
 #pragma once
 
 #include "server/jobs/jobs.h"
 
 /* Starts what can start. It costs nothing if nothing has changed since the last pass. */
 void jobs_schedule(struct jobs *jobs);
-/* Which resources_available the request is past even with nothing running, or NULL. */
-char *schedule_cap_exceeded(const struct config *config, const struct queue *queue,
-                            const struct request *request);
-/* Why a job in state Q has not started. The text lasts until the next change to the server. */
-const char *job_waiting_reason(struct jobs *jobs, const struct job *job);
+/* What a pass begins with. Says whether anything has been freed or changed. */
+bool schedule_take_up_changes(struct jobs *jobs);

@@ -73,3 +73,12 @@ void setback_blame_node(struct jobs *jobs, struct job *job, struct node *node,
         avoid(job, node);
     }
 }
+
+bool setback_forgive(struct job *job)
+{
+    bool was_set_back = attrs_get(&job->notes, NOTE_RETRY_AT) || attrs_get(&job->notes, NOTE_AVOID);
+
+    attrs_set(&job->notes, NOTE_RETRY_AT, NULL);
+    attrs_set(&job->notes, NOTE_AVOID, NULL);
+    return was_set_back;
+}

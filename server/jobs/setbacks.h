@@ -8,3 +8,5 @@ void setback_back_off(const struct jobs *jobs, struct job *job);
 /* A start has failed for a cause that is the node's. `result` has its DETAIL_FAULT and reason. */
 void setback_blame_node(struct jobs *jobs, struct job *job, struct node *node,
                         const struct attrs *result);
+/* Ends its back-off, and lets it try all nodes again. Says whether that changes anything. */
+bool setback_forgive(struct job *job);

@@ -6,6 +6,8 @@
 #include "server/jobs/depends.h"
 #include "server/jobs/gang.h"
 #include "server/jobs/notices.h"
+#include "server/jobs/plan.h"
+#include "server/jobs/ranking.h"
 #include "server/jobs/reports.h"
 #include "server/jobs/routing.h"
 #include "server/jobs/runs.h"
@@ -128,6 +130,8 @@ static void leave_state(struct jobs *jobs, struct job *job)
 {
     if (job->state != JOB_NOWHERE)
         count(jobs, job, -1);
+    if (job_is_pending(job))
+        plan_drop_claim(jobs, job);
     if (job->waiter.cohort)
         waitlist_remove(job->list, &job->waiter);
     depends_unwatch(jobs, job);
@@ -135,30 +139,34 @@ static void leave_state(struct jobs *jobs, struct job *job)
 }
 
 /* An array has a cohort of its own, because its limit may hold it up alone. */
-static void join_waitlist(struct jobs *jobs, struct job *job, struct request *request,
+static void join_waitlist(struct jobs *jobs, struct job *job, struct demand demand,
                           bool to_be_routed)
 {
     g_autofree char *traits =
-        to_be_routed ? routing_traits(job) : g_strdup(attrs_get(&job->notes, NOTE_AVOID));
+        to_be_routed ? routing_traits(job)
+                     : g_strjoin(" ", attrs_get(&job->notes, NOTE_AVOID) ?: "",
+                                 attrs_get(&job->attributes, "Resource_List.advres"), NULL);
     g_autofree char *party = g_strdup_printf("%s\n%" G_GUINT64_FORMAT "\n%s", job->party->key,
-                                             job->key.part ? job->key.number + 1 : 0, traits ?: "");
+                                             job->key.part ? job->key.number + 1 : 0, traits);
 
-    job->waiter.priority = (int)attrs_get_number(&job->attributes, "Priority", 0);
+    job->waiter.since = job_queued_since(job);
     job->waiter.rank = job->place.number;
     job->waiter.index =
         job_is_bundle(job) ? indices_next(job->indices, NO_INDEX) : job_key_index(job->key);
     job->list = to_be_routed ? jobs->unrouted : jobs->waitlist;
-    waitlist_add(job->list, &job->waiter, party, &job_queue(jobs, job)->priority, request);
+    waitlist_add(job->list, &job->waiter, party, demand);
 }
 
 static void await_start(struct jobs *jobs, struct job *job)
 {
-    g_autoptr(Request) request = request_from_job(&job->attributes, NULL);
+    struct demand demand = demand_read(&job->attributes);
     bool to_be_routed = queue_is_routing(job_queue(jobs, job));
 
-    job->asked = (struct load){request->total, request->node_count};
+    job->asked = (struct load){demand.request->total, demand.request->node_count};
     if (to_be_routed || job->state == JOB_QUEUED)
-        join_waitlist(jobs, job, g_steal_pointer(&request), to_be_routed);
+        join_waitlist(jobs, job, demand, to_be_routed);
+    else
+        request_free(demand.request);
     if (job->state == JOB_WAITING)
         alarm_set(jobs->world, &job->alarm, job_not_before(job) * 1000);
     if (job->state == JOB_QUEUED && to_be_routed && routing_deadline(jobs, job))
@@ -200,6 +208,8 @@ static void enter_state(struct jobs *jobs, struct job *job)
     count(jobs, job, +1);
     if (job_is_running(job) && job->run->tenant)
         gang_follow_state(jobs, job);
+    if (job_is_running(job))
+        plan_follow(jobs, job);
     if (job->state == JOB_EXITING && job->shares->len > 1)
         alarm_set(jobs->world, &job->alarm, jobs->world->now_ms + SISTER_PATIENCE_MS);
 
@@ -217,6 +227,7 @@ static void enter_state(struct jobs *jobs, struct job *job)
 
 static void release_shares(struct jobs *jobs, struct job *job)
 {
+    plan_forget(jobs, job);
     if (job->run->tenant)
         gang_leave(jobs, job);
     for (guint i = 0; i < job->shares->len; i++)
@@ -296,7 +307,7 @@ void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
         (event == EVENT_FORGET ? jobs_archive : jobs_erase)(jobs, job);
         return;
     }
-    if (event == EVENT_MOVE)
+    if (event == EVENT_MOVE || event == EVENT_CHANGE)
         job->party = jobs_party_of(jobs, &job->attributes);
     if (job->shares && !job_is_running(job))
         release_shares(jobs, job);

@@ -20,6 +20,7 @@ static void free_node(void *data)
 {
     struct node *node = data;
 
+    timetable_clear(&node->timetable);
     g_ptr_array_unref(node->shares);
     attrs_clear(&node->attributes);
     attrs_clear(&node->notes);
@@ -117,6 +118,7 @@ static void leave_views(struct nodes *nodes, struct node *node)
         if (node->hosts[view])
             pool_remove(nodes->views[view], g_steal_pointer(&node->hosts[view]));
     nodes->epoch++;
+    nodes->roster++;
 }
 
 void node_changed(struct nodes *nodes, struct node *node, bool store)
@@ -130,6 +132,7 @@ void node_changed(struct nodes *nodes, struct node *node, bool store)
     for (int view = 0; view < views; view++)
         node->hosts[view] =
             pool_add(nodes->views[view], node, (const char *const *)labels, &capacity);
+    node->timetable.capacity = capacity;
     site_set_labels(nodes->matrix, node->site, (const char *const *)labels);
     node_recount(nodes, node);
     nodes->gains++;
@@ -156,6 +159,7 @@ static struct node *add_node(struct nodes *nodes, const char *name, struct attrs
         g_memdup2(&(struct node){g_strdup(name), .shares = g_ptr_array_new()}, sizeof *node);
 
     attrs_move(&node->attributes, attributes);
+    timetable_init(&node->timetable, node);
     node->site = matrix_add_site(nodes->matrix, node);
     g_tree_insert(nodes->by_name, node->name, node);
     return node;

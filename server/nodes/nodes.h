@@ -6,6 +6,7 @@
 #include "lib/model/usage.h"
 #include "server/sched/matrix.h"
 #include "server/sched/resolver.h"
+#include "server/sched/timetable.h"
 #include "server/world/world.h"
 
 enum view {
@@ -28,6 +29,7 @@ struct node {
     GPtrArray *shares;
     struct host *hosts[VIEW_COUNT];
     struct site *site;
+    struct timetable timetable;
 };
 
 #define NODE_NOTE_BOOT_ID "boot_id"
@@ -43,6 +45,7 @@ struct share {
     char *boot_id; /* the node's, when the job started */
     bool time_shared;
     struct terms terms;
+    bool lent; /* its job is preempted, and others may have its CPUs */
 
     /* What the node has reported of the run. It is not stored: the node repeats it. */
     bool ready;
@@ -63,8 +66,9 @@ struct nodes {
     GHashTable *deleted;          /* name to the line that it had in the nodes file, or "" */
     struct pool *views[VIEW_COUNT];
     struct matrix *matrix;
-    uint64_t epoch; /* counts changes to the views */
-    uint64_t gains; /* counts those that may let a job start */
+    uint64_t epoch;  /* counts changes to the views */
+    uint64_t gains;  /* counts those that may let a job start */
+    uint64_t roster; /* counts those to which nodes there are, what they have and which are up */
 };
 
 void nodes_init(struct nodes *nodes, struct world *world, const struct attrs *settings);

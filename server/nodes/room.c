@@ -60,21 +60,68 @@ static struct amounts room_left(const struct node *node, bool for_time_shared)
     return room;
 }
 
+static int64_t count_held(const struct node *node, const bool *held)
+{
+    int64_t count = 0;
+
+    for (guint cpu = 0, end = cpu_count_of(node); cpu < end; cpu++)
+        count += held[cpu];
+    return count * AMOUNT_ONE;
+}
+
+static bool has_lent_cpus(const struct node *node)
+{
+    for (guint i = 0; i < node->shares->len; i++)
+        if (((const struct share *)node->shares->pdata[i])->lent)
+            return true;
+    return false;
+}
+
+static int64_t shared_cpus(const struct node *node)
+{
+    g_autofree bool *shared = cpus_held(node, true);
+
+    return count_held(node, shared);
+}
+
 /* An administrator may have set the capacity below what is in use. */
 struct amounts node_free_room(const struct node *node)
 {
     struct amounts room = room_left(node, false);
-    g_autofree bool *shared = cpus_held(node, true);
+    g_autofree bool *held = has_lent_cpus(node) ? cpus_held(node, false) : NULL;
 
-    for (guint cpu = 0; cpu < cpu_count_of(node); cpu++)
-        room.of[METRIC_CPUS] -= shared[cpu] * AMOUNT_ONE;
+    /* Those that are lent are in two shares. */
+    if (held)
+        room.of[METRIC_CPUS] = cpu_count_of(node) * AMOUNT_ONE - count_held(node, held);
+    room.of[METRIC_CPUS] -= node->timetable.shared_cpus;
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         room.of[metric] = MAX(room.of[metric], 0);
     return room;
 }
 
+bool share_is_borrowed(const struct share *share)
+{
+    const struct node *node = share->node;
+    g_autoptr(GArray) own = share_cpus_kept(share);
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < node->shares->len; i++) {
+        const struct share *other = node->shares->pdata[i];
+        g_autoptr(GArray) cpus = share_cpus_kept(other);
+
+        for (guint j = 0; other != share && !other->lent && j < cpus->len; j++)
+            g_hash_table_add(taken, GUINT_TO_POINTER(ranges_at(cpus, j)));
+    }
+    for (guint i = 0; i < own->len; i++)
+        if (g_hash_table_contains(taken, GUINT_TO_POINTER(ranges_at(own, i))))
+            return true;
+    return false;
+}
+
 void node_recount(struct nodes *nodes, struct node *node)
 {
+    node->timetable.shared_cpus = shared_cpus(node);
+
     struct amounts room = node_free_room(node);
     struct amounts for_all_rows = room_left(node, true);
 

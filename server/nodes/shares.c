@@ -12,12 +12,13 @@ static GArray *choose_free(const struct node *node, enum metric metric, int64_t 
     guint span = (guint)(node->hosts[VIEW_ALL]->room.of[metric] / AMOUNT_ONE);
     g_autofree bool *busy = g_new0(bool, span + 1);
     GArray *indices = ranges_new();
+    bool borrows = metric == METRIC_CPUS && node_free_room(node).of[metric] < amount;
 
     for (guint i = 0; wanted && i < node->shares->len; i++) {
         const struct share *share = node->shares->pdata[i];
         const GArray *taken = metric == METRIC_CPUS ? share->cpus : share->gpus;
 
-        for (guint j = 0; j < taken->len; j++)
+        for (guint j = 0; j < taken->len && !(borrows && share->lent); j++)
             busy[MIN(ranges_at(taken, j), span)] = true;
     }
 
@@ -55,6 +56,12 @@ struct share *share_book(struct nodes *nodes, struct node *node, struct job_key 
                              .gpus = choose_free(node, METRIC_GPUS, amounts->of[METRIC_GPUS]),
                              .boot_id = g_strdup(attrs_get(&node->notes, NODE_NOTE_BOOT_ID)),
                          });
+}
+
+void share_lend(struct nodes *nodes, struct share *share, bool lent)
+{
+    share->lent = lent;
+    node_recount(nodes, share->node);
 }
 
 void share_set_usage(struct nodes *nodes, struct share *share, const struct usage *usage)

@@ -7,6 +7,8 @@
  * matrix. With NULL for those, the job gets CPUs of its own that are close together. */
 struct share *share_book(struct nodes *nodes, struct node *node, struct job_key job,
                          const struct amounts *amounts, struct terms terms, GArray *shared_cpus);
+/* While it is lent, a job that is booked where too few CPUs are free gets its. */
+void share_lend(struct nodes *nodes, struct share *share, bool lent);
 /* Takes what its node has measured. */
 void share_set_usage(struct nodes *nodes, struct share *share, const struct usage *usage);
 /* Also acknowledges the node's report of its end, if there was one. */

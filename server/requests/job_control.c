@@ -10,6 +10,7 @@
 #include "server/jobs/notices.h"
 #include "server/jobs/orders.h"
 #include "server/jobs/runs.h"
+#include "server/jobs/setbacks.h"
 #include "server/jobs/states.h"
 #include "server/requests/targets.h"
 
@@ -122,9 +123,22 @@ static bool change_holds(struct call *call, struct job *job, GError **error)
     g_autofree char *holds =
         field_parse(&field, attrs_get(options_of(call), OPTION_HOLDS) ?: "u", error);
 
-    return holds
-        && job_change_holds(&call->server->jobs, job, &call->asker, holds, call->type == MSG_HOLD,
-                            error);
+    if (!holds)
+        return false;
+    if (!attrs_is_true(options_of(call), OPTION_DEFERRAL))
+        return job_change_holds(&call->server->jobs, job, &call->asker, holds,
+                                call->type == MSG_HOLD, error);
+
+    /* It need not have had a hold as well. */
+    g_autoptr(GPtrArray) unsaid = g_ptr_array_new_with_free_func(g_free);
+    struct asker asker = call->asker;
+
+    if (!job_allows(job, EVENT_CHANGE, "released", error)
+        || !wishes_may_touch_holds(asker.role, holds, error))
+        return false;
+    if (setback_forgive(job))
+        asker.warnings = unsaid;
+    return job_change_holds(&call->server->jobs, job, &asker, holds, false, error);
 }
 
 bool request_hold_or_release(struct call *call, GError **error)

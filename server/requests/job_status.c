@@ -21,6 +21,7 @@ struct entry {
 
 struct draft {
     struct query *query;
+    unsigned aspects;
     GArray *entries;
     size_t bytes;
     int visits;
@@ -59,6 +60,8 @@ static void add_entry(struct call *call, struct draft *draft, const struct job *
     };
 
     job_describe(&call->server->jobs, job, query_wants(draft->query, "comment"), &entry.derived);
+    if (draft->aspects)
+        job_describe_plan(&call->server->jobs, job, draft->aspects, &entry.derived);
     if (job->state == JOB_COMPLETE)
         entry.completed = batch_read(batch, TABLE_JOBS, key_from_job(job->key));
     if (entry.to_owner && query_wants(draft->query, "Variable_List")) {
@@ -234,6 +237,26 @@ static struct job_key place_in(const char *cursor)
     return (struct job_key){number, g_ascii_strtoull(rest, NULL, 10)};
 }
 
+static unsigned aspects_wanted(const struct query *query)
+{
+    static const struct {
+        const char *attribute;
+        enum aspect aspect;
+    } sources[] = {
+        {"cpu_count", ASPECT_PRIORITY},           {"start_priority", ASPECT_PRIORITY},
+        {"priority_tier", ASPECT_PRIORITY},       {"priority_factors", ASPECT_PRIORITY},
+        {"priority_components", ASPECT_PRIORITY}, {"reserved_start", ASPECT_CLAIM},
+        {"reserved_hosts", ASPECT_CLAIM},         {"eligibility", ASPECT_REASON},
+        {"wait_reason", ASPECT_REASON},           {"wait_remedy", ASPECT_REMEDY},
+    };
+    unsigned aspects = 0;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
+        if (query_wants(query, sources[i].attribute))
+            aspects |= sources[i].aspect;
+    return aspects;
+}
+
 bool status_of_jobs(struct call *call, GError **error)
 {
     static const struct composer composer = {compose, free_draft};
@@ -247,8 +270,10 @@ bool status_of_jobs(struct call *call, GError **error)
     if (attrs_is_true(&arguments->options, OPTION_HISTORY))
         return status_of_history(call, query, error);
 
-    struct draft *draft = g_memdup2(
-        &(struct draft){query, g_array_new(FALSE, FALSE, sizeof(struct entry))}, sizeof *draft);
+    struct draft *draft =
+        g_memdup2(&(struct draft){query, aspects_wanted(query),
+                                  g_array_new(FALSE, FALSE, sizeof(struct entry))},
+                  sizeof *draft);
     bool added = (g_ascii_isdigit(*arguments->name) ? add_one : add_page)(
         call, draft, arguments->name, place_in(arguments->cursor), error);
 

@@ -193,6 +193,10 @@ static bool manage_catalogue(struct call *call, const struct manage_args *argume
             || !text_equal(attrs_get(old, "type"), attrs_get(&edit.values, "type")))
         && !resource_is_unused(call->server, name, error))
         return false;
+    if (kind == OBJECT_RESERVATION && arguments->verb != MANAGE_DELETE
+        && !reservation_check(&call->server->jobs.reservations, &edit.values, call->asker.warnings,
+                              error))
+        return false;
     call->server->config.epoch++;
     if (arguments->verb == MANAGE_DELETE) {
         catalogue_delete(catalogue, batch, kind, name);
@@ -201,6 +205,19 @@ static bool manage_catalogue(struct call *call, const struct manage_args *argume
     if (create)
         warn_of_new(call, kind, name);
     return catalogue_set(catalogue, batch, kind, name, &edit.values, error);
+}
+
+static bool manage_reservation(struct call *call, const struct manage_args *arguments,
+                               GError **error)
+{
+    struct jobs *jobs = &call->server->jobs;
+
+    if (!manage_catalogue(call, arguments, error))
+        return false;
+    if (arguments->verb != MANAGE_DELETE)
+        reservation_warn_of_jobs(reservations_find(&jobs->reservations, arguments->name),
+                                 world_seconds(jobs->world), call->asker.warnings);
+    return true;
 }
 
 static void log_request(const struct call *call, const struct manage_args *arguments,
@@ -237,7 +254,7 @@ bool request_manage(struct call *call, GError **error)
         [OBJECT_GROUP] = {manage_catalogue, "group"},
         [OBJECT_ACCOUNT] = {manage_catalogue, "account"},
         [OBJECT_QOS] = {manage_catalogue, "qos"},
-        [OBJECT_RESERVATION] = {manage_catalogue, "reservation"},
+        [OBJECT_RESERVATION] = {manage_reservation, "reservation"},
     };
     const struct manage_args *arguments = call->arguments;
 

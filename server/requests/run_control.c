@@ -48,6 +48,10 @@ static bool suspend_or_resume(struct call *call, struct job *job, bool suspend, 
     if (!job_allows(job, suspend ? EVENT_SUSPEND : EVENT_RESUME, suspend ? "suspended" : "resumed",
                     error))
         return false;
+    if (!suspend && attrs_get(&job->notes, NOTE_PREEMPTED_BY))
+        return refuse(error, PBSE_RESCUNAV,
+                      "It was preempted by job %s, and goes on by itself when its CPUs are free",
+                      attrs_get(&job->notes, NOTE_PREEMPTED_BY));
     warn_of_down_node(call, job, "this takes effect there when it is back");
     job_suspend(&call->server->jobs, job, suspend);
     return true;

@@ -1,10 +1,7 @@
 #include "server/requests/server.h"
 
 #include "lib/base/error.h"
-#include "server/jobs/depends.h"
-#include "server/jobs/gang.h"
-#include "server/jobs/routing.h"
-#include "server/jobs/schedule.h"
+#include "server/jobs/settle.h"
 #include "server/jobs/states.h"
 #include "server/nodes/agents.h"
 #include "server/requests/relay.h"
@@ -60,6 +57,9 @@ bool server_load(void *context, enum table table, GBytes *key, GBytes *value, GE
         return fail(error, PBSE_SYSTEM, "a record cannot be decoded");
     if (table == TABLE_JOBS)
         return jobs_load(&server->jobs, key_job(key), &stored, error);
+    if (table == TABLE_SETTINGS
+        && principals_load(&server->jobs.principals, name, &stored.attributes))
+        return true;
     if (table == TABLE_SETTINGS)
         config_load_settings(&server->config, name, &stored);
     else if (table == TABLE_QUEUES)
@@ -78,18 +78,11 @@ void server_peer_gone(struct server *server, peer_id peer)
     watchers_forget(server->watchers, peer);
 }
 
-/* A start may meet a dependency, and a job that routing ends may defeat one. */
 void server_settle(struct server *server)
 {
     struct jobs *jobs = &server->jobs;
 
-    world_ring_alarms(&server->world);
-    do {
-        depends_settle(jobs);
-        routing_settle(jobs);
-        jobs_schedule(jobs);
-    } while (g_hash_table_size(jobs->to_reconsider) || waitlist_has_untried(jobs->unrouted));
-    gang_settle(jobs);
+    jobs_settle(jobs);
     if (jobs->closing && !tally_running(census_tally(&jobs->census, NULL)))
         server->world.batch->is_last = true;
 }

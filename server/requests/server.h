@@ -13,6 +13,7 @@ struct server {
     struct tokens *tokens;
     struct watchers *watchers;
     struct relay *relay;
+    guint forecasts; /* that have yet to be answered */
 };
 
 struct server *server_new(uint64_t incarnation, int64_t now_ms);
@@ -32,3 +33,6 @@ void server_settle(struct server *server);
 
 /* How long a node may be silent before its link is closed. */
 int64_t server_node_patience_ms(const struct server *server);
+
+typedef struct server Server;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)

@@ -43,6 +43,7 @@ struct listing {
     bool selective;    /* the request names the attributes that it wants */
     GArray *page;
     size_t bytes;
+    const struct call *call;
 };
 
 static void consider(struct listing *listing, const char *name, struct facts facts)
@@ -120,6 +121,28 @@ static void list_kept(struct listing *listing, const char *name, const void *att
     consider(listing, name, (struct facts){attributes, &(struct attrs){0}});
 }
 
+static void list_reservation(struct listing *listing, const char *name, const void *attributes)
+{
+    g_auto(Attrs) derived = {0};
+
+    reservation_describe(reservations_find(&listing->server->jobs.reservations, name),
+                         world_seconds(&listing->server->world), &derived);
+    consider(listing, name, (struct facts){attributes, &derived});
+}
+
+/* NULL is for the total. What other users have used is as private as their jobs. */
+static void list_share(struct listing *listing, const char *name, const void *object)
+{
+    struct principal *principal = (struct principal *)object;
+    g_auto(Attrs) derived = {0};
+
+    if (principal && principal->kind == PRINCIPAL_USER
+        && !call_may_see(listing->call, principal->name))
+        return;
+    principal_describe(&listing->server->jobs.principals, principal, &derived);
+    consider(listing, name, (struct facts){&(struct attrs){0}, &derived});
+}
+
 /* Returns the cursor for the next page, or NULL after the last. */
 static const char *list_tree(struct listing *listing, GTree *tree, const char *cursor,
                              void (*list)(struct listing *listing, const char *name,
@@ -148,17 +171,18 @@ static bool fill_from_catalogue(struct listing *listing, const struct status_arg
                                 const char **cursor, GError **error)
 {
     const struct catalogue *catalogue = &listing->server->config.catalogue;
+    typeof(list_kept) *list = arguments->kind == OBJECT_RESERVATION ? list_reservation : list_kept;
 
     if (!*arguments->name) {
         *cursor = list_tree(listing, catalogue_objects(catalogue, arguments->kind),
-                            arguments->cursor, list_kept);
+                            arguments->cursor, list);
         return true;
     }
 
     const struct attrs *found = catalogue_find(catalogue, arguments->kind, arguments->name, error);
 
     if (found)
-        list_kept(listing, arguments->name, found);
+        list(listing, arguments->name, found);
     return found != NULL;
 }
 
@@ -172,6 +196,12 @@ static bool fill(struct listing *listing, const struct status_args *arguments, c
     if (arguments->kind == OBJECT_SERVER) {
         list_server(listing);
         return true;
+    }
+    if (arguments->kind == OBJECT_SHARE) {
+        if (!*arguments->cursor)
+            list_share(listing, "total", NULL);
+        *cursor = list_tree(listing, server->jobs.principals.by_key, arguments->cursor, list_share);
+        return !*name || refuse(error, PBSE_IVALREQ, "Shares are only listed all together");
     }
     if (arguments->kind >= OBJECT_RESOURCE)
         return fill_from_catalogue(listing, arguments, cursor, error);
@@ -210,7 +240,7 @@ bool request_status(struct call *call, GError **error)
 
     if (!query
         || !fill(&(struct listing){call->server, query, .selective = arguments->wanted.wanted_len,
-                                   .page = page},
+                                   .page = page, .call = call},
                  arguments, &cursor, error))
         return false;
     call->reply = page_encode(page, cursor);

@@ -168,22 +168,32 @@ static GSequenceIter *first_with_cpus(GSequence *index, int64_t cpus)
     return g_sequence_search(index, &probe, compare_to_probe, &probe);
 }
 
+struct amounts lens_room(const struct lens *lens, void *owner, struct amounts room)
+{
+    if (lens && lens->narrow)
+        lens->narrow(lens, owner, &room);
+    return room;
+}
+
 struct search {
-    char *const *labels;
-    const struct amounts *need;
-    enum pool_order order;
+    struct pool_search for_what;
     int64_t limit;
-    bool only_unused;
     const char *met; /* one of the labels, which the index has seen to */
     GPtrArray *found;
 };
 
 static bool suits(const struct host *host, const struct search *search)
 {
-    for (char *const *label = search->labels; *label; label++)
+    for (char *const *label = search->for_what.labels; *label; label++)
         if (*label != search->met && !labels_meet(host->labels, *label))
             return false;
-    return !(search->only_unused && host->in_use) && amounts_fit(&host->room, search->need) > 0;
+    if ((search->for_what.only_unused && host->in_use)
+        || !amounts_fit(&host->room, search->for_what.need))
+        return false;
+
+    struct amounts room = lens_room(search->for_what.lens, host->owner, host->room);
+
+    return amounts_fit(&room, search->for_what.need) > 0;
 }
 
 static void collect(struct search *search, GSequenceIter *at, const GSequenceIter *end)
@@ -195,12 +205,12 @@ static void collect(struct search *search, GSequenceIter *at, const GSequenceIte
 
 static void search_index(struct search *search, GSequence *index)
 {
-    GSequenceIter *first = first_with_cpus(index, search->need->of[METRIC_CPUS]);
+    GSequenceIter *first = first_with_cpus(index, search->for_what.need->of[METRIC_CPUS]);
 
     for (GSequenceIter *end = g_sequence_get_end_iter(index);
          end != first && search->found->len < search->limit;) {
         GSequenceIter *start =
-            search->order == FULLEST_FIRST
+            search->for_what.order == FULLEST_FIRST
                 ? first
                 : first_with_cpus(index, cpus_of(g_sequence_get(g_sequence_iter_prev(end))));
 
@@ -209,28 +219,38 @@ static void search_index(struct search *search, GSequence *index)
     }
 }
 
-static GPtrArray *find(const struct pool *pool, struct search search)
+static int compare_ranks(const void *a, const void *b, void *data)
 {
-    GSequence *index = shortest_index(pool, search.labels);
+    const struct lens *lens = data;
+    const struct host *x = *(struct host *const *)a;
+    const struct host *y = *(struct host *const *)b;
+    double lead = lens->rank(lens, x->owner) - lens->rank(lens, y->owner);
+
+    return (lead > 0) - (lead < 0) ?: strverscmp(x->name, y->name) * (lens->last_first ? -1 : 1);
+}
+
+GPtrArray *pool_search(const struct pool *pool, struct pool_search for_what)
+{
+    bool is_ranked = for_what.lens && for_what.lens->rank;
+    struct search search = {for_what, is_ranked ? INT64_MAX : for_what.limit,
+                            .found = g_ptr_array_new()};
+    GSequence *index = shortest_index(pool, for_what.labels);
     g_autoptr(GSequence) chosen = NULL;
 
-    for (char *const *label = search.labels; index == pool->all && !chosen && *label; label++)
+    for (char *const *label = for_what.labels; index == pool->all && !chosen && *label; label++)
         if (label_is_choice(*label) && (chosen = index_of_choice(pool, *label)))
             search.met = *label;
-    search.found = g_ptr_array_new();
     if (index)
         search_index(&search, chosen ?: index);
+    if (is_ranked) {
+        g_ptr_array_sort_with_data(search.found, compare_ranks, (void *)for_what.lens);
+        g_ptr_array_set_size(search.found, (int)MIN(search.found->len, for_what.limit));
+    }
     return search.found;
 }
 
 GPtrArray *pool_find(const struct pool *pool, char *const *labels, const struct amounts *need,
                      enum pool_order order, int64_t limit)
 {
-    return find(pool, (struct search){labels, need, order, limit});
-}
-
-GPtrArray *pool_find_unused(const struct pool *pool, char *const *labels,
-                            const struct amounts *need, enum pool_order order, int64_t limit)
-{
-    return find(pool, (struct search){labels, need, order, limit, true});
+    return pool_search(pool, (struct pool_search){labels, need, order, limit});
 }

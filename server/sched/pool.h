@@ -23,6 +23,24 @@ enum pool_order {
     EMPTIEST_FIRST
 };
 
+/* Shows hosts otherwise than they are in their pool. Each function may be NULL. */
+struct lens {
+    /* Lessens a host's room. */
+    void (*narrow)(const struct lens *lens, void *owner, struct amounts *room);
+    /* Puts hosts in another order: the lowest first, and then by name. That looks at them all. */
+    double (*rank)(const struct lens *lens, void *owner);
+    bool last_first; /* of those with equal rank */
+};
+
+struct pool_search {
+    char *const *labels;
+    const struct amounts *need;
+    enum pool_order order;
+    int64_t limit;
+    bool only_unused;
+    const struct lens *lens; /* or NULL */
+};
+
 struct pool *pool_new(void);
 void pool_free(struct pool *pool);
 
@@ -38,9 +56,9 @@ const struct amounts *pool_room(const struct pool *pool);
  * order of their names. */
 GPtrArray *pool_find(const struct pool *pool, char *const *labels, const struct amounts *need,
                      enum pool_order order, int64_t limit);
-/* The same, among the hosts that are not in use. */
-GPtrArray *pool_find_unused(const struct pool *pool, char *const *labels,
-                            const struct amounts *need, enum pool_order order, int64_t limit);
+GPtrArray *pool_search(const struct pool *pool, struct pool_search search);
+/* The room as a lens, which may be NULL, shows it. */
+struct amounts lens_room(const struct lens *lens, void *owner, struct amounts room);
 /* Whether a host with these labels meets one that is asked for. */
 bool labels_meet(char *const *labels, const char *wanted);
 

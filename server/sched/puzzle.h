@@ -8,6 +8,7 @@
 
 struct candidate {
     struct host *host;
+    struct amounts first_room;
     struct amounts room;
     uint64_t suitors; /* a bit for each group that could use it; all past the 63rd share the last */
     struct option *holder; /* while spreading, who has it */

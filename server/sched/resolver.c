@@ -11,6 +11,7 @@
 #define MOST_OPEN_CHUNKS 64
 
 struct puzzle {
+    const struct lens *lens;
     struct group *groups;
     guint group_count;
     GHashTable *candidates; /* by host */
@@ -32,7 +33,9 @@ static struct candidate *candidate_for(struct puzzle *puzzle, struct host *host)
     struct candidate *candidate = g_hash_table_lookup(puzzle->candidates, host);
 
     if (!candidate) {
-        candidate = g_memdup2(&(struct candidate){host, host->room}, sizeof *candidate);
+        struct amounts room = lens_room(puzzle->lens, host->owner, host->room);
+
+        candidate = g_memdup2(&(struct candidate){host, room, room}, sizeof *candidate);
         g_hash_table_insert(puzzle->candidates, host, candidate);
     }
     return candidate;
@@ -51,8 +54,10 @@ static enum verdict set_up(struct puzzle *puzzle, const struct pool *pool,
     for (guint i = 0; i < request->chunks->len; i++) {
         const struct chunk *chunk = request_chunk(request, i);
         bool alone = chunk->loose || !spread ? pieces == 1 : true;
-        g_autoptr(GPtrArray) hosts = (request->exclusive ? pool_find_unused : pool_find)(
-            pool, chunk->labels, &chunk->each, alone ? FULLEST_FIRST : EMPTIEST_FIRST, pieces);
+        g_autoptr(GPtrArray) hosts =
+            pool_search(pool, (struct pool_search){chunk->labels, &chunk->each,
+                                                   alone ? FULLEST_FIRST : EMPTIEST_FIRST, pieces,
+                                                   request->exclusive, puzzle->lens});
         struct group *group = &puzzle->groups[puzzle->group_count++];
 
         if (!hosts->len)
@@ -92,7 +97,7 @@ static GArray *read_placement(struct puzzle *puzzle, bool exclusive)
         for (guint i = 0; i < group->option_count; i++) {
             struct candidate *candidate = group->options[i].candidate;
             struct piece piece = {candidate->host,
-                                  candidate->host->room,
+                                  candidate->first_room,
                                   {exclusive, candidate->ranks, group->chunk->threads}};
 
             /* A host is listed once, with all that was taken of it. */
@@ -106,10 +111,10 @@ static GArray *read_placement(struct puzzle *puzzle, bool exclusive)
     return placement;
 }
 
-static enum verdict attempt(const struct pool *pool, const struct request *request, bool spread,
-                            GArray **placement)
+static enum verdict attempt(const struct pool *pool, const struct lens *lens,
+                            const struct request *request, bool spread, GArray **placement)
 {
-    g_auto(Puzzle) puzzle = {0};
+    g_auto(Puzzle) puzzle = {lens};
     g_autoptr(GPtrArray) apart = g_ptr_array_new();
     g_autoptr(GPtrArray) together = g_ptr_array_new();
 
@@ -135,20 +140,27 @@ enum match_policy match_policy_for(const struct request *request, enum match_pol
                                                   : policy;
 }
 
-enum verdict resolve(const struct pool *pool, const struct request *request,
-                     enum match_policy policy, GArray **placement)
+enum verdict resolve_through(const struct pool *pool, const struct lens *lens,
+                             const struct request *request, enum match_policy policy,
+                             GArray **placement)
 {
     if (amounts_fit(pool_room(pool), &request->total) < 1)
         return DOES_NOT_FIT;
     policy = match_policy_for(request, policy);
 
-    enum verdict verdict = attempt(pool, request, policy != MATCH_PACK, placement);
+    enum verdict verdict = attempt(pool, lens, request, policy != MATCH_PACK, placement);
 
     /* Packing allows all that spreading does, but may give up where spreading cannot. */
     if (policy == MATCH_PACK && verdict == TOO_INTRICATE
-        && attempt(pool, request, true, placement) == FITS)
+        && attempt(pool, lens, request, true, placement) == FITS)
         return FITS;
     if (policy == MATCH_FLEXIBLE && verdict != FITS && request->node_count > 1)
-        return attempt(pool, request, false, placement);
+        return attempt(pool, lens, request, false, placement);
     return verdict;
+}
+
+enum verdict resolve(const struct pool *pool, const struct request *request,
+                     enum match_policy policy, GArray **placement)
+{
+    return resolve_through(pool, NULL, request, policy, placement);
 }

@@ -38,3 +38,7 @@ enum match_policy match_policy_for(const struct request *request, enum match_pol
  * with one struct piece for each host, in the order of the request's chunks. */
 enum verdict resolve(const struct pool *pool, const struct request *request,
                      enum match_policy policy, GArray **placement);
+/* The same, on the hosts as a lens shows them. */
+enum verdict resolve_through(const struct pool *pool, const struct lens *lens,
+                             const struct request *request, enum match_policy policy,
+                             GArray **placement);

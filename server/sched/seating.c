@@ -9,7 +9,7 @@
 struct search {
     const struct blocks *blocks;
     const struct request *request;
-    GHashTable *shunned;
+    const struct seating_rules *rules;
     enum match_policy policy;
     row_set allowed;
     guint load; /* of the blocks that are being tried */
@@ -37,6 +37,11 @@ static struct amounts most_room(const struct blocks *blocks, const struct window
 
     room.of[METRIC_CPUS] = (window->cpu_count ?: block->most_free[window->row]) * AMOUNT_ONE;
     return room;
+}
+
+static const struct lens *lens_for(const struct seating_rules *rules, guint row)
+{
+    return row + 1 >= rules->row_limit ? rules->top_row : rules->lower_rows;
 }
 
 /* The sites that a chunk could use. */
@@ -76,19 +81,22 @@ static void gather(const struct search *search, struct window window, struct gat
 
     /* Jobs that named no memory can have taken more than there is. */
     if (!site || room.of[METRIC_MEMORY] < 0
-        || (search->request->exclusive && !is_vacant(search->blocks, site, window.row))
-        || (search->shunned && g_hash_table_contains(search->shunned, site->owner)))
+        || (search->request->exclusive && !is_vacant(search->blocks, site, window.row)))
+        return;
+    room = lens_room(lens_for(search->rules, window.row), site->owner, room);
+    fit = amounts_fit(&room, &chunk->each);
+    if (!fit)
         return;
     g_ptr_array_add(gathering->sites, site);
     gathering->pieces += search->policy == MATCH_EXACTNODE && !chunk->loose ? 1 : fit;
 }
 
 static void add_site(struct pool *pool, const struct blocks *blocks, struct window window,
-                     struct site *site)
+                     const struct lens *lens, struct site *site)
 {
     window.span = (struct span){site->position, 1};
 
-    struct amounts room = most_room(blocks, &window);
+    struct amounts room = lens_room(lens, site->owner, most_room(blocks, &window));
 
     room.of[METRIC_MEMORY] = MAX(room.of[METRIC_MEMORY], 0);
     pool_add(pool, site, (const char *const *)site->labels, &room)->in_use =
@@ -112,7 +120,8 @@ static bool fill_pool(const struct search *search, const struct window *window, 
             return false;
         for (guint j = 0; j < sites->len; j++)
             if (g_hash_table_add(added, sites->pdata[j]))
-                add_site(pool, search->blocks, *window, sites->pdata[j]);
+                add_site(pool, search->blocks, *window, lens_for(search->rules, window->row),
+                         sites->pdata[j]);
     }
     return true;
 }
@@ -274,7 +283,7 @@ static bool try_rows(struct search *search, enum match_policy policy, guint firs
 bool seating_find(struct matrix *matrix, const struct request *request,
                   const struct seating_rules *rules, struct seating *seating)
 {
-    struct search search = {matrix_blocks(matrix), request, rules->shunned, .seating = seating};
+    struct search search = {matrix_blocks(matrix), request, rules, .seating = seating};
     guint rows = MIN(matrix_row_count(matrix), rules->row_limit);
     enum match_policy policy = match_policy_for(request, rules->policy);
 
@@ -297,7 +306,7 @@ struct pool *seating_new_row_pool(struct matrix *matrix)
     struct pool *pool = pool_new();
 
     for (guint i = 0; i < blocks->sites->len; i++)
-        add_site(pool, blocks, window, blocks->sites->pdata[i]);
+        add_site(pool, blocks, window, NULL, blocks->sites->pdata[i]);
     return pool;
 }
 

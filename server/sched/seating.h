@@ -15,7 +15,9 @@
 struct seating_rules {
     enum match_policy policy;
     guint row_limit;
-    GHashTable *shunned; /* owners of sites that are not to be used; or NULL */
+    /* What the last of those rows has of each site, and what the others have; or NULL for all. */
+    const struct lens *top_row;
+    const struct lens *lower_rows;
 };
 
 /* What a job would take of one site. */

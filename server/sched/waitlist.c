@@ -1,10 +1,18 @@
 #include "server/sched/waitlist.h"
 
+#include <inttypes.h>
+
 struct waitlist {
+    struct standing (*appraise)(void *context, struct waiter *waiter);
+    void *context;
     GHashTable *cohorts; /* by key */
     GSequence *untried;
     GSequence *blocked;
     bool retry_blocked;
+    bool has_news;
+    /* During a pass. */
+    struct cohort *offered;
+    GSequenceIter *cursor; /* the next blocked cohort to try */
 };
 
 static int compare_waiters(const void *a, const void *b, void *unused)
@@ -12,9 +20,8 @@ static int compare_waiters(const void *a, const void *b, void *unused)
     const struct waiter *x = a;
     const struct waiter *y = b;
 
-    if (x->priority != y->priority)
-        return x->priority > y->priority ? -1 : 1;
-    return (x->rank > y->rank) - (x->rank < y->rank)
+    return (x->since > y->since) - (x->since < y->since)
+             ?: (x->rank > y->rank) - (x->rank < y->rank)
              ?: (x->index > y->index) - (x->index < y->index);
 }
 
@@ -23,79 +30,116 @@ static struct waiter *first_of(const struct cohort *cohort)
     return g_sequence_get(g_sequence_get_begin_iter(cohort->waiters));
 }
 
-static int compare_across_queues(const struct waiter *x, const struct waiter *y)
+static int compare_cohorts(const void *a, const void *b, void *unused)
 {
-    if (*x->cohort->queue_priority != *y->cohort->queue_priority)
-        return *x->cohort->queue_priority > *y->cohort->queue_priority ? -1 : 1;
-    return compare_waiters(x, y, NULL);
+    const struct standing *x = &((const struct cohort *)a)->standing;
+    const struct standing *y = &((const struct cohort *)b)->standing;
+
+    return (x->tier < y->tier) - (x->tier > y->tier)
+             ?: (x->priority < y->priority) - (x->priority > y->priority)
+             ?: compare_waiters(first_of(a), first_of(b), NULL);
 }
 
 bool waiter_precedes(const struct waiter *a, const struct waiter *b)
 {
-    return compare_across_queues(a, b) < 0;
+    return compare_cohorts(a->cohort, b->cohort, NULL) < 0;
 }
 
-static int compare_cohorts(const void *a, const void *b, void *unused)
+static struct cohort *cohort_new(char *key, struct demand demand)
 {
-    return compare_across_queues(first_of(a), first_of(b));
+    struct cohort cohort = {key, demand, .waiters = g_sequence_new(NULL)};
+
+    return g_memdup2(&cohort, sizeof cohort);
 }
 
-static void free_cohort(void *data)
+static void free_cohort(void *data, void *unused)
 {
     struct cohort *cohort = data;
 
     g_sequence_free(cohort->waiters);
-    request_free(cohort->request);
+    request_free(cohort->demand.request);
     g_free(cohort->reason);
     g_free(cohort->key);
     g_free(cohort);
 }
 
-struct waitlist *waitlist_new(void)
+struct waitlist *waitlist_new(struct standing (*appraise)(void *context, struct waiter *waiter),
+                              void *context)
 {
-    struct waitlist list = {
-        .cohorts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_cohort),
-        .untried = g_sequence_new(NULL),
-        .blocked = g_sequence_new(NULL),
-    };
+    struct waitlist list = {appraise, context, g_hash_table_new(g_str_hash, g_str_equal),
+                            g_sequence_new(NULL), g_sequence_new(NULL)};
 
     return g_memdup2(&list, sizeof list);
 }
 
 void waitlist_free(struct waitlist *list)
 {
+    g_sequence_foreach(list->untried, free_cohort, NULL);
+    g_sequence_foreach(list->blocked, free_cohort, NULL);
     g_sequence_free(list->untried);
     g_sequence_free(list->blocked);
     g_hash_table_unref(list->cohorts);
     g_free(list);
 }
 
-static void move_to(struct cohort *cohort, GSequence *sequence)
+static void take_out(struct waitlist *list, struct cohort *cohort)
 {
-    if (cohort->place)
-        g_sequence_remove(cohort->place);
+    if (cohort->place && cohort->place == list->cursor)
+        list->cursor = g_sequence_iter_next(list->cursor);
+    g_clear_pointer(&cohort->place, g_sequence_remove);
+}
+
+static void move_to(struct waitlist *list, struct cohort *cohort, GSequence *sequence)
+{
+    take_out(list, cohort);
     cohort->place = g_sequence_insert_sorted(sequence, cohort, compare_cohorts, NULL);
 }
 
-void waitlist_add(struct waitlist *list, struct waiter *waiter, const char *party,
-                  const int *queue_priority, struct request *request)
+static void appraise_cohort(void *cohort, void *data)
 {
-    g_autofree char *shape = request_key(request);
-    g_autofree char *key = g_strconcat(party, "\n", shape, NULL);
+    const struct waitlist *list = data;
+
+    ((struct cohort *)cohort)->standing = list->appraise(list->context, first_of(cohort));
+}
+
+static void note_new_first(struct waitlist *list, struct cohort *cohort)
+{
+    appraise_cohort(cohort, list);
+    move_to(list, cohort, list->untried);
+    list->has_news = true;
+}
+
+static void join(struct cohort *cohort, struct waiter *waiter)
+{
+    waiter->cohort = cohort;
+    waiter->place = g_sequence_insert_sorted(cohort->waiters, waiter, compare_waiters, NULL);
+}
+
+void waitlist_add(struct waitlist *list, struct waiter *waiter, const char *party,
+                  struct demand demand)
+{
+    g_autofree char *shape = request_key(demand.request);
+    g_autofree char *key =
+        g_strdup_printf("%s\n%s\n%" PRId64 " %d %d", party, shape, demand.walltime_s,
+                        demand.priority, demand.system_priority);
     struct cohort *cohort = g_hash_table_lookup(list->cohorts, key);
 
     if (cohort) {
-        request_free(request);
+        request_free(demand.request);
     } else {
-        cohort = g_new(struct cohort, 1);
-        *cohort =
-            (struct cohort){g_steal_pointer(&key), request, queue_priority, g_sequence_new(NULL)};
+        cohort = cohort_new(g_steal_pointer(&key), demand);
         g_hash_table_insert(list->cohorts, cohort->key, cohort);
     }
-    waiter->cohort = cohort;
-    waiter->place = g_sequence_insert_sorted(cohort->waiters, waiter, compare_waiters, NULL);
+    join(cohort, waiter);
     if (waiter == first_of(cohort))
-        move_to(cohort, list->untried);
+        note_new_first(list, cohort);
+}
+
+static void close_cohort(struct waitlist *list, struct cohort *cohort)
+{
+    if (cohort->key)
+        g_hash_table_remove(list->cohorts, cohort->key);
+    g_clear_pointer(&cohort->key, g_free);
 }
 
 void waitlist_remove(struct waitlist *list, struct waiter *waiter)
@@ -104,17 +148,44 @@ void waitlist_remove(struct waitlist *list, struct waiter *waiter)
     bool was_first = waiter == first_of(cohort);
 
     g_sequence_remove(waiter->place);
+    if (was_first && cohort == list->offered)
+        list->offered = NULL;
     if (g_sequence_is_empty(cohort->waiters)) {
-        g_sequence_remove(cohort->place);
-        g_hash_table_remove(list->cohorts, cohort->key);
+        take_out(list, cohort);
+        close_cohort(list, cohort);
+        free_cohort(cohort, NULL);
     } else if (was_first) {
-        move_to(cohort, list->untried);
+        note_new_first(list, cohort);
     }
+}
+
+void waitlist_set_apart(struct waitlist *list, struct waiter *waiter)
+{
+    struct cohort *old = waiter->cohort;
+
+    if (g_sequence_get_length(old->waiters) > 1) {
+        struct cohort *own = cohort_new(NULL, old->demand);
+
+        own->demand.request = request_copy(old->demand.request);
+        waitlist_remove(list, waiter);
+        join(own, waiter);
+        appraise_cohort(own, list);
+    }
+    close_cohort(list, waiter->cohort);
+    move_to(list, waiter->cohort, list->blocked);
 }
 
 void waitlist_unblock(struct waitlist *list)
 {
-    list->retry_blocked = true;
+    if (list->offered)
+        list->cursor = g_sequence_search(list->blocked, list->offered, compare_cohorts, NULL);
+    else
+        list->retry_blocked = true;
+}
+
+bool waitlist_has_jobs(const struct waitlist *list)
+{
+    return waitlist_has_untried(list) || !g_sequence_is_empty(list->blocked);
 }
 
 bool waitlist_has_untried(const struct waitlist *list)
@@ -122,10 +193,22 @@ bool waitlist_has_untried(const struct waitlist *list)
     return !g_sequence_is_empty(list->untried);
 }
 
-void waitlist_reorder(struct waitlist *list)
+bool waitlist_has_news(const struct waitlist *list)
 {
-    g_sequence_sort(list->untried, compare_cohorts, NULL);
-    g_sequence_sort(list->blocked, compare_cohorts, NULL);
+    return list->has_news || list->retry_blocked;
+}
+
+guint waitlist_reorder(struct waitlist *list)
+{
+    GSequence *both[] = {list->untried, list->blocked};
+    guint count = 0;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
+        g_sequence_foreach(both[i], appraise_cohort, list);
+        g_sequence_sort(both[i], compare_cohorts, NULL);
+        count += (guint)g_sequence_get_length(both[i]);
+    }
+    return count;
 }
 
 static struct cohort *cohort_at(GSequenceIter *place)
@@ -135,29 +218,32 @@ static struct cohort *cohort_at(GSequenceIter *place)
 
 /* Merges the two sequences. A cohort that becomes blocked on the way sorts before the cursor, and
  * so is not offered twice. */
-void waitlist_pass(struct waitlist *list,
+bool waitlist_pass(struct waitlist *list,
                    enum offer_result (*offer)(void *context, struct waiter *waiter), void *context)
 {
-    GSequenceIter *cursor = list->retry_blocked ? g_sequence_get_begin_iter(list->blocked)
-                                                : g_sequence_get_end_iter(list->blocked);
+    enum offer_result result = OFFER_BLOCKED;
 
+    list->cursor = list->retry_blocked ? g_sequence_get_begin_iter(list->blocked)
+                                       : g_sequence_get_end_iter(list->blocked);
     list->retry_blocked = false;
-    for (;;) {
+    while (result != OFFER_NO_ROOM) {
         struct cohort *untried = cohort_at(g_sequence_get_begin_iter(list->untried));
-        struct cohort *blocked = cohort_at(cursor);
+        struct cohort *blocked = cohort_at(list->cursor);
         bool retrying = blocked && (!untried || compare_cohorts(blocked, untried, NULL) < 0);
-        struct cohort *next = retrying ? blocked : untried;
+        struct cohort *next = list->offered = retrying ? blocked : untried;
 
         if (!next)
-            return;
+            break;
         if (retrying)
-            cursor = g_sequence_iter_next(cursor);
-
-        enum offer_result result = offer(context, first_of(next));
-
-        if (result == OFFER_NO_ROOM)
-            return;
+            list->cursor = g_sequence_iter_next(list->cursor);
+        do
+            result = offer(context, first_of(next));
+        while (result == OFFER_AGAIN);
         if (result == OFFER_BLOCKED && !retrying)
-            move_to(next, list->blocked);
+            move_to(list, next, list->blocked);
     }
+    list->offered = NULL;
+    list->cursor = NULL;
+    list->has_news = false;
+    return result != OFFER_NO_ROOM;
 }

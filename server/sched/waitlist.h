@@ -8,24 +8,40 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "lib/model/policy.h"
 #include "lib/model/request.h"
 
 struct waitlist;
 
-struct cohort {
-    char *key;
+/* What the scheduler reads of a job's attributes. */
+struct demand {
     struct request *request;
-    const int *queue_priority;
+    int64_t walltime_s; /* 0 for none */
+    int priority;
+    int system_priority;
+};
+
+/* Jobs start by tier, then priority, then as within a cohort. */
+struct standing {
+    enum tier tier;
+    double priority;
+};
+
+struct cohort {
+    char *key; /* NULL once no other job may join it */
+    struct demand demand;
+    struct standing standing; /* of its first job */
     GSequence *waiters;
     GSequenceIter *place;
     /* For its user to remember why it waits. */
     char *reason;
+    int cause;
     uint64_t reason_epoch;
 };
 
-/* Part of a job. Jobs start by their queue's priority, then their own, then rank. */
+/* Part of a job. Those of a cohort are in the order of the first three. */
 struct waiter {
-    int priority;
+    int64_t since;
     uint64_t rank;
     int64_t index;         /* among the tasks of an array */
     struct cohort *cohort; /* NULL while it is not in the list */
@@ -33,26 +49,35 @@ struct waiter {
 };
 
 enum offer_result {
-    OFFER_TAKEN, /* the job has been removed from the list */
+    OFFER_TAKEN, /* the job has been removed from its cohort, or set apart */
     OFFER_BLOCKED,
+    OFFER_AGAIN,
     OFFER_NO_ROOM, /* no job at all can start */
 };
 
-struct waitlist *waitlist_new(void);
+/* `appraise` must not put a later job of a cohort before an earlier one. */
+struct waitlist *waitlist_new(struct standing (*appraise)(void *context, struct waiter *waiter),
+                              void *context);
 void waitlist_free(struct waitlist *list);
 
-/* Takes over the request. `party` must be equal only for jobs to which the same limits apply. */
+/* Takes over the request. `party` must be equal only for jobs to which the same rules apply. */
 void waitlist_add(struct waitlist *list, struct waiter *waiter, const char *party,
-                  const int *queue_priority, struct request *request);
+                  struct demand demand);
 void waitlist_remove(struct waitlist *list, struct waiter *waiter);
-/* Of two that are in the list, whether the first is offered before the second. */
+/* Gives a job a blocked cohort of its own, so that the next is offered too. */
+void waitlist_set_apart(struct waitlist *list, struct waiter *waiter);
+/* Of two that are first in their cohorts, whether one is offered before the other. */
 bool waiter_precedes(const struct waiter *a, const struct waiter *b);
 
-/* Something was freed or changed, so that the next pass tries blocked cohorts too. */
+/* Something was freed or changed, so that blocked cohorts are tried too: in the next pass, or in
+ * the rest of this one. */
 void waitlist_unblock(struct waitlist *list);
-/* A queue's priority has changed. */
-void waitlist_reorder(struct waitlist *list);
+/* Appraises every cohort anew. Returns their number. */
+guint waitlist_reorder(struct waitlist *list);
+bool waitlist_has_jobs(const struct waitlist *list);
 bool waitlist_has_untried(const struct waitlist *list);
-/* Offers jobs in their order, until none that is left can start. */
-void waitlist_pass(struct waitlist *list,
+/* Whether it has changed or been unblocked since the last pass. */
+bool waitlist_has_news(const struct waitlist *list);
+/* Offers jobs in their order, until none that is left can start. False after OFFER_NO_ROOM. */
+bool waitlist_pass(struct waitlist *list,
                    enum offer_result (*offer)(void *context, struct waiter *waiter), void *context);

@@ -78,6 +78,7 @@ typedef uint64_t peer_id;
 struct composer {
     GBytes *(*compose)(void *draft);
     GDestroyNotify free;
+    bool is_slow; /* it is run beside the loop, and may outlast the batch */
 };
 
 struct outgoing {

@@ -1,0 +1,178 @@
+#include "server/jobs/preemption.h"
+
+#include "server/jobs/ranking.h"
+#include "server/jobs/runs.h"
+#include "server/nodes/room.h"
+
+struct victim {
+    struct job *job;
+    struct standing standing;
+};
+
+static struct victim *victim_at(const GArray *victims, guint index)
+{
+    return &g_array_index(victims, struct victim, index);
+}
+
+bool job_is_preemptor(const struct job *job)
+{
+    const struct principal *qos = job->party->principals[PRINCIPAL_QOS];
+
+    return qos && qos->preemptor;
+}
+
+static bool is_going(const struct job *job)
+{
+    return job->state == JOB_EXITING || attrs_get(&job->notes, NOTE_STOP_KIND);
+}
+
+static int compare_standings(const struct standing *x, const struct standing *y)
+{
+    return (x->tier > y->tier) - (x->tier < y->tier)
+             ?: (x->priority > y->priority) - (x->priority < y->priority);
+}
+
+/* Those that are going anyway cost nothing. */
+static int compare_victims(const void *a, const void *b)
+{
+    const struct victim *x = a;
+    const struct victim *y = b;
+
+    return is_going(y->job) - is_going(x->job)
+             ?: compare_standings(&x->standing, &y->standing)
+             ?: job_key_compare(y->job->key, x->job->key);
+}
+
+static bool may_be_preempted(const struct jobs *jobs, const struct job *job)
+{
+    if (!job->party->principals[PRINCIPAL_QOS]->preemptee || job->run->tenant
+        || job->state == JOB_SUSPENDED)
+        return false;
+    return jobs->config->policy.suspends ? !is_going(job) : job_is_rerunnable(job);
+}
+
+/* A victim is ranked as if it waited, so that it cannot come back and pass its preemptor. */
+static GArray *possible_victims(const struct wish *wish)
+{
+    struct standing own = ranking_now(wish->jobs, wish->job);
+    GArray *victims = g_array_new(FALSE, FALSE, sizeof(struct victim));
+
+    SET_FOREACH (struct job, job, wish->jobs->plan.with_qos) {
+        if (!may_be_preempted(wish->jobs, job))
+            continue;
+
+        struct victim victim = {job, ranking_now(wish->jobs, job)};
+
+        if (compare_standings(&victim.standing, &own) < 0)
+            g_array_append_val(victims, victim);
+    }
+    g_array_sort(victims, compare_victims);
+    return victims;
+}
+
+/* Supposes that the first `count` victims yield, and the others do not. */
+static void suppose(const struct wish *wish, const GArray *victims, guint count)
+{
+    enum yield yield = wish->jobs->config->policy.suspends ? YIELDS_CPUS : YIELDS_ALL;
+
+    for (guint i = 0; i < victims->len; i++)
+        victim_at(victims, i)->job->stay->yield = i < count ? yield : YIELDS_NOTHING;
+}
+
+/* Of the shortest run from the first that makes room, keeps those that the job cannot do without.
+ */
+static void keep_the_needed(const struct wish *wish, GArray *victims)
+{
+    guint low = 0;
+
+    for (guint high = victims->len; low < high;) {
+        guint middle = (low + high) / 2;
+
+        suppose(wish, victims, middle);
+        if (placement_find(wish, NULL))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    suppose(wish, victims, low);
+    g_array_set_size(victims, low);
+    for (guint i = victims->len; i-- > 0;) {
+        struct stay *stay = victim_at(victims, i)->job->stay;
+        enum yield yield = stay->yield;
+
+        stay->yield = YIELDS_NOTHING;
+        if (placement_find(wish, NULL))
+            g_array_remove_index(victims, i);
+        else
+            stay->yield = yield;
+    }
+}
+
+static void displace(const struct wish *wish, struct job *victim)
+{
+    struct jobs *jobs = wish->jobs;
+    g_autofree char *id = job_id(jobs, wish->job);
+    g_autofree char *reason = g_strconcat("preempted by job ", id, NULL);
+
+    if (!jobs->config->policy.suspends) {
+        job_rerun(jobs, victim, reason, false);
+        return;
+    }
+    attrs_set(&victim->notes, NOTE_PREEMPTED_BY, id);
+    attrs_set_number(&victim->notes, NOTE_PREEMPTED_UNTIL,
+                     wish->start + MIN(wish_length_s(wish), UNKNOWN_LENGTH_S));
+    job_note_event(jobs, victim, "%s", reason);
+    job_suspend(jobs, victim, true);
+}
+
+bool preemption_make_room(const struct wish *plain, struct placement *placement)
+{
+    struct wish wish = *plain;
+
+    if (wish.is_time_shared)
+        return false;
+    wish.preempts = true;
+    if (placement_find(&wish, placement))
+        return true;
+
+    g_autoptr(GArray) victims = possible_victims(&wish);
+
+    suppose(&wish, victims, victims->len);
+
+    bool possible = victims->len && placement_find(&wish, NULL);
+
+    if (possible)
+        keep_the_needed(&wish, victims);
+    suppose(&wish, victims, 0);
+    for (guint i = 0; possible && i < victims->len; i++)
+        displace(&wish, victim_at(victims, i)->job);
+    return possible && placement_find(&wish, placement);
+}
+
+static bool preemption_is_over(const struct job *job)
+{
+    for (guint i = 0; i < job->shares->len; i++)
+        if (share_is_borrowed(job_share(job, i)))
+            return false;
+    return true;
+}
+
+/* Two that have lent the same CPUs take them back as they took them: the later first. */
+static int compare_starts(const void *a, const void *b)
+{
+    int64_t x = attrs_get_number(&((const struct job *)a)->attributes, "start_time", 0);
+    int64_t y = attrs_get_number(&((const struct job *)b)->attributes, "start_time", 0);
+
+    return (x < y) - (x > y)
+             ?: job_key_compare(((const struct job *)b)->key, ((const struct job *)a)->key);
+}
+
+void preemption_resume(struct jobs *jobs)
+{
+    g_autoptr(GList) preempted =
+        g_list_sort(g_hash_table_get_keys(jobs->plan.preempted), compare_starts);
+
+    for (const GList *at = preempted; at; at = at->next)
+        if (preemption_is_over(at->data))
+            job_suspend(jobs, at->data, false);
+}

@@ -1,0 +1,22 @@
+/* The order of waiting jobs.
+ *
+ * All are appraised as of one moment, so that they compare. Time queued adds the same to each, so
+ * that moment moves on only under a policy in which the order drifts. */
+#pragma once
+
+#include "server/jobs/jobs.h"
+
+/* Its request is the caller's. */
+struct demand demand_read(const struct attrs *job);
+/* The time that it is ranked by: when it was submitted, unless qorder has changed that. */
+int64_t job_queued_since(const struct job *job);
+
+/* For waitlist_new(). */
+struct standing ranking_appraise(void *jobs, struct waiter *waiter);
+/* What a job's standing would be now, if it waited. */
+struct standing ranking_now(struct jobs *jobs, const struct job *job);
+/* Puts the waitlist in order, if the policy has changed or the order may have. Says if it did. */
+bool ranking_review(struct jobs *jobs, bool reconfigured);
+
+/* Adds cpu_count, start_priority and the priority_ attributes. */
+void ranking_describe(struct jobs *jobs, const struct job *job, struct attrs *derived);
