@@ -89,6 +89,21 @@ START_TEST(a_job_with_a_silent_node_keeps_its_turns_and_holds_nobody_up)
     ck_assert_uint_eq(run_of(0)->tenant->turns.slots ^ run_of(1)->tenant->turns.slots, 3);
 }
 
+START_TEST(a_job_that_loses_its_last_rival_is_thawed_although_a_mom_is_dead)
+{
+    int64_t question = rig.now_ms;
+
+    rig_submit(&rig, "", "Resource_List.nodes=n1");
+    answer(1, 1, question);
+    answer_on_both_nodes(0);
+    assert_text(rig_job(&rig, "0", "gang_share"), "0.50");
+    server_peer_gone(rig.server, 2);
+    rig_advance(&rig, 5);
+    rig_ask(&rig, MSG_DELETE, "1", "purge=True");
+    ck_assert_ptr_nonnull(strstr(rig.orders->str, "n1 turns order 0.head#1\n"));
+    assert_text(rig_job(&rig, "0", "gang_share"), "1.00");
+}
+
 START_TEST(a_restarted_server_goes_on_with_the_same_turns)
 {
     add_rival();
@@ -120,6 +135,7 @@ TCase *gang_tests(void)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, rivals_change_together_when_every_node_has_answered);
     tcase_add_test(tests, a_job_with_a_silent_node_keeps_its_turns_and_holds_nobody_up);
+    tcase_add_test(tests, a_job_that_loses_its_last_rival_is_thawed_although_a_mom_is_dead);
     tcase_add_loop_test(tests, a_restarted_server_goes_on_with_the_same_turns, 0, 2);
     tcase_add_test(tests, a_move_to_a_lower_row_is_stored_with_the_end_that_allowed_it);
     return tests;
