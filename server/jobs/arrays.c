@@ -260,6 +260,12 @@ void array_note_end(struct jobs *jobs, const struct job *member, const char *com
     job_transition(jobs, array, EVENT_CLOSE_ARRAY);
 }
 
+void array_forget_members(struct jobs *jobs, const struct job *array)
+{
+    for (struct job *member; (member = jobs_next_of(jobs, (struct job_key){array->key.number, 1}));)
+        job_transition(jobs, member, EVENT_FORGET);
+}
+
 bool array_may_have_limit(const struct jobs *jobs, const struct job *array, int64_t limit,
                           GError **error)
 {

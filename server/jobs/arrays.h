@@ -16,6 +16,8 @@ void array_populate(struct jobs *jobs, struct job *array, GArray *indices);
 /* Counts a member's first start or its end in its array, and ends that with its last task. */
 void array_note_start(struct jobs *jobs, const struct job *task);
 void array_note_end(struct jobs *jobs, const struct job *member, const char *comment);
+/* Moves those of a completed array to the history. */
+void array_forget_members(struct jobs *jobs, const struct job *array);
 
 /* The task with a record of its own. `job` holds the key; one that is no bundle, or has completed,
  * is returned as it is. Else it may be freed. */

@@ -74,10 +74,20 @@ void jobs_clear(struct jobs *jobs)
     census_clear(&jobs->census);
 }
 
+static uint64_t rank_of(const struct jobs *jobs, uint64_t number)
+{
+    const uint64_t *rank = g_hash_table_lookup(jobs->ranks, &number);
+
+    return rank ? *rank : number;
+}
+
+/* A member goes by its array's rank, because a completed one's record is not written again. */
 static void take_place(struct jobs *jobs, struct job *job)
 {
     uint64_t number = job->key.number;
-    uint64_t rank = (uint64_t)attrs_get_number(&job->notes, NOTE_RANK, (int64_t)number);
+    uint64_t rank = job->key.part
+                      ? rank_of(jobs, number)
+                      : (uint64_t)attrs_get_number(&job->notes, NOTE_RANK, (int64_t)number);
 
     job->place = (struct job_key){rank, job->key.part};
     g_tree_insert(jobs->in_order, &job->place, job);
@@ -198,9 +208,8 @@ void job_note_event(const struct jobs *jobs, struct job *job, const char *format
 
 struct job *jobs_next_of(const struct jobs *jobs, struct job_key key)
 {
-    const uint64_t *rank = g_hash_table_lookup(jobs->ranks, &key.number);
     GTreeNode *node =
-        g_tree_lower_bound(jobs->in_order, &(struct job_key){rank ? *rank : key.number, key.part});
+        g_tree_lower_bound(jobs->in_order, &(struct job_key){rank_of(jobs, key.number), key.part});
     struct job *job = node ? g_tree_node_value(node) : NULL;
 
     return job && job->key.number == key.number ? job : NULL;

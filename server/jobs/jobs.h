@@ -140,7 +140,7 @@ struct job *jobs_add_copy(struct jobs *jobs, struct job_key key, struct attrs *a
 void jobs_archive(struct jobs *jobs, struct job *job);
 void jobs_erase(struct jobs *jobs, struct job *job);
 void job_store(struct jobs *jobs, struct job *job);
-/* Each list has all the records with one number. They are still to be stored. */
+/* Each list has all the records with one number, in order. They are still to be stored. */
 void jobs_swap_places(struct jobs *jobs, const GPtrArray *family, const GPtrArray *other);
 /* Adds to its `events`, of which the latest are kept. It is still to be stored. */
 void job_note_event(const struct jobs *jobs, struct job *job, const char *format, ...)
@@ -175,7 +175,7 @@ static inline bool job_is_bundle(const struct job *job)
     return job->key.part >= FIRST_BUNDLE;
 }
 
-/* A member's array, which is there until the member has completed. */
+/* A member's array, which is the last of them to be forgotten. */
 static inline struct job *job_array(const struct jobs *jobs, const struct job *member)
 {
     return jobs_by_key(jobs, (struct job_key){member->key.number});

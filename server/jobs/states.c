@@ -290,6 +290,8 @@ void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
     const struct transition *transition = find_transition(job, event);
 
     g_assert(transition);
+    if (event == EVENT_FORGET && job_is_array(job))
+        array_forget_members(jobs, job);
     leave_state(jobs, job);
     job->state = transition->to == AS_IT_WAITS ? waiting_state(jobs, job) : transition->to;
     if (job->state == JOB_NOWHERE) {

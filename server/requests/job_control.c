@@ -107,8 +107,8 @@ bool request_delete(struct call *call, GError **error)
 
     if (!act_on(call, target, REACH_MEMBERS, delete_job, error))
         return false;
-    for (struct job *rest; purges_array && (rest = jobs_next_of(jobs, key));)
-        job_transition(jobs, rest, EVENT_FORGET);
+    if (purges_array && (target = jobs_by_key(jobs, key)))
+        job_transition(jobs, target, EVENT_FORGET);
     return true;
 }
 

@@ -48,3 +48,9 @@ qorder changes the order in which jobs are listed and started.
   $ qstat other | awk 'NR > 2 { print $1 }' | norm | xargs; qstart other; wait_done $G $I; norm < order | xargs; qdel $F
   G.HOST I.HOST F[].HOST
   G.HOST I.HOST
+
+So it does for arrays of which some tasks have ended.
+
+  $ mkqueue pair; sub J -q pair -h -t 1-2 ok.sh; sub K -q pair -h -t 1-2 ok.sh; qdel $(elem $J 1) $(elem $K 1); qorder $J $K
+  $ crash server; revive; qstat -t pair | awk 'NR > 2 { print $1, $5 }' | norm | xargs
+  K[1].HOST C K[2].HOST H J[1].HOST C J[2].HOST H
