@@ -8,8 +8,6 @@
 #include "lib/base/units.h"
 #include "lib/model/job_id.h"
 
-#define KINDS_OF_ONE_DIRECTION 8
-
 static void clear_term(void *term)
 {
     g_free(((struct dependency *)term)->job_id);
@@ -33,6 +31,21 @@ void depend_add(struct depend *depend, struct dependency term)
 {
     term.job_id = g_strdup(term.job_id);
     g_array_append_val(depend->terms, term);
+}
+
+static unsigned kind_bit(const struct dependency *term)
+{
+    return 1U << (term->before * KINDS_OF_ONE_DIRECTION + term->milestone * 2 + term->by_tasks);
+}
+
+bool depend_drop(struct depend *depend, unsigned kinds)
+{
+    guint before = depend->terms->len;
+
+    for (guint i = before; i-- > 0;)
+        if (kind_bit(depend_term(depend, i)) & kinds)
+            g_array_remove_index(depend->terms, i);
+    return depend->terms->len < before;
 }
 
 static char *kind_of(const struct dependency *term)
@@ -111,7 +124,7 @@ static bool parse_item(struct depend *depend, const char *item, struct dependenc
                          "before, one of those for arrays such as afterokarray, or on",
                          words[0]);
     if (!goes_on && !words[1])
-        return malformed(fault, "%s needs a colon and a job's id", words[0]);
+        depend->dropped |= kind_bit(kind);
     for (char **word = words + !goes_on; *word; word++)
         if (!parse_job(depend, *kind, *word, fault))
             return false;
@@ -127,6 +140,10 @@ struct depend *depend_parse(const char *text, char **fault)
     for (char **item = items; *item; item++)
         if (!parse_item(depend, *item, &kind, fault))
             return NULL;
+    if (depend->dropped && (depend->terms->len || depend->on || depend->dropped & BEFORE_KINDS)) {
+        malformed(fault, "each kind needs a colon and a job's id");
+        return NULL;
+    }
     return g_steal_pointer(&depend);
 }
 

@@ -22,9 +22,15 @@ struct dependency {
     int64_t task_count; /* to which it has to happen; 0 for all */
 };
 
+/* A set of kinds has a bit for each. */
+#define KINDS_OF_ONE_DIRECTION 8
+#define BEFORE_KINDS (~0U << KINDS_OF_ONE_DIRECTION)
+
 struct depend {
     GArray *terms;
-    int64_t on; /* how many more jobs are to name it with a before kind */
+    int64_t on;       /* how many more jobs are to name it with a before kind */
+    unsigned dropped; /* after kinds that are named without jobs, to be rid of them; then it has
+                         nothing else */
 };
 
 struct depend *depend_new(void);
@@ -37,6 +43,9 @@ char *depend_format(const struct depend *depend);
 char *dependency_format(const struct dependency *term);
 /* Adds a copy. */
 void depend_add(struct depend *depend, struct dependency term);
+/* Removes the terms of these kinds, another's `dropped` or BEFORE_KINDS. Says whether it had any.
+ */
+bool depend_drop(struct depend *depend, unsigned kinds);
 void depend_free(struct depend *depend);
 
 static inline struct dependency *depend_term(const struct depend *depend, guint index)

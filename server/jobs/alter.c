@@ -71,12 +71,8 @@ static struct depend *check_bonds(const struct jobs *jobs, const struct job *job
                                   GError **error)
 {
     g_autoptr(Depend) depend = with_array ? depend_parse(given, NULL) : NULL;
-
-    for (guint i = depend ? depend->terms->len : 0; i-- > 0;)
-        if (depend_term(depend, i)->before)
-            g_array_remove_index(depend->terms, i);
-
-    g_autofree char *own = depend ? depend_format(depend) : g_strdup(given);
+    g_autofree char *own =
+        depend && depend_drop(depend, BEFORE_KINDS) ? depend_format(depend) : g_strdup(given);
 
     return bonds_check(jobs, asker, job, own ?: "", error);
 }
@@ -90,28 +86,42 @@ static char *names_in(const struct attrs *given)
     return g_string_free(names, FALSE);
 }
 
+/* Its attributes without its dependencies and their hold, which -h is not to replace. */
+static struct attrs unbound_attributes(const struct job *job)
+{
+    g_autoptr(Depend) nothing = depend_new();
+    g_auto(Attrs) notes = attrs_copy(&job->notes);
+    struct attrs attributes = attrs_copy(&job->attributes);
+
+    depends_write(&attributes, &notes, nothing);
+    return attributes;
+}
+
+/* `after` is unbound, and `bonds` is NULL to keep those that the job has. */
 static void take_alteration(struct jobs *jobs, struct job *job, const struct asker *asker,
-                            const struct attrs *given, struct attrs *after)
+                            const struct attrs *given, struct attrs *after,
+                            const struct depend *bonds)
 {
     g_autofree char *names = names_in(given);
+    g_autoptr(Depend) own = depend_of(job);
 
+    attrs_set(&job->notes, NOTE_HELD_TO_DEPEND, NULL);
+    bonds_write(bonds && !job_is_array(job) ? bonds : own, after, &job->notes);
     if (!text_equal(attrs_get(&job->attributes, "Hold_Types"), attrs_get(after, "Hold_Types")))
         note_holder(job, asker);
     attrs_move(&job->attributes, after);
     entry_forget_defaults(&job->notes, given);
     job_note_event(jobs, job, "Job Modified at request of %s@%s: %s", asker->caller->user,
                    asker->caller->host, names);
-    override_dependencies(job);
 }
 
 bool job_alter(struct jobs *jobs, struct job *job, const struct asker *asker,
                const struct attrs *given, bool with_array, GError **error)
 {
-    g_auto(Attrs) after = attrs_copy(&job->attributes);
+    g_auto(Attrs) after = unbound_attributes(job);
     g_autofree char *id = job_id(jobs, job);
     g_autoptr(Depend) bonds = NULL;
 
-    attrs_set(&after, "depend", NULL);
     if (!job_allows(job, EVENT_CHANGE, "changed", error)
         || !wishes_apply(asker, job, given, &after, error) || !wishes_agree(&after, error)
         || (resources_differ(&job->attributes, &after)
@@ -120,13 +130,10 @@ bool job_alter(struct jobs *jobs, struct job *job, const struct asker *asker,
             && !(bonds = check_bonds(jobs, job, asker, attrs_get(&after, "depend"), with_array,
                                      error))))
         return false;
-    attrs_set(&after, "depend", attrs_get(&job->attributes, "depend"));
     wishes_complete_paths(&after, id);
     if (with_array && !job_is_bundle(job))
         task_specialise(&after, job_key_index(job->key), given);
-    take_alteration(jobs, job, asker, given, &after);
-    if (bonds && !job_is_array(job))
-        bonds_write(bonds, &job->attributes, &job->notes);
+    take_alteration(jobs, job, asker, given, &after, bonds);
     job_transition(jobs, job, EVENT_CHANGE);
     if (job_is_running(job))
         order_limits(jobs, job, NULL);

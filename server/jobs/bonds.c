@@ -72,6 +72,8 @@ static bool close_no_circle(const struct jobs *jobs, const struct job *job,
         g_array_append_val(depend_term(bonds, i)->before ? goals : parents, key);
         if (job && depend_term(bonds, i)->before && overlaps(key, job->key))
             g_array_append_val(parents, key);
+        if (job && job_is_bundle(job) && jobs_holding(jobs, key) == job)
+            g_array_append_val(goals, key);
     }
     if (job)
         g_array_append_val(goals, job->key);
@@ -155,6 +157,20 @@ static bool check_term(const struct jobs *jobs, const struct asker *asker, struc
                          : can_be_met(term, other, error));
 }
 
+static struct depend *bonds_without(const struct job *job, unsigned kinds, GError **error)
+{
+    if (!job) {
+        refuse(error, PBSE_BADDEPEND,
+               "In the dependencies, each kind needs a colon and a job's id");
+        return NULL;
+    }
+
+    struct depend *rest = depend_of(job);
+
+    depend_drop(rest, kinds);
+    return rest;
+}
+
 struct depend *bonds_check(const struct jobs *jobs, const struct asker *asker,
                            const struct job *job, const char *text, GError **error)
 {
@@ -165,6 +181,8 @@ struct depend *bonds_check(const struct jobs *jobs, const struct asker *asker,
         refuse(error, PBSE_BADDEPEND, "In the dependencies, %s", fault);
         return NULL;
     }
+    if (bonds->dropped)
+        return bonds_without(job, bonds->dropped, error);
     for (guint i = 0; i < bonds->terms->len; i++)
         if (!check_term(jobs, asker, depend_term(bonds, i), error))
             return NULL;
@@ -196,8 +214,7 @@ static void make_wait(struct jobs *jobs, struct job *other, struct dependency te
 
     for (guint i = 0; i < records->len; i++) {
         struct job *record = records->pdata[i];
-        g_autoptr(Depend) depend =
-            depend_parse(attrs_get(&record->attributes, "depend") ?: "", NULL) ?: depend_new();
+        g_autoptr(Depend) depend = depend_of(record);
 
         depend->on -= depend->on > 0;
         depend_add(depend, term);

@@ -4,7 +4,8 @@
 #include "server/jobs/depends.h"
 #include "server/jobs/wishes.h"
 
-/* Checks the terms, and spells their ids in full. `job` is NULL for a new one. */
+/* Checks the terms, and spells their ids in full. `job` is NULL for a new one. Kinds
+ * without jobs give what the job has of the other kinds. */
 struct depend *bonds_check(const struct jobs *jobs, const struct asker *asker,
                            const struct job *job, const char *text, GError **error);
 /* Makes the terms of the after kinds a job's `depend`, in place of what it had. */

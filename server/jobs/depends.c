@@ -8,7 +8,7 @@
 /* So that a listing's size is bounded. */
 #define MOST_DEPENDENTS_SHOWN 1000
 
-static struct depend *depend_of(const struct job *job)
+struct depend *depend_of(const struct job *job)
 {
     return depend_parse(attrs_get(&job->attributes, "depend") ?: "", NULL) ?: depend_new();
 }

@@ -10,6 +10,9 @@
 #include "lib/model/depend.h"
 #include "server/jobs/jobs.h"
 
+/* What a job still waits for, which may be nothing. */
+struct depend *depend_of(const struct job *job);
+
 /* Call these as a job enters a state, and as it leaves one. */
 void depends_watch(struct jobs *jobs, struct job *job);
 void depends_unwatch(struct jobs *jobs, struct job *job);

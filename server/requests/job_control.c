@@ -2,6 +2,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/model/depend.h"
 #include "lib/wire/details.h"
 #include "server/jobs/admission.h"
 #include "server/jobs/alter.h"
@@ -150,6 +151,16 @@ static bool alter_job(struct call *call, struct job *job, GError **error)
                      call->is_for_members && !job_is_array(job), error);
 }
 
+/* The job that is to wait can name a task or an array, but no range. */
+static bool range_suits_dependencies(const struct attrs *options, GError **error)
+{
+    g_autoptr(Depend) depend = depend_parse(attrs_get(options, "depend") ?: "", NULL);
+
+    return !attrs_get(options, OPTION_RANGE) || !depend || !depend_drop(depend, BEFORE_KINDS)
+        || refuse(error, PBSE_BADDEPEND,
+                  "A before kind is for one task or a whole array, not for a range");
+}
+
 bool request_alter(struct call *call, GError **error)
 {
     struct jobs *jobs = &call->server->jobs;
@@ -158,7 +169,7 @@ bool request_alter(struct call *call, GError **error)
     g_auto(Attrs) changes = changes_of(call);
     int64_t limit = 0;
 
-    if (!target)
+    if (!target || !range_suits_dependencies(options_of(call), error))
         return false;
     if (limit_text && (!job_is_array(target) || !parse_integer(limit_text, 1, LAST_INDEX, &limit)))
         return refuse(error, PBSE_BAD_ARRAY_REQ,

@@ -56,3 +56,18 @@ A manager's own system hold outlasts the dependency.
   $ qhold -h s $O; qdel $M; wait_done $N; cycle; attr $O Hold_Types depend
   Hold_Types = s
   depend unset
+
+qalter -h leaves dependencies alone. A kind without jobs removes those of that kind.
+
+  $ sub P -h -t 1-6 ok.sh; sub Q -W depend=afterok:$P,afterany:$O ok.sh; qalter -h u $Q; qalter -h n $Q; qalter -W depend=afterany $Q
+  $ attr $Q Hold_Types depend; qalter -W depend=afterok $Q; outcome $Q; refused qsub -W depend=afterok ok.sh
+  Hold_Types = s
+  depend = afterok:P[].HOST
+  ran
+  refused
+
+A range of tasks can neither wait for one of its own, nor come before a job.
+
+  $ sub R -W depend=on:1 ok.sh; for depend in afterok:$(elem $P 3) beforeok:$R; do qalter -t 1-5 -W depend=$depend $P 2>&1 | tail -n 1; done
+  hint: That would make a cycle: job * would have to wait for itself (glob)
+  hint: A before kind is for one task or a whole array, not for a range
