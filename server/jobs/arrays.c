@@ -6,6 +6,7 @@
 #include "lib/base/text.h"
 #include "lib/model/output_path.h"
 #include "server/jobs/depends.h"
+#include "server/jobs/entry.h"
 #include "server/jobs/notices.h"
 #include "server/jobs/states.h"
 
@@ -131,18 +132,23 @@ void array_populate(struct jobs *jobs, struct job *array, GArray *indices)
     job_transition(jobs, array, EVENT_CHANGE);
 }
 
-void array_follow(struct jobs *jobs, const struct job *bundle)
+void array_follow(struct jobs *jobs, const struct job *member)
 {
-    struct job *array = job_array(jobs, bundle);
+    struct job *array = job_array(jobs, member);
+    const struct queue *queue = job_queue(jobs, array);
+
+    if (!job_is_bundle(member) && queue && !queue_is_routing(queue))
+        return;
+
     g_auto(Attrs) before = attrs_copy(&array->attributes);
 
     ATTRS_FOREACH (each, &before)
         if (attrs_member_of(each.name, "Resource_List"))
             attrs_set(&array->attributes, each.name, NULL);
-    ATTRS_FOREACH (each, &bundle->attributes)
+    ATTRS_FOREACH (each, &member->attributes)
         if (attrs_member_of(each.name, "Resource_List") || list_contains("queue,qtime", each.name))
             attrs_set(&array->attributes, each.name, each.value);
-    attrs_set(&array->notes, NOTE_DEFAULTED, attrs_get(&bundle->notes, NOTE_DEFAULTED));
+    attrs_set(&array->notes, NOTE_DEFAULTED, attrs_get(&member->notes, NOTE_DEFAULTED));
     job_transition(jobs, array, EVENT_MOVE);
 }
 

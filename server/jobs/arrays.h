@@ -26,8 +26,9 @@ struct job *array_single_out(struct jobs *jobs, struct job *job, struct job_key 
 GPtrArray *array_members(struct jobs *jobs, const struct job *array, const GArray *indices,
                          GError **error);
 
-/* Takes the array to the queue that a bundle of it has gone to. */
-void array_follow(struct jobs *jobs, const struct job *bundle);
+/* Takes the array to the queue that a bundle of it has gone to, or out of a routing queue with a
+ * task. */
+void array_follow(struct jobs *jobs, const struct job *member);
 /* Gives the array's own record attributes that it has had before, and takes them over. */
 void array_restore(struct jobs *jobs, struct job *array, struct attrs *attributes);
 

@@ -22,6 +22,13 @@ struct entrant entrant_of(const struct job *job)
     return entrant_copy(&(struct entrant){job->attributes, job->notes, job->weight});
 }
 
+void entrant_move(struct entrant *to, struct entrant *from)
+{
+    attrs_move(&to->attributes, &from->attributes);
+    attrs_move(&to->notes, &from->notes);
+    to->count = from->count;
+}
+
 void entrant_clear(struct entrant *entrant)
 {
     attrs_clear(&entrant->attributes);

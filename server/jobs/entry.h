@@ -34,6 +34,7 @@ void job_move(struct jobs *jobs, struct job *job, struct entrant *entrant);
 /* The user has now named these resources, so that they are no longer their queue's. */
 void entry_forget_defaults(struct attrs *notes, const struct attrs *given);
 
+void entrant_move(struct entrant *to, struct entrant *from);
 void entrant_clear(struct entrant *entrant);
 typedef struct entrant Entrant;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Entrant, entrant_clear)

@@ -3,6 +3,7 @@
 #include "lib/base/error.h"
 #include "lib/base/hostname.h"
 #include "lib/base/text.h"
+#include "server/jobs/arrays.h"
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
 
@@ -11,6 +12,7 @@ struct journey {
     const struct asker *asker;
     GHashTable *visited;
     GString *refusals;
+    bool by_tasks; /* an array may go on a task at a time */
     bool worth_waiting;
 };
 
@@ -41,6 +43,26 @@ static void note_refusal(struct journey *journey, const char *name, const GError
                            cause->code == PBSE_QUNOENB ? "it is not enabled" : hint);
 }
 
+/* Where a queue has no room for all of an array, the entrant may become one task of it. */
+static bool enter(struct journey *journey, struct entrant *entrant, const struct queue *queue,
+                  GError **error)
+{
+    g_auto(Entrant) task = entrant->count > 1 ? entrant_copy(entrant) : (struct entrant){0};
+
+    if (entrant_enter(journey->jobs, entrant, queue, journey->asker, ENTRY_ROUTED, error))
+        return true;
+    if (!task.count || !(refusal_is_passing(*error) || (*error)->code == PBSE_EXCQRESC))
+        return false;
+    g_clear_error(error);
+    task.count = 1;
+    if (!entrant_enter(journey->jobs, &task, queue, journey->asker, ENTRY_ROUTED, error))
+        return false;
+    if (!journey->by_tasks)
+        return refuse(error, PBSE_MAXQUED, "It has room for only some of the array's tasks");
+    entrant_move(entrant, &task);
+    return true;
+}
+
 static bool find_way(struct journey *journey, struct entrant *entrant);
 
 /* A destination may be given as QUEUE@SERVER, and only this server is reached. */
@@ -58,15 +80,13 @@ static bool try_destination(struct journey *journey, struct entrant *entrant,
 
     if (queue && !g_hash_table_add(journey->visited, (void *)queue))
         return false;
-    if (!queue
-        || !entrant_enter(journey->jobs, &moved, queue, journey->asker, ENTRY_ROUTED, &cause)) {
+    if (!queue || !enter(journey, &moved, queue, &cause)) {
         note_refusal(journey, name, cause);
         return false;
     }
     if (queue_is_routing(queue) && !find_way(journey, &moved))
         return false;
-    attrs_move(&entrant->attributes, &moved.attributes);
-    attrs_move(&entrant->notes, &moved.notes);
+    entrant_move(entrant, &moved);
     return true;
 }
 
@@ -87,13 +107,14 @@ static bool find_way(struct journey *journey, struct entrant *entrant)
     return false;
 }
 
-/* `refusals` may be NULL. It gets why the destinations that were tried did not take the job. */
+/* `refusals` is for a job that is waiting in its queue, and else NULL. It gets why the destinations
+ * that were tried did not take the job. */
 static bool travel(struct jobs *jobs, struct entrant *entrant, const struct asker *asker,
                    char **refusals, GError **error)
 {
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) said = g_string_new(NULL);
-    struct journey journey = {jobs, asker, visited, said};
+    struct journey journey = {jobs, asker, visited, said, .by_tasks = refusals != NULL};
 
     if (!find_way(&journey, entrant) && !journey.worth_waiting)
         return refuse(error, PBSE_ROUTEREJ, "No destination of queue %s takes it. %s",
@@ -174,10 +195,15 @@ static bool send_on(struct jobs *jobs, struct job *job, struct entrant *entrant,
     return sent;
 }
 
-static enum offer_result offer(void *context, struct waiter *waiter)
+static struct job *first_task(struct jobs *jobs, struct job *bundle)
 {
-    struct jobs *jobs = context;
-    struct job *job = job_of_waiter(waiter);
+    return array_single_out(jobs, bundle,
+                            task_key(bundle->key.number, indices_next(bundle->indices, NO_INDEX)));
+}
+
+/* OFFER_NO_ROOM says that a job has joined the unrouted anew, which a pass cannot outlive. */
+static enum offer_result route(struct jobs *jobs, struct job *job)
+{
     const struct queue *queue = job_queue(jobs, job);
 
     if (queue_is_routing(queue) && !lets_go(jobs, queue, &job->attributes))
@@ -193,10 +219,27 @@ static enum offer_result offer(void *context, struct waiter *waiter)
         job_abort(jobs, job, reason);
     } else if (queue_is_routing(queue) && queue == queue_of(jobs, &entrant.attributes)) {
         return OFFER_BLOCKED;
+    } else if (entrant.count < job->weight) {
+        route(jobs, first_task(jobs, job));
+        return OFFER_NO_ROOM;
     } else {
         job_move(jobs, job, &entrant);
     }
-    return OFFER_TAKEN;
+    return job->waiter.cohort && job->list == jobs->unrouted ? OFFER_NO_ROOM : OFFER_TAKEN;
+}
+
+struct round {
+    struct jobs *jobs;
+    bool was_cut_short;
+};
+
+static enum offer_result offer(void *context, struct waiter *waiter)
+{
+    struct round *round = context;
+    enum offer_result result = route(round->jobs, job_of_waiter(waiter));
+
+    round->was_cut_short = result == OFFER_NO_ROOM;
+    return result;
 }
 
 void routing_settle(struct jobs *jobs)
@@ -206,7 +249,10 @@ void routing_settle(struct jobs *jobs)
         waitlist_unblock(jobs->unrouted);
     }
     jobs->routed_config_epoch = jobs->config->epoch;
-    waitlist_pass(jobs->unrouted, offer, jobs);
+    for (struct round round = {jobs, true}; round.was_cut_short;) {
+        round.was_cut_short = false;
+        waitlist_pass(jobs->unrouted, offer, &round);
+    }
 }
 
 char *routing_obstacle(const struct jobs *jobs, const struct job *job)

@@ -275,13 +275,13 @@ static void tell_other_jobs(struct jobs *jobs, const struct job *job, enum job_e
 {
     if (is_first_start || job->state == JOB_COMPLETE || job_is_array(job))
         depends_note_news(jobs, job);
-    if (job->state == JOB_COMPLETE || event == EVENT_MOVE)
+    if (job->state == JOB_COMPLETE || event == EVENT_MOVE || event == EVENT_START)
         waitlist_unblock(jobs->unrouted);
     if (job->key.part && is_first_start)
         array_note_start(jobs, job);
     if (job->key.part && job->state == JOB_COMPLETE)
         array_note_end(jobs, job, attrs_get(&job->attributes, "comment"));
-    if (job_is_bundle(job) && event == EVENT_MOVE)
+    if (job->key.part && event == EVENT_MOVE)
         array_follow(jobs, job);
 }
 

@@ -41,6 +41,25 @@ An array is routed and moved whole. A default that the user has since set stays.
   $ qattr other total_jobs
   total_jobs = 9
 
+Where there is no room for all of it, its tasks go on one by one.
+
+  $ mkqueue narrow max_user_queuable=2; route funnel narrow; sub L -q funnel -t 1-1000000 block.sh
+  $ queues() { for i; do val $(elem $L $i) queue; done | xargs; }; queues 1 2 3 4; finish $(elem $L 1); queues 3 4; val $L queue
+  narrow narrow funnel funnel
+  narrow funnel
+  narrow
+  $ qdel $L; wait_done $L; job L -q funnel -t 1-5 ok.sh; why $L
+  Of its 5 tasks, 5 succeeded, 0 failed and 0 never ran
+
+A start makes room under queued_jobs_threshold. A job may join others that wait in the next routing queue.
+
+  $ mkqueue few started=false 'queued_jobs_threshold=[o:PBS_ALL=1]'; route second few; route first second; qstop first second
+  $ sub M -q first block.sh; sub N -q second block.sh; qstart first; val $M queue; qstart second; val $M queue; val $N queue
+  second
+  few
+  second
+  $ qstart few; wait_started $M $N; finish $M $N
+
 qorder changes the order in which jobs are listed and started.
 
   $ echo "echo \$PBS_JOBID >> $WORK/order" > t.sh; qalter -p 0 $F; qhold $F
