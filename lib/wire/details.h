@@ -3,10 +3,12 @@
  * detail is passed over, so that a newer peer can add one. */
 #pragma once
 
-/* MSG_STATUS of jobs. An array is listed as one job, or with OPTION_TASKS as its tasks instead.
- * With OPTION_HISTORY the listing is of the jobs that are past keep_completed, and of no others;
- * and with OPTION_SINCE, a time, it may leave out those that ended before. */
+/* MSG_STATUS of jobs. An array is listed as one job, or with OPTION_TASKS as its tasks instead;
+ * with OPTION_BUNDLES as well, tasks that have been treated alike are one entry, as they always are
+ * in the history. With OPTION_HISTORY the listing is of the jobs that are past keep_completed, and
+ * of no others; and with OPTION_SINCE, a time, it may leave out those that ended before. */
 #define OPTION_TASKS "tasks"
+#define OPTION_BUNDLES "bundles"
 #define OPTION_HISTORY "history"
 #define OPTION_SINCE "since"
 /* Requests that can act on many tasks of an array: only on those with these indices. */

@@ -134,3 +134,11 @@ void job_describe_past(const char *server_name, const struct attrs *notes, struc
     if (attrs_get(notes, NOTE_TASKS))
         attrs_take(derived, "array_state_count", array_state_count(&(struct tally){0}, notes));
 }
+
+char *job_listed_id(const char *server_name, struct job_key key, const struct attrs *notes)
+{
+    if (key.part < FIRST_BUNDLE)
+        return job_id_format(key, attrs_get(notes, NOTE_TASKS), server_name);
+    return g_strdup_printf("%" G_GUINT64_FORMAT "[%.200s].%s", key.number,
+                           attrs_get(notes, NOTE_INDICES) ?: "", server_name);
+}

@@ -10,3 +10,5 @@ void job_describe(struct jobs *jobs, const struct job *job, bool with_comment,
 void job_describe_past(const char *server_name, const struct attrs *notes, struct attrs *derived);
 /* Its job_state, as listings have it. */
 const char *job_shown_state(const struct jobs *jobs, const struct job *job);
+/* The id in a listing, where a bundle has its indices in it. */
+char *job_listed_id(const char *server_name, struct job_key key, const struct attrs *notes);

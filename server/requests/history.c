@@ -35,15 +35,6 @@ static void free_draft(void *data)
     g_free(draft);
 }
 
-/* Tasks that were deleted together stay one record, with their indices in its id. */
-static char *id_of(const struct draft *draft, struct job_key key, const struct attrs *notes)
-{
-    if (key.part < FIRST_BUNDLE)
-        return job_id_format(key, attrs_get(notes, NOTE_TASKS), draft->server_name);
-    return g_strdup_printf("%" G_GUINT64_FORMAT "[%.200s].%s", key.number,
-                           attrs_get(notes, NOTE_INDICES) ?: "", draft->server_name);
-}
-
 /* A bundle that has the wanted task becomes that task. */
 static bool narrow_to_task(const struct draft *draft, struct job_key *key, struct record *stored)
 {
@@ -84,7 +75,7 @@ static void add_records(const struct draft *draft, const struct read *scan,
             continue;
 
         bool is_owner = text_equal(draft->user, attrs_get(&stored.attributes, "euser"));
-        g_autofree char *id = id_of(draft, key, &stored.notes);
+        g_autofree char *id = job_listed_id(draft->server_name, key, &stored.notes);
         struct facts facts = {&stored.attributes, &derived};
 
         findings->wanted++;

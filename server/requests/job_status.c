@@ -51,8 +51,8 @@ static void add_entry(struct call *call, struct draft *draft, const struct job *
 {
     struct batch *batch = call->server->world.batch;
     struct entry entry = {
-        .id = job_id_format(key, job_is_array(job), call->server->config.server_name),
-        .index = job_is_bundle(job) ? job_key_index(key) : NO_INDEX,
+        .id = job_listed_id(call->server->config.server_name, key, &job->notes),
+        .index = key.part != job->key.part ? job_key_index(key) : NO_INDEX,
         .stored = attrs_copy(&job->attributes),
         .to_owner = call->asker.role >= ROLE_MANAGER
                  || text_equal(job->party->user, call->asker.caller->user),
@@ -173,9 +173,24 @@ static void add_tasks(struct call *call, struct draft *draft, const struct job *
             add_entry(call, draft, task, key);
 }
 
-static bool wants_tasks(const struct call *call)
+static bool has_option(const struct call *call, const char *name)
 {
-    return attrs_is_true(&((const struct status_args *)call->arguments)->options, OPTION_TASKS);
+    return attrs_is_true(&((const struct status_args *)call->arguments)->options, name);
+}
+
+static void add_members(struct call *call, struct draft *draft, const struct job *any,
+                        uint64_t part, const char *queue)
+{
+    if (!has_option(call, OPTION_BUNDLES)) {
+        add_tasks(call, draft, any, part, queue);
+        return;
+    }
+    EACH_PART (member, &call->server->jobs, any->key.number, MAX(part, 1)) {
+        if (!has_room_at(draft, member->place))
+            return;
+        if (is_listed(call, member, queue))
+            add_entry(call, draft, member, member->key);
+    }
 }
 
 static bool add_one(struct call *call, struct draft *draft, const char *id, struct job_key resume,
@@ -188,8 +203,8 @@ static bool add_one(struct call *call, struct draft *draft, const char *id, stru
         return false;
     if (!call_may_see(call, job->party->user))
         return refuse_stranger(error);
-    if (job_is_array(job) && wants_tasks(call))
-        add_tasks(call, draft, job, resume.part, "");
+    if (job_is_array(job) && has_option(call, OPTION_TASKS))
+        add_members(call, draft, job, resume.part, "");
     else
         add_entry(call, draft, job, key);
     return true;
@@ -206,8 +221,9 @@ static bool add_page(struct call *call, struct draft *draft, const char *queue,
         const struct job *job = g_tree_node_value(at);
         bool has_parts = job->key.part || job_is_array(job);
 
-        if (has_parts && wants_tasks(call))
-            add_tasks(call, draft, job, job->place.number == place.number ? place.part : 0, queue);
+        if (has_parts && has_option(call, OPTION_TASKS))
+            add_members(call, draft, job, job->place.number == place.number ? place.part : 0,
+                        queue);
         else if (has_room_at(draft, job->place) && !job->key.part && is_listed(call, job, queue))
             add_entry(call, draft, job, job->key);
         at = has_parts ? g_tree_lower_bound(jobs, &(struct job_key){job->place.number + 1})
@@ -220,7 +236,8 @@ static bool check_arguments(const struct status_args *arguments, GError **error)
 {
     ATTRS_FOREACH (each, &arguments->options)
         if (!*each.name
-            || !list_contains(OPTION_TASKS "," OPTION_HISTORY "," OPTION_SINCE, each.name))
+            || !list_contains(OPTION_TASKS "," OPTION_BUNDLES "," OPTION_HISTORY "," OPTION_SINCE,
+                              each.name))
             return refuse(error, PBSE_IVALREQ, "This server knows no option '%s' of a listing",
                           each.name);
     return true;

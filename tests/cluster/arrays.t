@@ -27,6 +27,8 @@ Its limit can be changed. No task runs twice after a restart, and none starts af
   4
   exit_status = 1
   comment = Of its 1000000000 tasks, 1 succeeded, 3 failed and 999999996 never ran
+  $ qhist -t $A | grep -c '^[0-9]*\[600001000-700000000:1000\]'
+  1
   $ qdel -p $A; sattr total_jobs
   total_jobs = 1
 

@@ -243,6 +243,7 @@ int main(int argc, char **argv)
     read_times(&search, &arguments);
     read_outcomes(&search, &arguments);
     attrs_set(&search.options, OPTION_TASKS, arguments_have(&arguments, 't') ? "True" : NULL);
+    attrs_set(&search.options, OPTION_BUNDLES, "True");
 
     int status =
         look_up_all(&search, arguments.operand_count ? arguments.operands : (char *[]){"", NULL});
