@@ -27,6 +27,17 @@ Requests.
   $ refused qsub -l nodes=1,feature=$(seq -f p%g -s : 1500) ok.sh
   refused
 
+Commands on jobs say what is wrong, and their status tells of every job.
+
+  $ for c in qhold qrls 'qalter -N x' 'qmove batch'; do $c 999 2>&1 | head -n 1 | norm; done
+  qhold: Unknown Job Id Error 999.HOST
+  qrls: Unknown Job Id Error 999.HOST
+  qalter: Unknown Job Id Error 999.HOST
+  qmove: Unknown Job Id Error 999.HOST
+  $ qselect -r x 2>&1 | head -n 1; qsub -l procs=9 ok.sh 2> /dev/null
+  qselect: * (glob)
+  [190]
+
 Scripts.
 
   $ run qsub missing.sh

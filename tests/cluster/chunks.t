@@ -91,6 +91,8 @@ that names a host. No form of request gets past that.
   $ qmgr -c 'set queue tied resources_default.neednodes = fat'; try -q tied -l procs=2
   n2 n2 / - -
   $ qmgr -c 'unset queue tied resources_default.neednodes'
+  $ mkqueue stout features_required=fat; try -q stout -l nodes=2
+  n2 n2 / - -
   $ qmgr -c 'set queue tied acl_hosts = "n3,n4.example.org"'; try -q tied -l select=4; try -q tied -l nodes=n4
   n3 n3 n4 n4 / 1 1
   n4 / - -

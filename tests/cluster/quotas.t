@@ -16,6 +16,21 @@ A user's own limit comes before the generic one, and the one for all jobs holds 
   Not Running: running jobs leave too little of the server's max_run_res.ncpus of 4 for group GROUP
   $ finish $A $B $C $D; wait_done $E
 
+The older limits on what one user's, or one group's, jobs use.
+
+  $ for limit in max_user_res max_group_res; do
+  >   mkqueue $limit $limit.ncpus=3; sub A -q $limit -l ncpus=2 block.sh; sub B -q $limit -l ncpus=2 ok.sh; why $B; finish $A; wait_done $B
+  > done
+  Not Running: running jobs leave too little of the queue's max_user_res.ncpus of 3
+  Not Running: running jobs leave too little of the queue's max_group_res.ncpus of 3
+
+queued_jobs_threshold counts only the jobs that have yet to start.
+
+  $ mkqueue few 'queued_jobs_threshold=[u:PBS_GENERIC=1]'; sub A -q few block.sh; sub B -q few -h ok.sh; brief qsub -q few ok.sh
+  2> qsub: submit error (Maximum number of jobs already in queue for user)
+  [228]
+  $ finish $A
+
 What waiting jobs ask for counts too.
 
   $ mkqueue w started=false; qmgr -c 'set queue w max_queued_res.mem = [u:PBS_GENERIC=1G]'

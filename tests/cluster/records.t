@@ -56,6 +56,22 @@ Reruns, deletions and aborts. By default only an abort is mailed.
   
   deleted because its dependency afterok:B.HOST can never be met: that job has failed
 
+Output that cannot be delivered is pointed to.
+
+  $ mkdir gone; sub U -N u -o gone/out block.sh; wait_started $U; rmdir gone; finish $U; mail_has kept | sed "s#$PBS_HOME#PBS_HOME#" | tail -n +3
+  Subject: u: An error has occurred processing your job
+  Precedence: bulk
+  
+  cannot write WORK/gone/out: No such file or directory, so stdout is kept on n1 as PBS_HOME/nodes/n1/undelivered/U.HOST.OU
+
+A restart after an array's end brings neither mail nor a run.
+
+  $ job V -N v -J 1-3 -m e ok.sh; mail_has succeeded | grep -c ^Subject; crash server; revive
+  1
+  $ job W -N w -m b ok.sh; mail_has Begun | grep ^Subject; types $(elem $V 3)
+  Subject: w: Begun execution
+  SE
+
 No address can be an option, a program or a file.
 
   $ for address in -oQ/tmp '|sh' /tmp/file; do qsub -M "$address" ok.sh 2>&1 | tail -n 1; done

@@ -19,6 +19,11 @@ pbsdsh fails when a task fails, is killed or cannot start.
   pbsdsh: only 2 nodes available
   hint: This job has 2 nodes, and -n counts from 0
 
+A task that -h places has its real slot.
+
+  $ try 'pbsdsh -h n2 printenv PBS_VNODENUM'
+  2
+
 -e and -E pass variables, but not those that say where a task is. Options end at the program.
 
   $ try 'export A=1 B=2; say="echo \$A,\$B,\$C,\$PBS_VNODENUM \$0"

@@ -109,3 +109,12 @@ The site's filter gets the arguments and the script, and writes the script to su
   2> warning: PBS_HOME/torque.cfg, line 4: XAUTHPATH has no effect in Capstan
   2> qsub: the site's submit filter WORK/filter failed: *No such file or directory* (glob)
   [1]
+
+The other keys of torque.cfg.
+
+  $ rm "$PBS_HOME/torque.cfg"; refused qsub -h -d /on/nodes/only ok.sh
+  refused
+  $ printf '%s\n' 'VALIDATEPATH false' 'FAULT_TOLERANT_BY_DEFAULT true' 'CLIENTRETRY 60' > "$PBS_HOME/torque.cfg"
+  $ sub J -h -d /on/nodes/only ok.sh; attr $J fault_tolerant
+  fault_tolerant = True
+  $ crash server; PBS_CONNECT_TIMEOUT=0 qsub -zh ok.sh 2> /dev/null & sleep 0.5; revive; wait $!

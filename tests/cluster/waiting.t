@@ -34,3 +34,24 @@ Jobs start by their queue's priority, then their own, then in the order of submi
   $ { qsub -N third mark.sh; qsub -N fourth -l nodes=2 mark.sh; qsub -N second -p 5 mark.sh; qsub -N first -q urgent mark.sh; } > ids
   $ qmgr -c 'set server scheduling = true'; xargs qwait < ids; paste -s -d ' ' order
   first second third fourth
+
+qhold's status tells of a bad id before a good one. qrls says when there is nothing to release, and
+qselect -l compares values, not their spelling.
+
+  $ sub E -a 203601010000 -l walltime=1:00:00,mem=1gb ok.sh; run qrls $E | sed 's/job [0-9]*/job E/'; qhold 999 $E 2> /dev/null
+  2> warning: job E has no 'u' hold: its Hold_Types is n
+  [153]
+  $ for l in walltime.eq.3600 mem.gt.900mb mem.lt.1024mb; do qselect -s H -l $l | wc -l; done | xargs; qdel all
+  1 1 0
+
+A job that qrun has put on one node twice can be deleted.
+
+  $ sub F -h -l nodes=2 block.sh; qalter -a 203601010000 -h n $F; qrun -H n1+n1 $F; wait_started $F; qdel $F; wait_done $F; nattr n1 jobs
+  jobs unset
+
+A table of jobs does not carry their environments.
+
+  $ for i in $(seq 20); do BIG=$(printf %040000d $i) qsub -zh -v BIG ok.sh; done
+  $ sent() { sed -n 's/^wchar: //p' /proc/$(pid_of server)/io; }
+  $ for flag in -a -f; do before=$(sent); qstat $flag > /dev/null; echo $(($(sent) - before > 400000)); done | xargs
+  0 1

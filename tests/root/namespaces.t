@@ -76,6 +76,17 @@ The server's acl_groups, and submit_hosts.
   $ at node1 alice qsub -zh ok.sh; at login alice qsub -zh ok.sh 2> /dev/null
   [162]
 
+The exceptions to those, by user, by group and by node.
+
+  $ may() { for user in alice bob; do at $1 $user qsub -zh ok.sh 2> /dev/null; echo $?; done | xargs; }
+  $ at head root qmgr -c 'set server authorized_users = bob@login'; may login
+  162 0
+  $ at head root qmgr -c 'unset server authorized_users; set server acl_group_hosts = capstan-lab@login'; may login
+  0 162
+  $ at head root qmgr -c 'set server node_submit_exceptions = node2'; may node1; may node2
+  0 0
+  162 162
+
 A mom that is neither root nor the server's user is refused.
 
   $ install -d -o alice own.home; echo head > own.home/server_name
