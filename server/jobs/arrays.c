@@ -225,6 +225,16 @@ GPtrArray *array_members(struct jobs *jobs, const struct job *array, const GArra
     return g_steal_pointer(&members);
 }
 
+int64_t array_tasks_like(const struct jobs *jobs, const struct job *bundle)
+{
+    int64_t count = job_array(jobs, bundle)->tasks->jobs[bundle->state];
+
+    EACH_PART (each, jobs, bundle->key.number, FIRST_BUNDLE)
+        if (each->state == bundle->state)
+            count -= each->weight;
+    return count;
+}
+
 void array_note_start(struct jobs *jobs, const struct job *task)
 {
     struct job *array = job_array(jobs, task);

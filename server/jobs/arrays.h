@@ -25,6 +25,8 @@ struct job *array_single_out(struct jobs *jobs, struct job *job, struct job_key 
 /* The members that have not completed. With `indices`, they hold only those of them. */
 GPtrArray *array_members(struct jobs *jobs, const struct job *array, const GArray *indices,
                          GError **error);
+/* How many tasks with records of their own are in the same state as a waiting bundle. */
+int64_t array_tasks_like(const struct jobs *jobs, const struct job *bundle);
 
 /* Takes the array to the queue that a bundle of it has gone to, or out of a routing queue with a
  * task. */

@@ -7,6 +7,9 @@
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
 
+/* Each task that goes ahead of its array costs a record, so more go only as those start. */
+#define MOST_TASKS_AHEAD 1000
+
 struct journey {
     struct jobs *jobs;
     const struct asker *asker;
@@ -107,21 +110,23 @@ static bool find_way(struct journey *journey, struct entrant *entrant)
     return false;
 }
 
-/* `refusals` is for a job that is waiting in its queue, and else NULL. It gets why the destinations
- * that were tried did not take the job. */
+/* `waiting` is the job if it is waiting in its queue, and else NULL. Its cohort is told why the
+ * destinations that were tried did not take it. */
 static bool travel(struct jobs *jobs, struct entrant *entrant, const struct asker *asker,
-                   char **refusals, GError **error)
+                   const struct job *waiting, GError **error)
 {
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) said = g_string_new(NULL);
-    struct journey journey = {jobs, asker, visited, said, .by_tasks = refusals != NULL};
+    struct journey journey = {jobs, asker, visited, said};
 
+    journey.by_tasks =
+        waiting && job_is_bundle(waiting) && array_tasks_like(jobs, waiting) < MOST_TASKS_AHEAD;
     if (!find_way(&journey, entrant) && !journey.worth_waiting)
         return refuse(error, PBSE_ROUTEREJ, "No destination of queue %s takes it. %s",
                       attrs_get(&entrant->attributes, "queue"),
                       said->len ? said->str : "They lead only back to it");
-    if (refusals)
-        *refusals = g_strdup(said->str);
+    if (waiting)
+        waiting->waiter.cohort->reason = g_strdup(said->str);
     return true;
 }
 
@@ -181,14 +186,13 @@ static bool send_on(struct jobs *jobs, struct job *job, struct entrant *entrant,
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     const struct queue *queue = job_queue(jobs, job);
-    struct cohort *cohort = job->waiter.cohort;
     struct caller owner = owner_of(jobs, job);
     struct asker asker = {&owner, ROLE_USER, warnings};
 
-    g_clear_pointer(&cohort->reason, g_free);
+    g_clear_pointer(&job->waiter.cohort->reason, g_free);
 
     bool sent = queue_is_routing(queue)
-                  ? travel(jobs, entrant, &asker, &cohort->reason, error)
+                  ? travel(jobs, entrant, &asker, job, error)
                   : entrant_enter(jobs, entrant, queue, &asker, ENTRY_FORCED, error);
 
     caller_clear(&owner);

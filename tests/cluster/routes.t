@@ -50,6 +50,8 @@ Where there is no room for all of it, its tasks go on one by one.
   narrow
   $ qdel $L; wait_done $L; job L -q funnel -t 1-5 ok.sh; why $L
   Of its 5 tasks, 5 succeeded, 0 failed and 0 never ran
+  $ qstop narrow; qmgr -c 'set queue narrow max_user_queuable = 900000'; sub L -q funnel -t 1-1000000 ok.sh; queues 1000 1001; qdel $L
+  narrow funnel
 
 A start makes room under queued_jobs_threshold. A job may join others that wait in the next routing queue.
 
