@@ -45,11 +45,13 @@ static char *host_of(const char *given)
              : NULL;
 }
 
-static void warn_if_unwritable(const char *path, bool names_folder)
+/* `warned` has the last folder that was warned of, since both streams usually share one. */
+static void warn_if_unwritable(const char *path, bool names_folder, GString *warned)
 {
     g_autofree char *folder = names_folder ? g_strdup(path) : g_path_get_dirname(path);
 
-    if (strchr(folder, '$') || access(path, W_OK) == 0 || access(folder, W_OK) == 0)
+    if (strchr(folder, '$') || strcmp(folder, warned->str) == 0 || access(path, W_OK) == 0
+        || access(folder, W_OK) == 0)
         return;
     if (errno == ENOENT)
         say_warning("there is no folder %s; unless it is made in time, the job's output will be "
@@ -57,9 +59,11 @@ static void warn_if_unwritable(const char *path, bool names_folder)
                     folder);
     else
         say_warning("you cannot write in %s, so the job's output will be kept on its node", folder);
+    g_string_assign(warned, folder);
 }
 
-static void resolve_path(struct attrs *attributes, const char *name, const char *work_folder)
+static void resolve_path(struct attrs *attributes, const char *name, const char *work_folder,
+                         GString *warned)
 {
     const char *given = attrs_get(attributes, name);
 
@@ -74,7 +78,7 @@ static void resolve_path(struct attrs *attributes, const char *name, const char 
         here && !g_str_has_suffix(path, "/") && g_file_test(path, G_FILE_TEST_IS_DIR);
 
     if (here)
-        warn_if_unwritable(path, names_folder);
+        warn_if_unwritable(path, names_folder, warned);
     attrs_setf(attributes, name, "%s:%s%s", host ?: g_get_host_name(), path,
                names_folder ? "/" : "");
 }
@@ -93,8 +97,10 @@ static void resolve_program(struct attrs *attributes, const char *name, const ch
 
 void job_flags_resolve_paths(struct attrs *attributes, const char *work_folder)
 {
-    resolve_path(attributes, "Output_Path", work_folder);
-    resolve_path(attributes, "Error_Path", work_folder);
+    g_autoptr(GString) warned = g_string_new(NULL);
+
+    resolve_path(attributes, "Output_Path", work_folder, warned);
+    resolve_path(attributes, "Error_Path", work_folder, warned);
     resolve_program(attributes, "Resource_List.prologue", work_folder);
     resolve_program(attributes, "Resource_List.epilogue", work_folder);
 }

@@ -116,5 +116,6 @@ The other keys of torque.cfg.
   refused
   $ printf '%s\n' 'VALIDATEPATH false' 'FAULT_TOLERANT_BY_DEFAULT true' 'CLIENTRETRY 60' > "$PBS_HOME/torque.cfg"
   $ sub J -h -d /on/nodes/only ok.sh; attr $J fault_tolerant
+  warning: there is no folder /on/nodes/only; unless it is made in time, the job's output will be kept on its node
   fault_tolerant = True
   $ crash server; PBS_CONNECT_TIMEOUT=0 qsub -zh ok.sh 2> /dev/null & sleep 0.5; revive; wait $!
