@@ -7,6 +7,7 @@
 
 /* So that a listing's size is bounded. */
 #define MOST_DEPENDENTS_SHOWN 1000
+#define MOST_BUNDLES_READ 1000
 
 struct depend *depend_of(const struct job *job)
 {
@@ -135,6 +136,7 @@ struct finding {
     struct jobs *jobs;
     struct job_key key;
     const struct read *read;
+    const struct read *bundles; /* that a task may be in */
     struct outcome_count count;
     bool has_record;
 };
@@ -185,6 +187,21 @@ static void reconsider(struct jobs *jobs, struct job *job, const struct finding 
     job_transition(jobs, job, EVENT_CHANGE);
 }
 
+static bool was_deleted_in_bundle(const struct finding *finding)
+{
+    for (guint i = 0; finding->bundles && i < finding->bundles->values->len; i++) {
+        g_auto(record) stored = {0};
+        g_autoptr(GArray) indices =
+            codec_decode(finding->bundles->values->pdata[i], CODEC(record), &stored)
+                ? indices_parse(attrs_get(&stored.notes, NOTE_INDICES) ?: "", NULL)
+                : NULL;
+
+        if (indices && indices_have(indices, job_key_index(finding->key)))
+            return true;
+    }
+    return false;
+}
+
 static void on_found(void *data)
 {
     struct finding *finding = data;
@@ -194,7 +211,8 @@ static void on_found(void *data)
     g_auto(record) stored = {0};
 
     g_hash_table_remove(jobs->being_looked_up, &finding->key);
-    finding->has_record = codec_decode(finding->read->value, CODEC(record), &stored);
+    finding->has_record = codec_decode(finding->read->value, CODEC(record), &stored)
+                       || was_deleted_in_bundle(finding);
     finding->count = job_outcomes(&stored.notes);
     finding->count.ended = finding->count.all;
     for (const GList *each = waiting; each; each = each->next)
@@ -208,10 +226,14 @@ static void look_up(struct jobs *jobs, struct job_key key)
     if (g_hash_table_contains(jobs->being_looked_up, &key))
         return;
     g_hash_table_add(jobs->being_looked_up, g_memdup2(&key, sizeof key));
-    batch_then(
-        batch, on_found,
-        g_memdup2(&(struct finding){jobs, key, batch_read(batch, TABLE_JOBS, key_from_job(key))},
-                  sizeof(struct finding)));
+
+    struct finding finding = {jobs, key, batch_read(batch, TABLE_JOBS, key_from_job(key))};
+
+    if (key.part)
+        finding.bundles = batch_scan(batch, TABLE_HISTORY,
+                                     key_from_job((struct job_key){key.number, FIRST_BUNDLE}),
+                                     sizeof key.number, MOST_BUNDLES_READ);
+    batch_then(batch, on_found, g_memdup2(&finding, sizeof finding));
 }
 
 void depends_settle(struct jobs *jobs)

@@ -18,6 +18,8 @@ So it may when that job is only in the history, and from a routing queue.
   $ sub B -q feed -W depend=afterok:$GOOD ok.sh; sub C -q feed -W depend=afterok:$BAD ok.sh; outcome $B $C
   ran
   Deleted because its dependency afterok:BAD.HOST can never be met: that job has failed
+  $ sub S -h -t 1-9 ok.sh; qdel -p $S; sub T -W depend=afternotok:$(elem $S 4) ok.sh; outcome $T
+  ran
 
 A job that is deleted before it runs has not succeeded. That, and the waiting, outlast a restart.
 
