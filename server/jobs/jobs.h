@@ -156,7 +156,7 @@ struct job *jobs_next_of(const struct jobs *jobs, struct job_key key);
 
 /* Visits the records with a number, from a part on. The loop's body must free none. */
 #define EACH_PART(each, jobs, of_number, from)                                                     \
-    for (struct job *each = jobs_next_of(jobs, (struct job_key){of_number, from}); each;           \
+    for (struct job * (each) = jobs_next_of(jobs, (struct job_key){of_number, from}); each;        \
          (each) = jobs_next_of(jobs, (struct job_key){of_number, (each)->key.part + 1}))
 
 const struct party *jobs_party_of(struct jobs *jobs, const struct attrs *attributes);
