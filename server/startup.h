@@ -13,6 +13,3 @@ bool startup_create_store(const char *home, const char *server_name, char **asid
 void startup_undo_create(const char *home, const char *aside);
 /* Loads the store, and applies and commits server_priv/nodes. */
 struct server *startup_load(struct store *store, const char *home, GError **error);
-
-typedef struct server Server;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)

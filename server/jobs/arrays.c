@@ -6,6 +6,7 @@
 #include "lib/base/text.h"
 #include "lib/model/output_path.h"
 #include "server/jobs/depends.h"
+#include "server/jobs/entry.h"
 #include "server/jobs/notices.h"
 #include "server/jobs/states.h"
 
@@ -131,18 +132,23 @@ void array_populate(struct jobs *jobs, struct job *array, GArray *indices)
     job_transition(jobs, array, EVENT_CHANGE);
 }
 
-void array_follow(struct jobs *jobs, const struct job *bundle)
+void array_follow(struct jobs *jobs, const struct job *member)
 {
-    struct job *array = job_array(jobs, bundle);
+    struct job *array = job_array(jobs, member);
+    const struct queue *queue = job_queue(jobs, array);
+
+    if (!job_is_bundle(member) && queue && !queue_is_routing(queue))
+        return;
+
     g_auto(Attrs) before = attrs_copy(&array->attributes);
 
     ATTRS_FOREACH (each, &before)
         if (attrs_member_of(each.name, "Resource_List"))
             attrs_set(&array->attributes, each.name, NULL);
-    ATTRS_FOREACH (each, &bundle->attributes)
+    ATTRS_FOREACH (each, &member->attributes)
         if (attrs_member_of(each.name, "Resource_List") || list_contains("queue,qtime", each.name))
             attrs_set(&array->attributes, each.name, each.value);
-    attrs_set(&array->notes, NOTE_DEFAULTED, attrs_get(&bundle->notes, NOTE_DEFAULTED));
+    attrs_set(&array->notes, NOTE_DEFAULTED, attrs_get(&member->notes, NOTE_DEFAULTED));
     job_transition(jobs, array, EVENT_MOVE);
 }
 
@@ -219,6 +225,16 @@ GPtrArray *array_members(struct jobs *jobs, const struct job *array, const GArra
     return g_steal_pointer(&members);
 }
 
+int64_t array_tasks_like(const struct jobs *jobs, const struct job *bundle)
+{
+    int64_t count = job_array(jobs, bundle)->tasks->jobs[bundle->state];
+
+    EACH_PART (each, jobs, bundle->key.number, FIRST_BUNDLE)
+        if (each->state == bundle->state)
+            count -= each->weight;
+    return count;
+}
+
 void array_note_start(struct jobs *jobs, const struct job *task)
 {
     struct job *array = job_array(jobs, task);
@@ -258,6 +274,12 @@ void array_note_end(struct jobs *jobs, const struct job *member, const char *com
     }
     sum_up(array, comment);
     job_transition(jobs, array, EVENT_CLOSE_ARRAY);
+}
+
+void array_forget_members(struct jobs *jobs, const struct job *array)
+{
+    for (struct job *member; (member = jobs_next_of(jobs, (struct job_key){array->key.number, 1}));)
+        job_transition(jobs, member, EVENT_FORGET);
 }
 
 bool array_may_have_limit(const struct jobs *jobs, const struct job *array, int64_t limit,

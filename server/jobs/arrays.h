@@ -16,6 +16,8 @@ void array_populate(struct jobs *jobs, struct job *array, GArray *indices);
 /* Counts a member's first start or its end in its array, and ends that with its last task. */
 void array_note_start(struct jobs *jobs, const struct job *task);
 void array_note_end(struct jobs *jobs, const struct job *member, const char *comment);
+/* Moves those of a completed array to the history. */
+void array_forget_members(struct jobs *jobs, const struct job *array);
 
 /* The task with a record of its own. `job` holds the key; one that is no bundle, or has completed,
  * is returned as it is. Else it may be freed. */
@@ -23,9 +25,12 @@ struct job *array_single_out(struct jobs *jobs, struct job *job, struct job_key 
 /* The members that have not completed. With `indices`, they hold only those of them. */
 GPtrArray *array_members(struct jobs *jobs, const struct job *array, const GArray *indices,
                          GError **error);
+/* How many tasks with records of their own are in the same state as a waiting bundle. */
+int64_t array_tasks_like(const struct jobs *jobs, const struct job *bundle);
 
-/* Takes the array to the queue that a bundle of it has gone to. */
-void array_follow(struct jobs *jobs, const struct job *bundle);
+/* Takes the array to the queue that a bundle of it has gone to, or out of a routing queue with a
+ * task. */
+void array_follow(struct jobs *jobs, const struct job *member);
 /* Gives the array's own record attributes that it has had before, and takes them over. */
 void array_restore(struct jobs *jobs, struct job *array, struct attrs *attributes);
 

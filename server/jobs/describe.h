@@ -21,3 +21,5 @@ enum aspect {
 
 void job_describe_plan(struct jobs *jobs, const struct job *job, unsigned aspects,
                        struct attrs *derived);
+/* The id in a listing, where a bundle has its indices in it. */
+char *job_listed_id(const char *server_name, struct job_key key, const struct attrs *notes);

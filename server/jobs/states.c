@@ -286,13 +286,13 @@ static void tell_other_jobs(struct jobs *jobs, const struct job *job, enum job_e
 {
     if (is_first_start || job->state == JOB_COMPLETE || job_is_array(job))
         depends_note_news(jobs, job);
-    if (job->state == JOB_COMPLETE || event == EVENT_MOVE)
+    if (job->state == JOB_COMPLETE || event == EVENT_MOVE || event == EVENT_START)
         waitlist_unblock(jobs->unrouted);
     if (job->key.part && is_first_start)
         array_note_start(jobs, job);
     if (job->key.part && job->state == JOB_COMPLETE)
         array_note_end(jobs, job, attrs_get(&job->attributes, "comment"));
-    if (job_is_bundle(job) && event == EVENT_MOVE)
+    if (job->key.part && event == EVENT_MOVE)
         array_follow(jobs, job);
 }
 
@@ -301,6 +301,8 @@ void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
     const struct transition *transition = find_transition(job, event);
 
     g_assert(transition);
+    if (event == EVENT_FORGET && job_is_array(job))
+        array_forget_members(jobs, job);
     leave_state(jobs, job);
     job->state = transition->to == AS_IT_WAITS ? waiting_state(jobs, job) : transition->to;
     if (job->state == JOB_NOWHERE) {

@@ -2,6 +2,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/model/depend.h"
 #include "lib/wire/details.h"
 #include "server/jobs/admission.h"
 #include "server/jobs/alter.h"
@@ -108,8 +109,8 @@ bool request_delete(struct call *call, GError **error)
 
     if (!act_on(call, target, REACH_MEMBERS, delete_job, error))
         return false;
-    for (struct job *rest; purges_array && (rest = jobs_next_of(jobs, key));)
-        job_transition(jobs, rest, EVENT_FORGET);
+    if (purges_array && (target = jobs_by_key(jobs, key)))
+        job_transition(jobs, target, EVENT_FORGET);
     return true;
 }
 
@@ -164,6 +165,16 @@ static bool alter_job(struct call *call, struct job *job, GError **error)
                      call->is_for_members && !job_is_array(job), error);
 }
 
+/* The job that is to wait can name a task or an array, but no range. */
+static bool range_suits_dependencies(const struct attrs *options, GError **error)
+{
+    g_autoptr(Depend) depend = depend_parse(attrs_get(options, "depend") ?: "", NULL);
+
+    return !attrs_get(options, OPTION_RANGE) || !depend || !depend_drop(depend, BEFORE_KINDS)
+        || refuse(error, PBSE_BADDEPEND,
+                  "A before kind is for one task or a whole array, not for a range");
+}
+
 bool request_alter(struct call *call, GError **error)
 {
     struct jobs *jobs = &call->server->jobs;
@@ -172,7 +183,7 @@ bool request_alter(struct call *call, GError **error)
     g_auto(Attrs) changes = changes_of(call);
     int64_t limit = 0;
 
-    if (!target)
+    if (!target || !range_suits_dependencies(options_of(call), error))
         return false;
     if (limit_text && (!job_is_array(target) || !parse_integer(limit_text, 1, LAST_INDEX, &limit)))
         return refuse(error, PBSE_BAD_ARRAY_REQ,

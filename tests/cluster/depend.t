@@ -18,6 +18,8 @@ So it may when that job is only in the history, and from a routing queue.
   $ sub B -q feed -W depend=afterok:$GOOD ok.sh; sub C -q feed -W depend=afterok:$BAD ok.sh; outcome $B $C
   ran
   Deleted because its dependency afterok:BAD.HOST can never be met: that job has failed
+  $ sub S -h -t 1-9 ok.sh; qdel -p $S; sub T -W depend=afternotok:$(elem $S 4) ok.sh; outcome $T
+  ran
 
 A job that is deleted before it runs has not succeeded. That, and the waiting, outlast a restart.
 
@@ -56,3 +58,18 @@ A manager's own system hold outlasts the dependency.
   $ qhold -h s $O; qdel $M; wait_done $N; cycle; attr $O Hold_Types depend
   Hold_Types = s
   depend unset
+
+qalter -h leaves dependencies alone. A kind without jobs removes those of that kind.
+
+  $ sub P -h -t 1-6 ok.sh; sub Q -W depend=afterok:$P,afterany:$O ok.sh; qalter -h u $Q; qalter -h n $Q; qalter -W depend=afterany $Q
+  $ attr $Q Hold_Types depend; qalter -W depend=afterok $Q; outcome $Q; refused qsub -W depend=afterok ok.sh
+  Hold_Types = s
+  depend = afterok:P[].HOST
+  ran
+  refused
+
+A range of tasks can neither wait for one of its own, nor come before a job.
+
+  $ sub R -W depend=on:1 ok.sh; for depend in afterok:$(elem $P 3) beforeok:$R; do qalter -t 1-5 -W depend=$depend $P 2>&1 | tail -n 1; done
+  hint: That would make a cycle: job * would have to wait for itself (glob)
+  hint: A before kind is for one task or a whole array, not for a range
