@@ -184,3 +184,14 @@ bin_pbs_local_SOURCES = \
 	clients/local/bring_up.c clients/local/bring_up.h clients/local/cluster.c \
 	clients/local/cluster.h clients/local/daemons.c clients/local/daemons.h \
 	clients/local/main.c clients/local/throwaway.c clients/local/throwaway.h
+
+bin_PROGRAMS += bin/pbs_from_maui
+bin_pbs_from_maui_SOURCES = \
+	clients/admin/from_maui/families.h clients/admin/from_maui/hosts.c \
+	clients/admin/from_maui/hosts.h clients/admin/from_maui/main.c \
+	clients/admin/from_maui/parameters.c clients/admin/from_maui/plan.c \
+	clients/admin/from_maui/plan.h clients/admin/from_maui/principals.c \
+	clients/admin/from_maui/reservations.c clients/admin/from_maui/rules.c \
+	clients/admin/from_maui/rules.h clients/admin/from_maui/settings.c \
+	clients/admin/from_maui/settings.h clients/admin/from_maui/weights.c
+bin_pbs_from_maui_LDADD = $(LDADD) -lm

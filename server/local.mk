@@ -57,12 +57,15 @@ sbin_pbs_server_SOURCES = \
 	server/net/listen.c server/net/listen.h server/net/peers.c server/net/peers.h
 sbin_pbs_server_LDADD = server/libserver.a $(LDADD) $(LMDB_LIBS)
 
-EXTRA_PROGRAMS = bin/pbs_sim
-bin_pbs_sim_SOURCES = \
+noinst_LIBRARIES += server/libsim.a
+server_libsim_a_SOURCES = \
 	server/sim/account_log.c server/sim/figures.c server/sim/figures.h server/sim/formats.h \
-	server/sim/main.c server/sim/plot.c server/sim/plot.h server/sim/policies.c \
-	server/sim/policies.h server/sim/replay.c server/sim/replay.h server/sim/report.c \
-	server/sim/report.h server/sim/script.c server/sim/script.h server/sim/setup.c \
-	server/sim/setup.h server/sim/submitter.c server/sim/submitter.h server/sim/swf.c \
-	server/sim/trace.c server/sim/trace.h
-bin_pbs_sim_LDADD = server/libserver.a $(LDADD) $(JANSSON_LIBS) -lm
+	server/sim/plot.c server/sim/plot.h server/sim/policies.c server/sim/policies.h \
+	server/sim/replay.c server/sim/replay.h server/sim/report.c server/sim/report.h \
+	server/sim/script.c server/sim/script.h server/sim/setup.c server/sim/setup.h \
+	server/sim/submitter.c server/sim/submitter.h server/sim/swf.c server/sim/trace.c \
+	server/sim/trace.h
+
+bin_PROGRAMS += bin/pbs_sim
+bin_pbs_sim_SOURCES = server/sim/main.c
+bin_pbs_sim_LDADD = server/libsim.a server/libserver.a $(LDADD) $(JANSSON_LIBS) -lm

@@ -1,11 +1,12 @@
 if HAVE_CHECK
 check_PROGRAMS = tests/unit/unit-tests tests/tools/cell-probe tests/tools/wire-probe
 tests_unit_unit_tests_SOURCES = \
-	tests/unit/core_test.c tests/unit/gang_test.c tests/unit/main.c tests/unit/matrix_test.c \
-	tests/unit/model_test.c tests/unit/records_test.c tests/unit/relay_test.c \
-	tests/unit/resolver_test.c tests/unit/rig.c tests/unit/rig.h tests/unit/suites.h \
+	tests/unit/backfill_test.c tests/unit/core_test.c tests/unit/gang_test.c tests/unit/main.c \
+	tests/unit/matrix_test.c tests/unit/model_test.c tests/unit/priority_test.c \
+	tests/unit/records_test.c tests/unit/relay_test.c tests/unit/resolver_test.c \
+	tests/unit/rig.c tests/unit/rig.h tests/unit/stage.c tests/unit/stage.h tests/unit/suites.h \
 	tests/unit/units_test.c tests/unit/waitlist_test.c tests/unit/wire_test.c
-tests_unit_unit_tests_LDADD = server/libserver.a $(LDADD) $(LMDB_LIBS) $(CHECK_LIBS)
+tests_unit_unit_tests_LDADD = server/libsim.a server/libserver.a $(LDADD) $(LMDB_LIBS) $(CHECK_LIBS)
 tests_tools_wire_probe_SOURCES = tests/tools/wire_probe.c
 tests_tools_cell_probe_SOURCES = tests/tools/cell_probe.c
 tests_tools_cell_probe_LDADD = mom/libnode.a $(LDADD)
@@ -27,7 +28,7 @@ endif
 .PHONY: check-cgroup2 test-programs
 
 # A folder that the build has too is not named whole: its objects would be shipped with it.
-EXTRA_DIST += tests/run tests/gang.sh tests/helpers.sh tests/sshd.sh \
+EXTRA_DIST += tests/run tests/gang.sh tests/maui.sh tests/helpers.sh tests/sshd.sh \
 	tests/cluster tests/conformance tests/faults tests/guest tests/inputs tests/root \
 	$(addprefix tests/tools/,nvml.c on_terminal.py ranks.c tm_probe.c turns.py type_at_prompt.py \
 		use.py wrong_clock.c)

@@ -58,8 +58,10 @@ static void begin_stay(struct jobs *jobs, struct job *job)
     job->stay = stay_new(0, FOR_EVER, LAYER_ALONE);
     for (guint i = 0; i < job->shares->len; i++) {
         const struct share *share = job_share(job, i);
+        struct visit *visit = stay_add_visit(job->stay, &share->node->timetable, share->amounts,
+                                             share->terms.exclusive);
 
-        stay_add_visit(job->stay, &share->node->timetable, share->amounts, share->terms.exclusive);
+        visit->seat = share->time_shared ? share->cpus : NULL;
     }
     principals_count(job->party, job->shares, +1);
     if (job->party->principals[PRINCIPAL_QOS])
@@ -83,6 +85,10 @@ static bool update_stay(struct jobs *jobs, const struct job *job)
     enum layer layer = layer_of(jobs, job);
     bool was_posted = stay->is_posted;
 
+    /* Worked out between a tenant's turns, its end can seem a round later than it is. */
+    if (job->run->tenant && end > stay->end && stay->end > world_seconds(jobs->world)
+        && end - stay->end <= plan_stretched_s(jobs->config, 1))
+        end = stay->end;
     if (was_posted && stay->end == end && stay->layer == layer)
         return false;
     profile_lift(&jobs->plan.profile, stay);

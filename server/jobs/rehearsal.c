@@ -117,7 +117,8 @@ static void obey(struct rehearsal *rehearsal, struct job *job)
         return;
     else if (!tenant)
         alarm_set(jobs->world, &part->end,
-                  jobs->world->now_ms + MAX(part->run_s - job_seconds_run(jobs, job), 0) * 1000);
+                  (world_seconds(jobs->world) + MAX(part->run_s - job_seconds_run(jobs, job), 0))
+                      * 1000);
     else if (tenant->turns.slots)
         alarm_set(jobs->world, &part->end, end_of_turns_ms(rehearsal, job, part));
 }

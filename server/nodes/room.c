@@ -93,7 +93,7 @@ struct amounts node_free_room(const struct node *node)
     /* Those that are lent are in two shares. */
     if (held)
         room.of[METRIC_CPUS] = cpu_count_of(node) * AMOUNT_ONE - count_held(node, held);
-    room.of[METRIC_CPUS] -= node->timetable.shared_cpus;
+    room.of[METRIC_CPUS] -= shared_cpus(node);
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         room.of[metric] = MAX(room.of[metric], 0);
     return room;
@@ -120,8 +120,6 @@ bool share_is_borrowed(const struct share *share)
 
 void node_recount(struct nodes *nodes, struct node *node)
 {
-    node->timetable.shared_cpus = shared_cpus(node);
-
     struct amounts room = node_free_room(node);
     struct amounts for_all_rows = room_left(node, true);
 

@@ -49,6 +49,18 @@ static void want(struct query *query, struct field field, enum role role)
         field_clear(&field);
 }
 
+/* Such as Resource_List.walltime, if all of Resource_List is wanted too. */
+static void drop_covered_members(struct query *query)
+{
+    for (guint i = query->fields->len; i-- > 0;) {
+        const struct field *field = &g_array_index(query->fields, struct field, i);
+
+        if (!text_equal(field->name, field->attribute->name)
+            && query_wants(query, field->attribute->name))
+            g_array_remove_index(query->fields, i);
+    }
+}
+
 static int compare_rows(const void *a, const void *b)
 {
     const struct attribute *x = ((const struct field *)a)->attribute;
@@ -85,6 +97,7 @@ struct query *query_new(const struct attribute_table *table, const struct status
         else
             want(query, field, role);
     }
+    drop_covered_members(query);
     g_array_sort(query->fields, compare_rows);
     for (u_int i = 0; i < arguments->conditions.conditions_len; i++)
         if (!add_test(query, &arguments->conditions.conditions_val[i], error))

@@ -67,7 +67,8 @@ static void on_absence(void *context, struct alarm *alarm)
         G_STRUCT_MEMBER_P(alarm, -G_STRUCT_OFFSET(struct audience, absence));
     struct job *job = jobs_by_key(jobs, audience->job);
 
-    if (text_equal(attrs_get(&job->notes, NOTE_STOP_KIND), STOP_DELETE))
+    /* A forecast has no connections, and takes the user to stay. */
+    if (jobs->rehearsed || text_equal(attrs_get(&job->notes, NOTE_STOP_KIND), STOP_DELETE))
         return;
     batch_log(jobs->world->batch, "job %" G_GUINT64_FORMAT " has lost its user", job->key.number);
     notice_account(jobs, job, ACCOUNT_DELETED, "requestor=server");

@@ -1,5 +1,7 @@
 #include "server/sched/timetable.h"
 
+#include "lib/base/ranges.h"
+
 void timetable_init(struct timetable *timetable, void *owner)
 {
     *timetable = (struct timetable){owner, .visits = g_ptr_array_new()};
@@ -21,7 +23,26 @@ static bool is_there_at(const struct stay *stay, const struct tenure *tenure, in
         && !(tenure->preempts && stay->yield == YIELDS_ALL);
 }
 
-/* Running tenants may have CPUs in common, and together never have more than they have now. */
+/* Running tenants may have CPUs in common. */
+static int64_t seated_at(const struct timetable *timetable, const struct tenure *tenure,
+                         int64_t time)
+{
+    guint cpu_count = (guint)(timetable->capacity.of[METRIC_CPUS] / AMOUNT_ONE);
+    g_autofree bool *is_seated = g_new0(bool, cpu_count);
+    int64_t seated = 0;
+
+    for (guint i = 0; i < timetable->visits->len; i++) {
+        const struct visit *visit = timetable->visits->pdata[i];
+        guint count = visit->seat && is_there_at(visit->stay, tenure, time) ? visit->seat->len : 0;
+
+        for (guint j = 0; j < count && ranges_at(visit->seat, j) < cpu_count; j++) {
+            seated += !is_seated[ranges_at(visit->seat, j)];
+            is_seated[ranges_at(visit->seat, j)] = true;
+        }
+    }
+    return seated * AMOUNT_ONE;
+}
+
 static struct amounts room_at(const struct timetable *timetable, const struct tenure *tenure,
                               int64_t time)
 {
@@ -43,8 +64,10 @@ static struct amounts room_at(const struct timetable *timetable, const struct te
     int64_t taken = running[LAYER_ALONE] + claimed[LAYER_ALONE];
 
     if (tenure->layer == LAYER_ALONE || claimed[LAYER_ALONE])
-        taken += MIN(running[LAYER_TOP_ROW] + running[LAYER_LOWER_ROW], timetable->shared_cpus)
-               + claimed[LAYER_TOP_ROW] + claimed[LAYER_LOWER_ROW];
+        taken +=
+            (running[LAYER_TOP_ROW] + running[LAYER_LOWER_ROW] ? seated_at(timetable, tenure, time)
+                                                               : 0)
+            + claimed[LAYER_TOP_ROW] + claimed[LAYER_LOWER_ROW];
     else if (tenure->layer == LAYER_TOP_ROW)
         taken += running[LAYER_TOP_ROW] + claimed[LAYER_TOP_ROW];
     room.of[METRIC_CPUS] = timetable->capacity.of[METRIC_CPUS] - taken;
@@ -75,8 +98,8 @@ struct stay *stay_new(int64_t start, int64_t end, enum layer layer)
     return g_memdup2(&stay, sizeof stay);
 }
 
-void stay_add_visit(struct stay *stay, struct timetable *timetable, struct amounts amounts,
-                    bool exclusive)
+struct visit *stay_add_visit(struct stay *stay, struct timetable *timetable, struct amounts amounts,
+                             bool exclusive)
 {
     if (exclusive)
         amounts.of[METRIC_CPUS] = timetable->capacity.of[METRIC_CPUS];
@@ -86,6 +109,7 @@ void stay_add_visit(struct stay *stay, struct timetable *timetable, struct amoun
     g_ptr_array_add(stay->visits, visit);
     g_ptr_array_add(timetable->visits, visit);
     amounts_add(&stay->total, &amounts, 1);
+    return visit;
 }
 
 void stay_free(struct stay *stay)

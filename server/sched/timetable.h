@@ -28,7 +28,6 @@ enum yield {
 struct timetable {
     void *owner;
     struct amounts capacity;
-    int64_t shared_cpus; /* that time-shared jobs have now */
     GPtrArray *visits;
 };
 
@@ -48,6 +47,7 @@ struct visit {
     struct stay *stay;
     struct timetable *timetable;
     struct amounts amounts;
+    const GArray *seat; /* the CPUs of a time-shared job that is running, else NULL */
 };
 
 /* The time for which somebody wants a node. */
@@ -67,8 +67,8 @@ struct amounts timetable_room(const struct timetable *timetable, const struct te
 
 struct stay *stay_new(int64_t start, int64_t end, enum layer layer);
 /* An exclusive stay has all the node's CPUs. */
-void stay_add_visit(struct stay *stay, struct timetable *timetable, struct amounts amounts,
-                    bool exclusive);
+struct visit *stay_add_visit(struct stay *stay, struct timetable *timetable, struct amounts amounts,
+                             bool exclusive);
 void stay_free(struct stay *stay);
 
 /* A job that is overdue is expected to take as long again. So nothing waits for one that is stuck

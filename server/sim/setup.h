@@ -14,6 +14,3 @@ struct setup {
 /* The policy's statements follow the site's. */
 struct server *setup_server(const struct setup *setup, const char *policy, int64_t now_ms,
                             GError **error);
-
-typedef struct server Server;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_free)

@@ -7,6 +7,9 @@
 #include "lib/base/units.h"
 #include "server/sim/formats.h"
 
+/* 1 January 2000, for a trace that does not say. To the core, a time of 0 means none. */
+#define DEFAULT_ORIGIN_S 946684800
+
 enum swf_field {
     SWF_NUMBER,
     SWF_SUBMIT_TIME,
@@ -77,6 +80,7 @@ bool swf_read_line(struct trace *trace, char *line, GError **error)
     struct trace_job job = {id, user, group, .submit_s = fields[SWF_SUBMIT_TIME],
                             .run_s = fields[SWF_RUN_TIME]};
 
+    trace->origin_s = trace->origin_s ?: DEFAULT_ORIGIN_S;
     attrs_set_number(&job.wishes, "Resource_List.procs", cpus);
     trace_add(trace, job, fields[SWF_ESTIMATE]);
     return true;

@@ -13,6 +13,8 @@ TCase *matrix_tests(void);
 TCase *records_tests(void);
 TCase *core_tests(void);
 TCase *gang_tests(void);
+TCase *priority_tests(void);
+TCase *backfill_tests(void);
 
 /* Compares a new string, and frees it. */
 #define assert_text(made, expected)                                                                \
