@@ -15,11 +15,14 @@ static bool has_members(const struct attribute *row)
 const struct attribute *attribute_find(const struct attribute_table *table, const char *name)
 {
     size_t stem = strcspn(name, ".");
+    size_t whole = stem + strlen(name + stem);
+    char initials[] = {g_ascii_tolower(*name), g_ascii_toupper(*name)};
 
     for (const struct attribute *row = table->rows; row < table->rows + table->count; row++) {
-        size_t length = has_members(row) ? stem : strlen(name);
+        size_t length = has_members(row) ? stem : whole;
 
-        if (g_ascii_strncasecmp(row->name, name, length) == 0 && row->name[length] == '\0')
+        if ((*row->name == initials[0] || *row->name == initials[1])
+            && g_ascii_strncasecmp(row->name, name, length) == 0 && row->name[length] == '\0')
             return row;
     }
     return NULL;

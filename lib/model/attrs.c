@@ -1,6 +1,7 @@
 #include "lib/model/attrs.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "lib/base/error.h"
@@ -97,7 +98,10 @@ void attrs_setf(struct attrs *list, const char *name, const char *format, ...)
 
 void attrs_set_number(struct attrs *list, const char *name, int64_t value)
 {
-    attrs_setf(list, name, "%" PRId64, value);
+    char text[sizeof "-9223372036854775808"];
+
+    snprintf(text, sizeof text, "%" PRId64, value);
+    attrs_set(list, name, text);
 }
 
 void attrs_append(struct attrs *list, const char *name, const char *value)

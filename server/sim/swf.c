@@ -1,6 +1,7 @@
 /* The Standard Workload Format: a job a line, in 18 numbers, of which -1 means unknown. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
@@ -37,8 +38,10 @@ static bool read_fields(char *line, int64_t *fields, GError **error)
     int count = 0;
 
     for (char *word, *end; (word = strtok_r(line, " \t", &line)); count++) {
-        double value = g_ascii_strtod(word, &end);
+        double value = (double)strtoll(word, &end, 10);
 
+        if (*end)
+            value = g_ascii_strtod(word, &end);
         if (*end || !isfinite(value))
             return fail(error, PBSE_IVALREQ, "field %d, '%.40s', is not a number", count + 1, word);
         if (count < SWF_FIELDS)

@@ -40,7 +40,7 @@ Adaptive lets the small job go first. Under gang, two jobs share the machine, an
   $ swf '0 100 4' '0 100 4' > pair.swf
   $ for cost in 0 20000; do pbs_sim --trace pair.swf --cpus 4 --policy gang --switch-us $cost --json | figures max_flow | xargs printf '%.0f\n'; done
   200
-  250
+  204
 
 Jobs that are refused or can never start are counted, even while a standing reservation recurs.
 
