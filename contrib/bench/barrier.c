@@ -86,8 +86,9 @@ static int meet(int rank, int wants_to_end)
 {
     atomic_long *own = &counters[rank ? APART : 0];
     atomic_long *other = &counters[rank ? 0 : APART];
-    long count = *own = wants_to_end ? -1 : *own + 1;
+    long count = wants_to_end ? -1 : *own + 1;
 
+    *own = count;
     while (*other >= 0 && *other < count)
         step();
     return wants_to_end || *other < 0;

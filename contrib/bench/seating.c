@@ -112,9 +112,12 @@ static int compare_times(const void *a, const void *b)
 static void report(const char *resource, const char *value, GArray *times_us)
 {
     g_array_sort(times_us, compare_times);
+
+    gint64 median_us = g_array_index(times_us, gint64, times_us->len / 2);
+    gint64 tail_us = g_array_index(times_us, gint64, times_us->len * 99 / 100);
+
     printf("| %s%s%s | %u | %.3f | %.3f |\n", resource, *value ? "=" : "", value, times_us->len,
-           (double)g_array_index(times_us, gint64, times_us->len / 2) / 1000,
-           (double)g_array_index(times_us, gint64, times_us->len * 99 / 100) / 1000);
+           (double)median_us / 1000, (double)tail_us / 1000);
     g_array_unref(times_us);
 }
 

@@ -12,13 +12,13 @@
 #define INERT_RESOURCES(name, why, resources)                                                      \
     {                                                                                              \
         name, TYPE_RESOURCES, ROLE_MANAGER, why, .flags = ATTRIBUTE_INERT, .choices = "",          \
-                                                 .unheeded = resources                             \
+                                                 .unheeded = (resources)                           \
     }
 /* It would restrict users, so it takes only the values that do not. */
 #define REFUSED(name, type, harmless, why)                                                         \
     {                                                                                              \
         name, type, ROLE_MANAGER, why, .flags = ATTRIBUTE_INERT | ATTRIBUTE_REFUSED,               \
-                                       .choices = harmless                                         \
+                                       .choices = (harmless)                                       \
     }
 /* A figure that the old server worked out, and printed as if it were a setting. */
 #define DUMPED(name)                                                                               \
@@ -35,7 +35,7 @@
 #define COUNTED_RESOURCES "nodect,nodes,ncpus,procs,procct,mem,gpus,ngpus"
 #define RESOURCE_QUOTA(name, how, help)                                                            \
     {                                                                                              \
-        name, TYPE_RESOURCES, ROLE_OPERATOR, help, .flags = how, .choices = COUNTED_RESOURCES      \
+        name, TYPE_RESOURCES, ROLE_OPERATOR, help, .flags = (how), .choices = COUNTED_RESOURCES    \
     }
 
 #define NO_POLLING "Capstan acts on events, and polls nothing"

@@ -11,7 +11,7 @@
 #define MARGIN "      "
 #define GAP 2
 
-static char symbol(const struct gang_cpu *cpu, guint row)
+static int symbol(const struct gang_cpu *cpu, guint row)
 {
     const struct gang_job *job = cpu_job_in_row(cpu, row);
 

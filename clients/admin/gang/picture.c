@@ -110,7 +110,7 @@ static void add_node(const struct object_status *status, void *context)
     *node = (struct gang_node){g_strdup(status->name),
                                g_strdup(attrs_get(attributes, "state") ?: ""),
                                count,
-                               g_new(struct gang_cpu, count),
+                               g_new0(struct gang_cpu, count),
                                status_figure(attributes, STATUS_CLOCK_OFFSET),
                                status_figure(attributes, STATUS_CLOCK_ERROR),
                                attrs_get_number(attributes, "gang_switch_us", NO_FIGURE)};
