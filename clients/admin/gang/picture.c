@@ -98,6 +98,15 @@ static int64_t status_figure(const struct attrs *attributes, const char *name)
     return found ? g_ascii_strtoll(found + strlen(heading), NULL, 10) : NO_FIGURE;
 }
 
+static struct gang_cpu *new_cpus(guint count)
+{
+    GArray *cpus = g_array_sized_new(FALSE, FALSE, sizeof(struct gang_cpu), count);
+
+    while (cpus->len < count)
+        g_array_append_vals(cpus, &(struct gang_cpu){false, g_ptr_array_new()}, 1);
+    return (struct gang_cpu *)g_array_free(cpus, FALSE);
+}
+
 static void add_node(const struct object_status *status, void *context)
 {
     struct picture *picture = context;
@@ -110,12 +119,10 @@ static void add_node(const struct object_status *status, void *context)
     *node = (struct gang_node){g_strdup(status->name),
                                g_strdup(attrs_get(attributes, "state") ?: ""),
                                count,
-                               g_new0(struct gang_cpu, count),
+                               new_cpus(count),
                                status_figure(attributes, STATUS_CLOCK_OFFSET),
                                status_figure(attributes, STATUS_CLOCK_ERROR),
                                attrs_get_number(attributes, "gang_switch_us", NO_FIGURE)};
-    for (guint cpu = 0; cpu < count; cpu++)
-        node->cpus[cpu] = (struct gang_cpu){false, g_ptr_array_new()};
     for (char **seat = seats; *seat; seat++)
         add_seat(picture, node, *seat);
     mark_ordinary(node, attrs_get(attributes, "jobs") ?: "");
