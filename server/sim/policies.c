@@ -17,7 +17,7 @@
     "set server weight_queue_time = 0\n"                                                           \
     "set server weight_cpu_seconds = -1\n"                                                         \
     "set server predict_walltime = True\n"                                                         \
-    "set server overtake_age = 48:00:00\n"
+    "set server overtake_age = 72:00:00\n"
 
 static const struct {
     const char *name;
