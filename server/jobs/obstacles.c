@@ -285,9 +285,9 @@ static char *behind_claim(const struct wish *wish)
                                wish->jobs->config->policy.backfill
                                    ? "this job's QOS has no_backfill"
                                    : "the server's backfill is off");
-    return g_strdup_printf("job %s comes first and has a reservation%s%s, which this job %s delay",
-                           id, date ? " for " : "", date ?: "",
-                           wish->demand.walltime_s ? "would" : "has no walltime and so might");
+    return g_strdup_printf(
+        "job %s comes first and has a reservation%s%s, which this job %s", id, date ? " for " : "",
+        date ?: "", wish->demand.walltime_s ? "would delay" : "might delay: it has no walltime");
 }
 
 static char *about_to_start(const struct wish *wish)

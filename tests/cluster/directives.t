@@ -27,7 +27,7 @@ Nothing is silently ignored.
   2> warning: line 4 of the script has no effect, because it follows the command on line 2: #PBS -l mem=1gb
   $ try '#PBS -m e -l qos=high -v NOT_SET\n'
   2> warning: -v NOT_SET passes nothing, because NOT_SET is not set
-  2> warning: qos=high has no effect: it is recorded, but Capstan does not act on it
+  2> warning: qos=high has no effect: this server has no QOS levels
   $ try ''
   2> warning: the script is empty, so the job will do nothing
   $ (export PBS_HINTS=off; try '#PBS -l qos=high\n')

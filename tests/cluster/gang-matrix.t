@@ -103,15 +103,15 @@ The two kinds never share a CPU. An ordinary job is not passed for ever by time-
   row 0   #A  ##  AA  AA
   $ sub Q -l nodes=n3:ppn=2 block.sh; start R -l nodes=n3; start S -l nodes=n4; state $Q $R $S; why $R
   Q Q R
-  Not Running: job Q.HOST comes first: it is not time-shared, and waits for the same nodes
+  Not Running: job Q.HOST comes first and has a reservation, which this job might delay: it has no walltime
   $ finish $P; wait_started $Q; state $R; finish $Q; wait_started $R; finish $R $S
   Q
 
 ...nor the other way round.
 
   $ start T -l nodes=4:ppn=2; sub U block.sh; state $T $U; why $U
-  Q Q
-  Not Running: job T.HOST comes first: it is time-shared, and waits for the same nodes
+  Q R
+  Job started on Fri Dec 25 at 19:33
   $ qdel $T; wait_started $U; finish $O $U
 
 qrun goes through the matrix too.

@@ -120,16 +120,16 @@ C starts after B, and not when B takes the whole machine.
   0                    Job R    00:00:00     1:00:00     1:00:00    3/6    Day Mon DD hh:mm:ss
   1                    Job I     1:00:00     2:00:00     1:00:00    4/8    Day Mon DD hh:mm:ss
   3 reservations located
-  $ steady checknode n1 | grep -v '^Opsys\|^Load' | sed 's/  MEM: .*//'
+  $ steady checknode n1 | grep -v '^Opsys\|^Load' | sed 's/  MEM: .*//' | tr -s ' '
   checking node n1
-  State:   Running
+  State: Running
   Configured Resources: PROCS: 2
-  Dedicated  Resources: PROCS: 1
-  Features:   [NONE]
+  Dedicated Resources: PROCS: 1
+  Features: [NONE]
   Reservations:
-    Job '3'(x1)   00:00:00 -> 00:30:00 (00:30:00)
-    Job '1'(x2)   1:00:00 -> 2:00:00 (1:00:00)
-  JobList:  3
+   Job '3'(x1) 00:00:00 -> 00:30:00 (00:30:00)
+   Job '1'(x2) 1:00:00 -> 2:00:00 (1:00:00)
+  JobList: 3
 
 A dry run fails as the submission does.
 
