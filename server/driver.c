@@ -12,6 +12,7 @@
 #define LONGEST_SLEEP_MS 60000
 /* The accounting log is synced so long after a record, so that many share one sync. */
 #define LEDGER_SYNC_MS 1000
+#define EVERY_PEER G_MAXUINT64
 
 int64_t driver_clock_ms(void)
 {
@@ -59,14 +60,6 @@ static void on_packet(void *context, const struct caller *caller, struct reader 
         peers_pass_packet(driver->peers, caller->peer, reader_of(bounce));
 }
 
-static void on_gone(void *context, peer_id peer)
-{
-    struct server *server = ((struct driver *)context)->server;
-
-    server->world.now_ms = driver_clock_ms();
-    server_peer_gone(server, peer);
-}
-
 /* A message whose composer is slow. */
 struct errand {
     struct driver *driver;
@@ -85,20 +78,43 @@ static void after_errand(void *task)
 {
     g_autofree struct errand *errand = task;
 
+    g_ptr_array_remove(errand->driver->errands, errand);
     peers_reply_now(errand->driver->peers, errand->message.peer, errand->message.id,
                     errand->payload);
     errand->message.composer->free(errand->message.draft);
     g_bytes_unref(errand->payload);
 }
 
+static void abandon_errands(const struct driver *driver, peer_id peer)
+{
+    for (guint i = 0; i < driver->errands->len; i++) {
+        const struct outgoing *message = &((struct errand *)driver->errands->pdata[i])->message;
+
+        if (peer == EVERY_PEER || message->peer == peer)
+            message->composer->abandon(message->draft);
+    }
+}
+
+static void on_gone(void *context, peer_id peer)
+{
+    const struct driver *driver = context;
+
+    abandon_errands(driver, peer);
+    driver->server->world.now_ms = driver_clock_ms();
+    server_peer_gone(driver->server, peer);
+}
+
 static void deliver_message(struct driver *driver, struct outgoing *message)
 {
-    if (!message->composer || !message->composer->is_slow) {
+    if (!message->composer || !message->composer->abandon) {
         peers_deliver(driver->peers, message);
         return;
     }
-    workers_run(driver->errand_thread, run_errand, after_errand,
-                g_memdup2(&(struct errand){driver, *message}, sizeof(struct errand)));
+
+    struct errand *errand = g_memdup2(&(struct errand){driver, *message}, sizeof *errand);
+
+    g_ptr_array_add(driver->errands, errand);
+    workers_run(driver->errand_thread, run_errand, after_errand, errand);
     message->composer = NULL;
 }
 
@@ -226,6 +242,7 @@ struct driver *driver_new(struct server *server, struct store *store, const char
     driver->peers = peers_new(driver->loop, server->config.server_name, &handlers, driver);
     driver->store_thread = workers_new(driver->loop, 1);
     driver->errand_thread = workers_new(driver->loop, 1);
+    driver->errands = g_ptr_array_new();
     driver->post = post_new(driver->loop);
     driver->ledger = ledger_new(accounting);
     store_load(store, TABLE_ACCOUNTING, ledger_recover, driver->ledger, NULL);
@@ -261,10 +278,12 @@ bool driver_run(struct driver *driver, GError **error)
 void driver_free(struct driver *driver)
 {
     g_clear_pointer(&driver->store_thread, workers_free);
+    abandon_errands(driver, EVERY_PEER);
     workers_free(driver->errand_thread);
     post_free(driver->post);
     ledger_free(driver->ledger);
     peers_free(driver->peers);
+    g_ptr_array_unref(driver->errands);
     for (size_t i = 0; i < G_N_ELEMENTS(driver->stop_signals); i++)
         event_free(driver->stop_signals[i]);
     event_free(driver->wake_up);

@@ -17,6 +17,7 @@ struct driver {
     struct peers *peers;
     struct workers *store_thread;
     struct workers *errand_thread;
+    GPtrArray *errands;    /* those that it has yet to finish */
     struct ledger *ledger; /* the store thread's, while that has a batch */
     gint64 ledger_due_us;  /* when it is to be synced; or 0 */
     bool syncs_ledger;     /* after the batch that is being committed */

@@ -11,6 +11,8 @@
 #include "server/requests/page.h"
 
 #define MOST_AT_ONCE 16
+/* Each that waits holds the records of all jobs. */
+#define MOST_JOBS_IN_COPIES 300000
 /* Past these, only jobs that have a claim get a time. */
 #define MOST_JOBS 100000
 #define LONGEST_EFFORT_US (5 * G_TIME_SPAN_SECOND)
@@ -27,6 +29,7 @@ struct subject {
 
 struct forecast {
     guint *under_way;
+    gint is_abandoned; /* atomic */
     int64_t now_ms;
     GPtrArray *keys[LAST_COPIED_TABLE + 1];
     GPtrArray *values[LAST_COPIED_TABLE + 1];
@@ -67,6 +70,11 @@ static void free_forecast(void *data)
     g_bytes_unref(forecast->submission);
     caller_clear(&forecast->caller);
     g_free(forecast);
+}
+
+static void abandon(void *forecast)
+{
+    g_atomic_int_set(&((struct forecast *)forecast)->is_abandoned, true);
 }
 
 static struct subject *subject_at(const struct forecast *forecast, guint index)
@@ -225,7 +233,8 @@ static bool rehearse(struct forecast *forecast, struct rehearsal *rehearsal)
     int64_t deadline_us = g_get_monotonic_time() + LONGEST_EFFORT_US;
 
     rehearsal_settle(rehearsal);
-    while (forecast->unsettled && g_get_monotonic_time() < deadline_us)
+    while (forecast->unsettled && g_get_monotonic_time() < deadline_us
+           && !g_atomic_int_get(&forecast->is_abandoned))
         if (!rehearsal_step(rehearsal, INT64_MAX)
             || *forecast->clock_ms > forecast->now_ms + HORIZON_MS)
             return true;
@@ -242,9 +251,8 @@ static GBytes *encode_answer(const struct forecast *forecast, const GPtrArray *w
                                 : page_encode(page, NULL);
 }
 
-static GBytes *compose(void *data)
+static GBytes *foresee(struct forecast *forecast)
 {
-    struct forecast *forecast = data;
     g_autoptr(Server) copy = load_copy(forecast);
     g_autoptr(Rehearsal) rehearsal =
         rehearsal_new(&copy->jobs, &(struct rehearsal_cast){limit_of, on_start, on_end, forecast});
@@ -260,15 +268,34 @@ static GBytes *compose(void *data)
     return encode_answer(forecast, warnings);
 }
 
+static GBytes *compose(void *data)
+{
+    struct forecast *forecast = data;
+    g_autoptr(GError) error = NULL;
+
+    if (!g_atomic_int_get(&forecast->is_abandoned))
+        return foresee(forecast);
+    refuse(&error, PBSE_RESCUNAV, "The server is being shut down");
+    return reply_encode_error(error);
+}
+
+static gint jobs_to_copy(const struct server *server)
+{
+    gint count = g_tree_nnodes(server->jobs.in_order);
+
+    return count > MOST_JOBS ? 0 : count;
+}
+
 static struct forecast *forecast_new(struct server *server, GError **error)
 {
-    if (server->forecasts >= MOST_AT_ONCE) {
-        refuse(error, PBSE_RESCUNAV, "The server is working on %d forecasts. Try again in a moment",
-               MOST_AT_ONCE);
+    if (server->forecasts >= MOST_AT_ONCE
+        || server->forecasts * jobs_to_copy(server) >= MOST_JOBS_IN_COPIES) {
+        refuse(error, PBSE_RESCUNAV, "The server is working on %u forecasts. Try again in a moment",
+               server->forecasts);
         return NULL;
     }
 
-    struct forecast forecast = {&server->forecasts, world_seconds(&server->world) * 1000,
+    struct forecast forecast = {&server->forecasts, .now_ms = world_seconds(&server->world) * 1000,
                                 .usable_nodes = g_ptr_array_new_with_free_func(g_free),
                                 .claims = g_array_new(FALSE, FALSE, sizeof(struct claim_copy)),
                                 .subjects = g_array_new(FALSE, FALSE, sizeof(struct subject))};
@@ -281,13 +308,13 @@ static struct forecast *forecast_new(struct server *server, GError **error)
 
 static void commission(struct call *call, struct forecast *forecast)
 {
-    static const struct composer composer = {compose, free_forecast, .is_slow = true};
+    static const struct composer composer = {compose, free_forecast, abandon};
     struct jobs *jobs = &call->server->jobs;
     int last = LAST_COPIED_TABLE - (g_tree_nnodes(jobs->in_order) > MOST_JOBS);
 
     for (int table = FIRST_LOADED_TABLE; table <= last; table++) {
         const struct read *read =
-            batch_scan(jobs->world->batch, table, g_bytes_new("", 1), 0, G_MAXUINT);
+            batch_scan(jobs->world->batch, table, g_bytes_new("", 1), 0, SCAN_ALL);
 
         forecast->keys[table] = g_ptr_array_ref(read->keys);
         forecast->values[table] = g_ptr_array_ref(read->values);

@@ -147,7 +147,8 @@ static int scan(const struct transaction *transaction, struct read *read)
 
     while (!code && MIN(key.mv_size, from.mv_size) >= read->prefix_size
            && memcmp(key.mv_data, from.mv_data, read->prefix_size) == 0) {
-        if (read->keys->len == read->limit || bytes > MOST_SCANNED_BYTES) {
+        if (read->keys->len == read->limit
+            || (read->limit != SCAN_ALL && bytes > MOST_SCANNED_BYTES)) {
             read->next = g_bytes_new(key.mv_data, key.mv_size);
             break;
         }

@@ -45,6 +45,8 @@ struct write {
     int64_t time;
 };
 
+#define SCAN_ALL G_MAXUINT
+
 struct read {
     enum table table;
     GBytes *key;
@@ -78,7 +80,9 @@ typedef uint64_t peer_id;
 struct composer {
     GBytes *(*compose)(void *draft);
     GDestroyNotify free;
-    bool is_slow; /* it is run beside the loop, and may outlast the batch */
+    /* One that has this is slow: it is run beside the loop, and may outlast the batch. The loop
+     * calls this meanwhile if nobody will read the payload. */
+    void (*abandon)(void *draft);
 };
 
 struct outgoing {
@@ -121,7 +125,8 @@ void batch_delete(struct batch *batch, enum table table, GBytes *key);
  * the history, where one of those writes may have moved it. The result belongs to the batch. */
 const struct read *batch_read(struct batch *batch, enum table table, GBytes *key);
 /* Reads records from a key on, while they have its first `prefix_size` bytes. Of
- * TABLE_HISTORY_BY_TIME it gives the records of the history that the index leads to. */
+ * TABLE_HISTORY_BY_TIME it gives the records of the history that the index leads to. It may stop
+ * short of `limit` if the records are large, but for SCAN_ALL. */
 const struct read *batch_scan(struct batch *batch, enum table table, GBytes *from,
                               size_t prefix_size, guint limit);
 /* `data` is freed with g_free(). */

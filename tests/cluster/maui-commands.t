@@ -234,6 +234,14 @@ QOS, and text that must stay text.
   [159]
   $ qdel $B $C $Q; finish $A
 
+A forecast sees all jobs, however large their records are together.
+
+  $ sub A -l procs=8,walltime=1:00:00 block.sh; wide=$(printf '%060000d' 0)
+  $ for i in $(seq 40); do last=$(qsub -F $wide -l procs=8,walltime=1:00:00 ok.sh); done
+  $ steady showstart $last | grep start
+  Earliest start in       1:16:00:00 on Day Mon DD hh:mm:ss
+  $ qdel $(qselect -s Q); finish $A
+
 Mistakes.
 
   $ for command in checkjob showstart releasehold 'setspri 1' checknode; do brief $command 999; echo $?; done
