@@ -60,7 +60,8 @@ struct period job_period(const struct object_status *job, int64_t now)
         return (struct period){start, end};
 
     double share = object_real(job, "gang_share");
-    int64_t delayed_end = now + (int64_t)((double)job_time_left(job) / (share > 0 ? share : 1));
+    int64_t delayed_end = MAX(now, object_number(job, "resume_by", now))
+                        + (int64_t)((double)job_time_left(job) / (share > 0 ? share : 1));
 
     return (struct period){start, delayed_end > end + TICK_S ? delayed_end : end};
 }

@@ -8,7 +8,7 @@
 #define WORKLOAD_ATTRIBUTES                                                                        \
     "job_state,euser,egroup,queue,qtime,start_time,cpu_count,Resource_List.walltime,"              \
     "Resource_List.qos,Walltime.Remaining,gang_share,array_state_count,eligibility,"               \
-    "start_priority,priority_tier"
+    "start_priority,priority_tier,resume_by"
 
 enum section {
     SECTION_ACTIVE,  /* the one that has the least time left first */

@@ -121,6 +121,7 @@ static const struct attribute rows[] = {
             "What credentials, fair share, size and service add to its priority"),
     PLANNED("reserved_start", TYPE_TIME, "If it has a reservation: the latest that it will start"),
     PLANNED("reserved_hosts", TYPE_TEXT, "What that has, as NODE:ppn=CPUS+..."),
+    PLANNED("resume_by", TYPE_TIME, "If it is suspended by preemption: when it is to go on"),
     PLANNED("backfilled", TYPE_BOOLEAN, "Whether it started before a job that had a reservation"),
     {"events", TYPE_BYTES, ROLE_NOBODY,
      "For tracejob: what has happened to it that its other attributes do not show, the oldest "

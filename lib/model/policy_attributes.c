@@ -39,7 +39,9 @@ static const struct attribute reservation_rows[] = {
     {"nodes", TYPE_LIST, ROLE_OPERATOR,
      "The names or properties of its nodes, in which * is a wildcard; or ALL"},
     {"node_count", TYPE_COUNT, ROLE_OPERATOR,
-     "It takes only so many of those nodes, or of all: the last by name", .min = 1},
+     "It takes only so many of those nodes, or of all, and keeps them. It prefers those that are "
+     "not reserved, then those that are up and online, then those that will be free",
+     .min = 1},
     {"start", TYPE_TIME, ROLE_OPERATOR, "When it begins. A standing one has no period before"},
     {"end", TYPE_TIME, ROLE_OPERATOR, "When it is deleted"},
     {"duration", TYPE_DURATION, ROLE_OPERATOR, "Instead of end: how long after start that is",

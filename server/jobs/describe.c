@@ -155,10 +155,10 @@ void job_describe_plan(struct jobs *jobs, const struct job *job, unsigned aspect
         return;
     if (aspects & ASPECT_PRIORITY)
         ranking_describe(jobs, job, derived);
-    if (!job_is_pending(job))
-        return;
     if (aspects & ASPECT_CLAIM)
         plan_describe(jobs, job, derived);
+    if (!job_is_pending(job))
+        return;
     if (aspects & ASPECT_REASON) {
         attrs_set(derived, "eligibility", eligibility_of(jobs, job));
         attrs_take(derived, "wait_reason", why_it_waits(jobs, job));

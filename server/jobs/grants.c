@@ -47,11 +47,22 @@ static bool check_qos(const struct config *config, const struct queue *queue,
     }
     add_levels(granted, attrs_get(&queue->attributes, "resources_default.qos"));
     add_levels(granted, attrs_get(&config->settings, "resources_default.qos"));
-    return list_contains(granted->str, qos)
-        || refuse(error, PBSE_PERM,
+
+    bool exists = catalogue_find(&config->catalogue, OBJECT_QOS, qos, NULL) != NULL;
+    const char *choices = granted->len ? granted->str : "none";
+
+    if (list_contains(granted->str, qos)) {
+        if (!exists)
+            add_warning(warnings, "qos=%.100s has no effect: there is no such QOS", qos);
+        return true;
+    }
+    if (!exists)
+        return refuse(error, PBSE_PERM, "There is no QOS %.100s. This job may have: %s", qos,
+                      choices);
+    return refuse(error, PBSE_PERM,
                   "The QOS %.100s is not granted to this job, which may have: %s. A manager can "
                   "run: qmgr -c 'set user %s qos_list += %.100s'",
-                  qos, granted->len ? granted->str : "none", attrs_get(job, "euser"), qos);
+                  qos, choices, attrs_get(job, "euser"), qos);
 }
 
 bool grants_check(const struct config *config, const struct queue *queue, const struct attrs *job,

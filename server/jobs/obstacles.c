@@ -313,7 +313,8 @@ static const struct {
     [CAUSE_NO_RESERVATION] =
         {without_its_reservation, "unfit",
          "An operator makes such a reservation for it, or qalter -l advres= names another"},
-    [CAUSE_RESERVATION] = {reserved_for_others, "eligible", "The reservations allow it"},
+    [CAUSE_RESERVATION] = {reserved_for_others, "eligible",
+                           "It fits the time and the nodes that the reservations leave to it"},
     [CAUSE_BUSY] = {nodes_busy, "eligible",
                     "Enough running jobs end, and those before it have started"},
     [CAUSE_AVOIDED] = {avoiding_nodes, "eligible",

@@ -290,6 +290,7 @@ void plan_adopt_claim(struct jobs *jobs, const struct claim_copy *copy)
 
 void plan_describe(const struct jobs *jobs, const struct job *job, struct attrs *derived)
 {
+    attrs_set(derived, "resume_by", attrs_get(&job->notes, NOTE_PREEMPTED_UNTIL));
     if (job_is_running(job) || !job->stay)
         return;
 

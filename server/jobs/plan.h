@@ -56,5 +56,5 @@ struct claim_copy plan_copy_claim(const struct job *job);
 /* Passes over one whose job is not queued there. */
 void plan_adopt_claim(struct jobs *jobs, const struct claim_copy *copy);
 
-/* Adds reserved_start and reserved_hosts. */
+/* Adds reserved_start, reserved_hosts and resume_by. */
 void plan_describe(const struct jobs *jobs, const struct job *job, struct attrs *derived);

@@ -52,9 +52,8 @@ static bool may_be_preempted(const struct jobs *jobs, const struct job *job)
 }
 
 /* A victim is ranked as if it waited, so that it cannot come back and pass its preemptor. */
-static GArray *possible_victims(const struct wish *wish)
+static GArray *possible_victims(const struct wish *wish, const struct standing *own)
 {
-    struct standing own = ranking_now(wish->jobs, wish->job);
     GArray *victims = g_array_new(FALSE, FALSE, sizeof(struct victim));
 
     SET_FOREACH (struct job, job, wish->jobs->plan.with_qos) {
@@ -63,7 +62,7 @@ static GArray *possible_victims(const struct wish *wish)
 
         struct victim victim = {job, ranking_now(wish->jobs, job)};
 
-        if (compare_standings(&victim.standing, &own) < 0)
+        if (compare_standings(&victim.standing, own) < 0)
             g_array_append_val(victims, victim);
     }
     g_array_sort(victims, compare_victims);
@@ -125,28 +124,73 @@ static void displace(const struct wish *wish, struct job *victim)
     job_suspend(jobs, victim, true);
 }
 
-bool preemption_make_room(const struct wish *plain, struct placement *placement)
+/* Jobs that end before those that are going anyway were backfilled into that time. Displaced, they
+ * would only start again. */
+static void displace_the_needed(const struct wish *wish, const GArray *victims)
 {
-    struct wish wish = *plain;
+    int64_t due = 0;
 
-    if (wish.is_time_shared)
-        return false;
-    wish.preempts = true;
-    if (placement_find(&wish, placement))
-        return true;
+    for (guint i = 0; i < victims->len; i++)
+        if (is_going(victim_at(victims, i)->job))
+            due = MAX(due, victim_at(victims, i)->job->stay->end);
+    for (guint i = 0; i < victims->len; i++)
+        if (victim_at(victims, i)->job->stay->end > due)
+            displace(wish, victim_at(victims, i)->job);
+}
 
-    g_autoptr(GArray) victims = possible_victims(&wish);
+static enum room_made make_room(const struct wish *wish, const struct standing *own,
+                                struct placement *placement)
+{
+    if (placement_find(wish, placement))
+        return ROOM_NOW;
 
-    suppose(&wish, victims, victims->len);
+    g_autoptr(GArray) victims = possible_victims(wish, own);
 
-    bool possible = victims->len && placement_find(&wish, NULL);
+    suppose(wish, victims, victims->len);
+
+    bool possible = victims->len && placement_find(wish, NULL);
 
     if (possible)
-        keep_the_needed(&wish, victims);
-    suppose(&wish, victims, 0);
-    for (guint i = 0; possible && i < victims->len; i++)
-        displace(&wish, victim_at(victims, i)->job);
-    return possible && placement_find(&wish, placement);
+        keep_the_needed(wish, victims);
+    suppose(wish, victims, 0);
+    if (!possible)
+        return ROOM_NONE;
+    displace_the_needed(wish, victims);
+    return placement_find(wish, placement) ? ROOM_NOW : ROOM_SOON;
+}
+
+/* A job that could not have preempted one must not keep it from going on either. */
+static GPtrArray *withhold_loans(struct jobs *jobs, const struct standing *own)
+{
+    GPtrArray *withheld = g_ptr_array_new();
+
+    SET_FOREACH (struct job, job, jobs->plan.preempted) {
+        struct standing standing = ranking_now(jobs, job);
+
+        if (compare_standings(&standing, own) >= 0) {
+            job->stay->yield = YIELDS_NOTHING;
+            g_ptr_array_add(withheld, job->stay);
+        }
+    }
+    return withheld;
+}
+
+enum room_made preemption_make_room(const struct wish *plain, struct placement *placement)
+{
+    if (plain->is_time_shared || !job_is_preemptor(plain->job))
+        return ROOM_NONE;
+
+    struct wish wish = *plain;
+    struct standing own = ranking_now(wish.jobs, wish.job);
+    g_autoptr(GPtrArray) withheld = withhold_loans(wish.jobs, &own);
+
+    wish.preempts = true;
+
+    enum room_made made = make_room(&wish, &own, placement);
+
+    for (guint i = 0; i < withheld->len; i++)
+        ((struct stay *)withheld->pdata[i])->yield = YIELDS_CPUS;
+    return made;
 }
 
 static bool preemption_is_over(const struct job *job)

@@ -7,6 +7,7 @@
 #include "lib/base/units.h"
 #include "server/jobs/principals.h"
 
+#define ASSIGNED_NODES "assigned_nodes"
 #define DAY_S (24 * INT64_C(3600))
 #define LAST_SHOWN_TIME INT64_C(253402214400) /* a day before the end of the year 9999 */
 
@@ -53,33 +54,108 @@ static bool is_named(const struct node *node, char **names)
     return false;
 }
 
-static bool is_counted_in_another(const GPtrArray *others, const struct node *node)
+static bool is_busy_at(const struct node *node, int64_t time)
 {
-    for (guint i = 0; i < others->len; i++) {
-        const struct reservation *other = others->pdata[i];
+    for (guint i = 0; i < node->timetable.visits->len; i++) {
+        const struct stay *stay = ((const struct visit *)node->timetable.visits->pdata[i])->stay;
 
-        if (attrs_get(&other->attributes, "node_count")
-            && g_hash_table_contains(other->nodes, node))
+        if (!stay->start && stay->end > time)
             return true;
     }
     return false;
 }
 
+static guint rivals_for(const struct node *node, const struct reservation *reservation,
+                        const GPtrArray *all)
+{
+    const struct period *life = &reservation->calendar.life;
+    guint count = 0;
+
+    for (guint i = 0; i < all->len; i++) {
+        const struct reservation *other = all->pdata[i];
+
+        count += other->calendar.life.start < life->end && life->start < other->calendar.life.end
+              && g_hash_table_contains(other->nodes, node);
+    }
+    return count;
+}
+
+struct candidate {
+    struct node *node;
+    guint rivals;
+    bool is_unusable;
+    bool is_busy;
+    guint place; /* by name */
+};
+
+static int compare_candidates(const void *a, const void *b)
+{
+    const struct candidate *x = a;
+    const struct candidate *y = b;
+
+    return (int)x->rivals - (int)y->rivals
+        ?: x->is_unusable - y->is_unusable
+        ?: x->is_busy - y->is_busy
+        ?: (int)y->place - (int)x->place;
+}
+
+static GStrv names_of_nodes(const struct reservation *reservation)
+{
+    return g_strsplit(attrs_get(&reservation->attributes, "nodes") ?: "ALL", ",", -1);
+}
+
+static bool wants_nodes(const struct reservation *reservation)
+{
+    return !reservation->lacks
+        && g_hash_table_size(reservation->nodes)
+               < number(&reservation->attributes, "node_count", INT64_MAX);
+}
+
+/* Takes what it lacks from the nodes that it names. */
 static void choose_nodes(const struct reservations *reservations, struct reservation *reservation)
 {
-    g_auto(GStrv) names =
-        g_strsplit(attrs_get(&reservation->attributes, "nodes") ?: "ALL", ",", -1);
-    g_autoptr(GPtrArray) named = g_ptr_array_new();
-    int64_t wanted = number(&reservation->attributes, "node_count", INT64_MAX);
+    g_auto(GStrv) names = names_of_nodes(reservation);
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
+    struct period next = {FOR_EVER};
 
+    calendar_next(&reservation->calendar, world_seconds(reservations->config->world), &next);
     for (GTreeNode *at = g_tree_node_first(reservations->nodes->by_name); at;
-         at = g_tree_node_next(at))
+         at = g_tree_node_next(at)) {
+        struct node *node = g_tree_node_value(at);
+
+        if (!is_named(node, names))
+            continue;
+
+        struct candidate candidate = {node, rivals_for(node, reservation, reservations->all),
+                                      !node->hosts[VIEW_USABLE], is_busy_at(node, next.start),
+                                      candidates->len};
+
+        g_array_append_val(candidates, candidate);
+    }
+    g_array_sort(candidates, compare_candidates);
+    for (guint i = 0; i < candidates->len && wants_nodes(reservation); i++)
+        g_hash_table_add(reservation->nodes, g_array_index(candidates, struct candidate, i).node);
+}
+
+/* Those that it had, or with no node_count all that it names. */
+static void take_own_nodes(const struct nodes *nodes, struct reservation *reservation)
+{
+    g_auto(GStrv) names = names_of_nodes(reservation);
+    g_auto(GStrv) kept =
+        g_strsplit(attrs_get(&reservation->attributes, ASSIGNED_NODES) ?: "", ",", -1);
+    bool takes_all = !attrs_get(&reservation->attributes, "node_count");
+
+    for (char **name = kept; *name && wants_nodes(reservation); name++) {
+        struct node *node = nodes_find(nodes, *name, NULL);
+
+        if (node && is_named(node, names))
+            g_hash_table_add(reservation->nodes, node);
+    }
+    for (GTreeNode *at = g_tree_node_first(nodes->by_name);
+         at && takes_all && wants_nodes(reservation); at = g_tree_node_next(at))
         if (is_named(g_tree_node_value(at), names))
-            g_ptr_array_add(named, g_tree_node_value(at));
-    for (int shares = false; shares <= true; shares++)
-        for (guint i = named->len; i-- > 0 && g_hash_table_size(reservation->nodes) < wanted;)
-            if (shares || !is_counted_in_another(reservations->all, named->pdata[i]))
-                g_hash_table_add(reservation->nodes, named->pdata[i]);
+            g_hash_table_add(reservation->nodes, g_tree_node_value(at));
+    attrs_set(&reservation->attributes, ASSIGNED_NODES, NULL);
 }
 
 static gboolean add_reservation(void *name, void *attributes, void *context)
@@ -92,8 +168,7 @@ static gboolean add_reservation(void *name, void *attributes, void *context)
                                       g_hash_table_new(NULL, NULL),
                                       number(attributes, "max_walltime", 0)};
 
-    if (!reservation.lacks)
-        choose_nodes(reservations, &reservation);
+    take_own_nodes(reservations->nodes, &reservation);
     g_ptr_array_add(reservations->all, g_memdup2(&reservation, sizeof reservation));
     return FALSE;
 }
@@ -137,6 +212,13 @@ const GPtrArray *reservations_all(struct reservations *reservations)
         g_ptr_array_set_size(reservations->all, 0);
         g_tree_foreach(catalogue_objects(&reservations->config->catalogue, OBJECT_RESERVATION),
                        add_reservation, reservations);
+        for (guint i = 0; i < reservations->all->len; i++) {
+            struct reservation *each = reservations->all->pdata[i];
+
+            if (attrs_get(&each->attributes, "node_count") && wants_nodes(each))
+                choose_nodes(reservations, each);
+        }
+        reservations->is_stored = false;
         set_alarm(reservations);
     }
     return reservations->all;
@@ -243,17 +325,8 @@ void reservation_warn_of_jobs(struct reservation *reservation, int64_t now, GPtr
 
     if (!calendar_next(&reservation->calendar, now, &period))
         return;
-    SET_FOREACH (struct node, node, reservation->nodes) {
-        bool is_busy = false;
-
-        for (guint i = 0; i < node->timetable.visits->len; i++) {
-            const struct stay *stay =
-                ((const struct visit *)node->timetable.visits->pdata[i])->stay;
-
-            is_busy |= !stay->start && stay->end > period.start;
-        }
-        count += is_busy;
-    }
+    SET_FOREACH (struct node, node, reservation->nodes)
+        count += is_busy_at(node, period.start);
     if (count)
         add_warning(warnings,
                     "jobs on %u of its nodes may still run when it begins, and are left to", count);
@@ -277,18 +350,51 @@ static int compare_names(const void *a, const void *b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-static void describe_nodes(const struct reservation *reservation, struct attrs *derived)
+/* NULL if it has none. */
+static char *list_nodes(const struct reservation *reservation)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    int64_t cpus = 0;
 
-    SET_FOREACH (struct node, node, reservation->nodes) {
+    SET_FOREACH (struct node, node, reservation->nodes)
         g_ptr_array_add(names, node->name);
-        cpus += node->timetable.capacity.of[METRIC_CPUS] / AMOUNT_ONE;
-    }
     g_ptr_array_sort(names, compare_names);
     g_ptr_array_add(names, NULL);
-    attrs_take(derived, "assigned_nodes", cpus ? g_strjoinv(",", (char **)names->pdata) : NULL);
+    return names->len > 1 ? g_strjoinv(",", (char **)names->pdata) : NULL;
+}
+
+static void store_choice(struct config *config, const struct reservation *reservation)
+{
+    const struct attrs *stored =
+        catalogue_find(&config->catalogue, OBJECT_RESERVATION, reservation->name, NULL);
+    g_autofree char *chosen =
+        attrs_get(&reservation->attributes, "node_count") ? list_nodes(reservation) : NULL;
+
+    if (g_strcmp0(chosen, attrs_get(stored, ASSIGNED_NODES)) == 0)
+        return;
+
+    g_auto(Attrs) attributes = attrs_copy(stored);
+
+    attrs_set(&attributes, ASSIGNED_NODES, chosen);
+    catalogue_set(&config->catalogue, config->world->batch, OBJECT_RESERVATION, reservation->name,
+                  &attributes, NULL);
+}
+
+void reservations_store_choices(struct reservations *reservations)
+{
+    const GPtrArray *all = reservations_all(reservations);
+
+    for (guint i = 0; i < all->len && !reservations->is_stored; i++)
+        store_choice(reservations->config, all->pdata[i]);
+    reservations->is_stored = true;
+}
+
+static void describe_nodes(const struct reservation *reservation, struct attrs *derived)
+{
+    int64_t cpus = 0;
+
+    SET_FOREACH (struct node, node, reservation->nodes)
+        cpus += node->timetable.capacity.of[METRIC_CPUS] / AMOUNT_ONE;
+    attrs_take(derived, ASSIGNED_NODES, list_nodes(reservation));
     attrs_set_number(derived, "assigned_cpus", cpus);
 }
 

@@ -21,6 +21,7 @@ struct reservations {
     struct nodes *nodes;
     GPtrArray *all;
     uint64_t epoch;     /* of the configuration and the nodes' roster, which they were made from */
+    bool is_stored;     /* the nodes that they have chosen */
     struct alarm alarm; /* for when the next period begins or ends */
 };
 
@@ -29,6 +30,8 @@ void reservations_init(struct reservations *reservations, struct config *config,
 void reservations_clear(struct reservations *reservations);
 /* They last until the next change to the configuration or to a node. */
 const GPtrArray *reservations_all(struct reservations *reservations);
+/* One with a node_count keeps its nodes from then on, for as long as it names them. */
+void reservations_store_choices(struct reservations *reservations);
 /* Also by Maui's names: maint for maint.0, and dev.1.0 for dev. */
 struct reservation *reservations_find(struct reservations *reservations, const char *name);
 

@@ -50,12 +50,14 @@ static bool is_held_up(const struct wish *wish)
         && !placement_fits(*wish, REGARD_RESERVATIONS);
 }
 
-static enum offer_result make_claim(struct jobs *jobs, struct job *job, const struct wish *wish)
+/* Without a claim on the room that is being made for it, a job would see it filled again. */
+static enum offer_result make_claim(struct jobs *jobs, struct job *job, const struct wish *wish,
+                                    enum room_made made)
 {
     bool held_up = could_claim(jobs, job) && is_held_up(wish);
-    struct stay *claim = may_claim(jobs, job, held_up) && placement_fits(*wish, REGARD_LIMITS)
-                           ? backfill_earliest(wish, FOR_EVER)
-                           : NULL;
+    bool may = made == ROOM_SOON || may_claim(jobs, job, held_up);
+    struct stay *claim =
+        may && placement_fits(*wish, REGARD_LIMITS) ? backfill_earliest(wish, FOR_EVER) : NULL;
 
     if (!claim)
         return OFFER_BLOCKED;
@@ -104,11 +106,15 @@ static enum offer_result start_or_claim(struct jobs *jobs, struct job *job, stru
         plan_drop_claims_after(jobs, job);
     if (job->stay)
         profile_lift(&jobs->plan.profile, job->stay);
-    if (!obstacle_claimant(jobs, job)
-        && (backfill_find(&wish, &placement)
-            || (job_is_preemptor(job) && preemption_make_room(&wish, &placement))))
+
+    enum room_made made = obstacle_claimant(jobs, job) ? ROOM_NONE
+                        : backfill_find(&wish, &placement)
+                            ? ROOM_NOW
+                            : preemption_make_room(&wish, &placement);
+
+    if (made == ROOM_NOW)
         return start(jobs, job, &placement);
-    return job->stay ? renew_claim(jobs, job, &wish) : make_claim(jobs, job, &wish);
+    return job->stay ? renew_claim(jobs, job, &wish) : make_claim(jobs, job, &wish, made);
 }
 
 /* Most jobs of a long queue are turned away here. */
@@ -180,7 +186,7 @@ bool schedule_take_up_changes(struct jobs *jobs)
     bool changed = reconfigured || jobs->seen_node_gains != jobs->nodes->gains;
 
     principals_refresh(&jobs->principals);
-    reservations_all(&jobs->reservations);
+    reservations_store_choices(&jobs->reservations);
     if (reconfigured || jobs->seen_node_roster != jobs->nodes->roster)
         plan_drop_claims(jobs);
     if (changed)

@@ -260,11 +260,17 @@ static unsigned aspects_wanted(const struct query *query)
         const char *attribute;
         enum aspect aspect;
     } sources[] = {
-        {"cpu_count", ASPECT_PRIORITY},           {"start_priority", ASPECT_PRIORITY},
-        {"priority_tier", ASPECT_PRIORITY},       {"priority_factors", ASPECT_PRIORITY},
-        {"priority_components", ASPECT_PRIORITY}, {"reserved_start", ASPECT_CLAIM},
-        {"reserved_hosts", ASPECT_CLAIM},         {"eligibility", ASPECT_REASON},
-        {"wait_reason", ASPECT_REASON},           {"wait_remedy", ASPECT_REMEDY},
+        {"cpu_count", ASPECT_PRIORITY},
+        {"start_priority", ASPECT_PRIORITY},
+        {"priority_tier", ASPECT_PRIORITY},
+        {"priority_factors", ASPECT_PRIORITY},
+        {"priority_components", ASPECT_PRIORITY},
+        {"reserved_start", ASPECT_CLAIM},
+        {"reserved_hosts", ASPECT_CLAIM},
+        {"eligibility", ASPECT_REASON},
+        {"wait_reason", ASPECT_REASON},
+        {"wait_remedy", ASPECT_REMEDY},
+        {"resume_by", ASPECT_CLAIM},
     };
     unsigned aspects = 0;
 

@@ -123,11 +123,11 @@ static void list_kept(struct listing *listing, const char *name, const void *att
 
 static void list_reservation(struct listing *listing, const char *name, const void *attributes)
 {
+    struct reservation *reservation = reservations_find(&listing->server->jobs.reservations, name);
     g_auto(Attrs) derived = {0};
 
-    reservation_describe(reservations_find(&listing->server->jobs.reservations, name),
-                         world_seconds(&listing->server->world), &derived);
-    consider(listing, name, (struct facts){attributes, &derived});
+    reservation_describe(reservation, world_seconds(&listing->server->world), &derived);
+    consider(listing, name, (struct facts){&reservation->attributes, &derived});
 }
 
 /* NULL is for the total. What other users have used is as private as their jobs. */

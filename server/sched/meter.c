@@ -86,15 +86,20 @@ double meter_decayed(const struct meter *meter, const struct meter_rules *rules)
     return sum;
 }
 
-/* Figures are stored in thousandths. */
+/* Figures are stored in these. */
+static int64_t thousandths(double figure)
+{
+    return (int64_t)(figure * 1000 + 0.5);
+}
+
 void meter_write(const struct meter *meter, struct attrs *record)
 {
     attrs_set_number(record, "read_at", meter->read_ms);
-    attrs_set_number(record, "cpus", (int64_t)(meter->cpus * 1000));
+    attrs_set_number(record, "cpus", thousandths(meter->cpus));
     for (guint i = 0; i < window_count(meter); i++) {
         g_autofree char *name = g_strdup_printf(WINDOW ".%" PRId64, window_at(meter, i)->time);
 
-        attrs_set_number(record, name, (int64_t)(window_at(meter, i)->cpu_seconds * 1000));
+        attrs_set_number(record, name, thousandths(window_at(meter, i)->cpu_seconds));
     }
 }
 

@@ -99,6 +99,21 @@ Nodes by property and by count, and times by the clock.
   SYSTEM.0 7:30:00 2/4 Jan 12 09:30:00
   released User reservation 'SYSTEM.0'
 
+A count is made up of nodes that are unreserved, online and free. They then stay the same.
+
+  $ taken() { qmgr -c "list reservation $1" | sed -n 's/.*assigned_nodes = //p'; }
+  $ pbsnodes -o n4; sub A -l nodes=n3,walltime=1:00:00 block.sh; setres -n named '^n2$' > /dev/null
+  $ for name in z y a; do PBS_HINTS=off setres -n $name TASKS==1 | grep :1; done
+  n1:1
+  n3:1
+  n4:1
+  $ pbsnodes -c n4; finish $A; qmgr -c 'create node n5; set reservation z.0 comment = kept'
+  $ crash server; revive; for name in z y a; do taken $name.0; done
+  n1
+  n3
+  n4
+  $ qmgr -c 'delete node n5'; releaseres named.0 z.0 y.0 a.0 > /dev/null
+
 A standing reservation of one node for short jobs, each day from 22:00 to 23:00.
 
   $ qmgr -c 'create reservation dev node_count = 1, days = all, period_start = 22:00:00, period_end = 23:00:00, max_walltime = 0:30:00'
