@@ -278,14 +278,19 @@ bool parse_iso_date(const char *text, int64_t *when)
     return false;
 }
 
-char *format_date(int64_t when)
+char *format_time(const char *format, int64_t when)
 {
     struct tm local;
     char text[64] = "";
 
     if (localtime_r(&(time_t){when}, &local))
-        strftime(text, sizeof text, "%a %b %e %H:%M:%S %Y", &local);
+        strftime(text, sizeof text, format, &local);
     return g_strdup(text);
+}
+
+char *format_date(int64_t when)
+{
+    return format_time("%a %b %e %H:%M:%S %Y", when);
 }
 
 bool parse_decimal(const char *text, int64_t *millionths)

@@ -32,3 +32,5 @@ bool parse_date(const char *text, int64_t now, int64_t *when);
 bool parse_iso_date(const char *text, int64_t *when);
 /* Local time, laid out like ctime(3) without the newline. */
 char *format_date(int64_t when);
+/* As strftime() does. GLib's dates would read the time zone from the disk at each call. */
+__attribute__((format(strftime, 1, 0))) char *format_time(const char *format, int64_t when);

@@ -18,11 +18,19 @@ bool attrs_next(const struct attrs *list, struct attr *cursor)
     return true;
 }
 
+/* The server spends more time here than anywhere else, so this does without attrs_next(). */
 const char *attrs_get(const struct attrs *list, const char *name)
 {
-    ATTRS_FOREACH (each, list)
-        if (*each.name == *name && strcmp(each.name, name) == 0)
-            return each.value;
+    size_t wanted_size = strlen(name) + 1;
+
+    for (size_t at = 0; at < list->size; at += strlen(list->data + at) + 1) {
+        const char *each = list->data + at;
+        size_t size = strlen(each) + 1;
+
+        at += size;
+        if (size == wanted_size && memcmp(each, name, size) == 0)
+            return list->data + at;
+    }
     return NULL;
 }
 

@@ -46,7 +46,7 @@ struct request *request_from_nodes(const char *text, char **fault);
 /* The text of one resource in a job's Resource_List, or NULL. */
 const char *resource_asked(const struct attrs *job, const char *resource);
 /* What a job's Resource_List asks for. One that names no size asks for one CPU. */
-struct request *request_from_job(const struct attrs *job, GError **error);
+struct request *request_from_job(const struct attrs *attributes, GError **error);
 /* A job's walltime, or 0 for none. */
 int64_t job_walltime_s(const struct attrs *job);
 struct request *request_copy(const struct request *request);

@@ -205,8 +205,21 @@ static void ask_for_access(struct request *request, const struct attrs *job)
     }
 }
 
-struct request *request_from_job(const struct attrs *job, GError **error)
+/* Some forty names are looked up, and most of a job's attributes are none of them. */
+static struct attrs what_is_asked(const struct attrs *job)
 {
+    struct attrs asked = {0};
+
+    ATTRS_FOREACH (each, job)
+        if (attrs_member_of(each.name, "Resource_List") || text_equal(each.name, "node_exclusive"))
+            attrs_append(&asked, each.name, each.value);
+    return asked;
+}
+
+struct request *request_from_job(const struct attrs *attributes, GError **error)
+{
+    g_auto(Attrs) asked = what_is_asked(attributes);
+    const struct attrs *job = &asked;
     g_autoptr(Request) request =
         resource_asked(job, "select") ? ask_in_chunks(job, error) : ask_for_cpus(job, error);
 

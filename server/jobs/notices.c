@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lib/base/text.h"
+#include "lib/base/units.h"
 
 #define LONGEST_INDICES 1000
 
@@ -12,8 +13,7 @@ void notice_account(struct jobs *jobs, const struct job *job, enum account_type 
     if (jobs->rehearsed)
         return;
 
-    g_autoptr(GDateTime) now = g_date_time_new_from_unix_local(world_seconds(jobs->world));
-    g_autofree char *time = g_date_time_format(now, "%m/%d/%Y %H:%M:%S");
+    g_autofree char *time = format_time("%m/%d/%Y %H:%M:%S", world_seconds(jobs->world));
     g_autofree char *id = job_id(jobs, job);
     g_autofree char *text = accounting_text(type, &job->attributes);
     g_autofree char *printable = text_printable(more ?: "");

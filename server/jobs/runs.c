@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "lib/base/text.h"
+#include "lib/base/units.h"
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "server/jobs/gang.h"
@@ -19,9 +20,7 @@
 
 static char *started_comment(int64_t when)
 {
-    g_autoptr(GDateTime) local = g_date_time_new_from_unix_local(when);
-
-    return g_date_time_format(local, "Job started on %a %b %d at %H:%M");
+    return format_time("Job started on %a %b %d at %H:%M", when);
 }
 
 static void book_pieces(struct jobs *jobs, struct job *job, const GArray *pieces)
