@@ -290,7 +290,10 @@ void plan_adopt_claim(struct jobs *jobs, const struct claim_copy *copy)
 
 void plan_describe(const struct jobs *jobs, const struct job *job, struct attrs *derived)
 {
-    attrs_set(derived, "resume_by", attrs_get(&job->notes, NOTE_PREEMPTED_UNTIL));
+    int64_t resume_by = attrs_get_number(&job->notes, NOTE_PREEMPTED_UNTIL, FOR_EVER);
+
+    if (plan_knows_time(jobs, resume_by))
+        attrs_set_number(derived, "resume_by", resume_by);
     if (job_is_running(job) || !job->stay)
         return;
 

@@ -2,6 +2,7 @@
 
 #include "server/jobs/ranking.h"
 #include "server/jobs/runs.h"
+#include "server/jobs/states.h"
 #include "server/nodes/room.h"
 
 struct victim {
@@ -193,14 +194,6 @@ enum room_made preemption_make_room(const struct wish *plain, struct placement *
     return made;
 }
 
-static bool preemption_is_over(const struct job *job)
-{
-    for (guint i = 0; i < job->shares->len; i++)
-        if (share_is_borrowed(job_share(job, i)))
-            return false;
-    return true;
-}
-
 /* Two that have lent the same CPUs take them back as they took them: the later first. */
 static int compare_starts(const void *a, const void *b)
 {
@@ -211,12 +204,42 @@ static int compare_starts(const void *a, const void *b)
              ?: job_key_compare(((const struct job *)b)->key, ((const struct job *)a)->key);
 }
 
+/* The latest end of the jobs that have its CPUs, or 0 if none has. */
+static int64_t borrowed_until(struct jobs *jobs, const struct job *job)
+{
+    g_autoptr(GPtrArray) borrowers = g_ptr_array_new();
+    int64_t until = 0;
+
+    for (guint i = 0; i < job->shares->len; i++)
+        share_add_borrowers(job_share(job, i), borrowers);
+    for (guint i = 0; i < borrowers->len; i++) {
+        const struct share *share = borrowers->pdata[i];
+        const struct job *other = jobs_by_key(jobs, share->job);
+
+        if (!share->lent || compare_starts(other, job) < 0)
+            until = MAX(until, other->stay->end);
+    }
+    return until;
+}
+
+/* Other preemptors may have joined the first, or that may have been given more time. */
+static void follow_borrowers(struct jobs *jobs, struct job *job)
+{
+    int64_t until = borrowed_until(jobs, job);
+
+    if (!until) {
+        job_suspend(jobs, job, false);
+    } else if (until != attrs_get_number(&job->notes, NOTE_PREEMPTED_UNTIL, 0)) {
+        attrs_set_number(&job->notes, NOTE_PREEMPTED_UNTIL, until);
+        job_transition(jobs, job, EVENT_CHANGE);
+    }
+}
+
 void preemption_resume(struct jobs *jobs)
 {
     g_autoptr(GList) preempted =
         g_list_sort(g_hash_table_get_keys(jobs->plan.preempted), compare_starts);
 
     for (const GList *at = preempted; at; at = at->next)
-        if (preemption_is_over(at->data))
-            job_suspend(jobs, at->data, false);
+        follow_borrowers(jobs, at->data);
 }

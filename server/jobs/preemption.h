@@ -17,5 +17,5 @@ enum room_made {
 bool job_is_preemptor(const struct job *job);
 /* Makes room for a job that cannot start, if it is a preemptor and that is possible. */
 enum room_made preemption_make_room(const struct wish *wish, struct placement *placement);
-/* Lets the preempted jobs go on that can. */
+/* Lets the preempted jobs go on that can, and plans for when the others will. */
 void preemption_resume(struct jobs *jobs);

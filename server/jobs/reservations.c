@@ -282,26 +282,30 @@ struct reservation *reservations_find(struct reservations *reservations, const c
     return like;
 }
 
-/* They may yet be created, as when a dump is loaded. */
-static void warn_of_missing_nodes(const struct nodes *nodes, const struct attrs *attributes,
-                                  GPtrArray *warnings)
+/* They may yet be created, as when a dump is loaded. That sets one attribute at a time. */
+static void warn_of_missing_nodes(const struct nodes *nodes, const struct attrs *before,
+                                  const struct attrs *after, GPtrArray *warnings)
 {
-    g_auto(GStrv) names = g_strsplit(attrs_get(attributes, "nodes") ?: "", ",", -1);
+    g_auto(GStrv) names = g_strsplit(attrs_get(after, "nodes") ?: "", ",", -1);
+    int64_t count = number(after, "node_count", 0);
 
+    if (!g_tree_nnodes(nodes->by_name))
+        return;
     for (char **name = names; *name; name++) {
         g_autoptr(GPtrArray) hosts = pool_find(nodes->views[VIEW_ALL], (char *[]){*name, NULL},
                                                &(struct amounts){0}, FULLEST_FIRST, 1);
 
-        if (!hosts->len && !text_equal(*name, "ALL"))
+        if (!hosts->len && !text_equal(*name, "ALL")
+            && !list_contains(attrs_get(before, "nodes"), *name))
             add_warning(warnings, "no node has the name or property %s", *name);
     }
-    if (number(attributes, "node_count", 0) > g_tree_nnodes(nodes->by_name))
+    if (count > g_tree_nnodes(nodes->by_name) && count != number(before, "node_count", 0))
         add_warning(warnings, "node_count is more than the %d nodes that there are",
                     g_tree_nnodes(nodes->by_name));
 }
 
-bool reservation_check(const struct reservations *reservations, const struct attrs *attributes,
-                       GPtrArray *warnings, GError **error)
+bool reservation_check(const struct reservations *reservations, const struct attrs *before,
+                       const struct attrs *attributes, GPtrArray *warnings, GError **error)
 {
     struct period life = life_of(attributes);
 
@@ -314,7 +318,7 @@ bool reservation_check(const struct reservations *reservations, const struct att
         return refuse(error, PBSE_IVALREQ, "It would end on %s, which is %s", date,
                       life.end <= life.start ? "no later than it starts" : "in the past");
     }
-    warn_of_missing_nodes(reservations->nodes, attributes, warnings);
+    warn_of_missing_nodes(reservations->nodes, before, attributes, warnings);
     return true;
 }
 

@@ -36,8 +36,8 @@ void reservations_store_choices(struct reservations *reservations);
 struct reservation *reservations_find(struct reservations *reservations, const char *name);
 
 /* Checks the attributes that one is to have. */
-bool reservation_check(const struct reservations *reservations, const struct attrs *attributes,
-                       GPtrArray *warnings, GError **error);
+bool reservation_check(const struct reservations *reservations, const struct attrs *before,
+                       const struct attrs *attributes, GPtrArray *warnings, GError **error);
 /* Warns of the running jobs that will be in its way. */
 void reservation_warn_of_jobs(struct reservation *reservation, int64_t now, GPtrArray *warnings);
 /* A walltime of 0 is none. */

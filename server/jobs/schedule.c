@@ -13,6 +13,7 @@
 struct pass {
     struct jobs *jobs;
     bool met_soft_limit;
+    bool started_preemptor;
 };
 
 static const struct request *request_of(const struct job *job)
@@ -96,8 +97,9 @@ static enum offer_result start(struct jobs *jobs, struct job *job,
     return OFFER_TAKEN;
 }
 
-static enum offer_result start_or_claim(struct jobs *jobs, struct job *job, struct wish wish)
+static enum offer_result start_or_claim(struct pass *pass, struct job *job, struct wish wish)
 {
+    struct jobs *jobs = pass->jobs;
     g_auto(Placement) placement = {0};
 
     /* No later job's claim binds it. With no walltime it would be in the way of them all. */
@@ -112,6 +114,7 @@ static enum offer_result start_or_claim(struct jobs *jobs, struct job *job, stru
                             ? ROOM_NOW
                             : preemption_make_room(&wish, &placement);
 
+    pass->started_preemptor |= made == ROOM_NOW && job_is_preemptor(job);
     if (made == ROOM_NOW)
         return start(jobs, job, &placement);
     return job->stay ? renew_claim(jobs, job, &wish) : make_claim(jobs, job, &wish, made);
@@ -160,7 +163,7 @@ static enum offer_result offer(void *context, struct waiter *waiter)
     struct wish wish = wish_of(jobs, job, BY_SOFT_LIMITS);
 
     if (!is_over(job, BY_SOFT_LIMITS) && !job_is_stopped_by_rules(&wish))
-        return start_or_claim(jobs, job, wish);
+        return start_or_claim(pass, job, wish);
     plan_drop_claim(jobs, job);
     return OFFER_BLOCKED;
 }
@@ -214,7 +217,7 @@ void jobs_schedule(struct jobs *jobs)
         waitlist_unblock(jobs->waitlist);
         waitlist_pass(jobs->waitlist, offer_leftovers, jobs);
     }
-    if (changed && g_hash_table_size(jobs->plan.preempted))
+    if ((changed || pass.started_preemptor) && g_hash_table_size(jobs->plan.preempted))
         preemption_resume(jobs);
     plan_set_alarm(jobs);
 }

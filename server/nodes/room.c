@@ -99,23 +99,24 @@ struct amounts node_free_room(const struct node *node)
     return room;
 }
 
-bool share_is_borrowed(const struct share *share)
+void share_add_borrowers(const struct share *share, GPtrArray *borrowers)
 {
     const struct node *node = share->node;
     g_autoptr(GArray) own = share_cpus_kept(share);
-    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) lent = g_hash_table_new(NULL, NULL);
 
-    for (guint i = 0; i < node->shares->len; i++) {
-        const struct share *other = node->shares->pdata[i];
-        g_autoptr(GArray) cpus = share_cpus_kept(other);
-
-        for (guint j = 0; other != share && !other->lent && j < cpus->len; j++)
-            g_hash_table_add(taken, GUINT_TO_POINTER(ranges_at(cpus, j)));
-    }
     for (guint i = 0; i < own->len; i++)
-        if (g_hash_table_contains(taken, GUINT_TO_POINTER(ranges_at(own, i))))
-            return true;
-    return false;
+        g_hash_table_add(lent, GUINT_TO_POINTER(ranges_at(own, i)));
+    for (guint i = 0; i < node->shares->len; i++) {
+        struct share *other = node->shares->pdata[i];
+        g_autoptr(GArray) cpus = share_cpus_kept(other);
+        bool borrows = false;
+
+        for (guint j = 0; other != share && j < cpus->len; j++)
+            borrows |= g_hash_table_contains(lent, GUINT_TO_POINTER(ranges_at(cpus, j)));
+        if (borrows)
+            g_ptr_array_add(borrowers, other);
+    }
 }
 
 void node_recount(struct nodes *nodes, struct node *node)

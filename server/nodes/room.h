@@ -9,5 +9,5 @@ GArray *share_cpus_kept(const struct share *share);
 struct amounts node_free_room(const struct node *node);
 /* Renews the node's room in the views and in the gang matrix, after its shares have changed. */
 void node_recount(struct nodes *nodes, struct node *node);
-/* Whether a job that is not preempted has one of its CPUs too. */
-bool share_is_borrowed(const struct share *share);
+/* Adds the shares that have one of its CPUs too. */
+void share_add_borrowers(const struct share *share, GPtrArray *borrowers);

@@ -194,8 +194,8 @@ static bool manage_catalogue(struct call *call, const struct manage_args *argume
         && !resource_is_unused(call->server, name, error))
         return false;
     if (kind == OBJECT_RESERVATION && arguments->verb != MANAGE_DELETE
-        && !reservation_check(&call->server->jobs.reservations, &edit.values, call->asker.warnings,
-                              error))
+        && !reservation_check(&call->server->jobs.reservations, old ?: &(struct attrs){0},
+                              &edit.values, call->asker.warnings, error))
         return false;
     call->server->config.epoch++;
     if (arguments->verb == MANAGE_DELETE) {

@@ -154,3 +154,8 @@ Expressions for hosts are spelt out. What cannot be read is never guessed at.
   $ rm rest.cfg; run pbs_from_maui first.cfg
   2> pbs_from_maui: cannot read ./rest.cfg: No such file or directory
   [1]
+
+An empty file is more likely a mistake than a policy.
+
+  $ pbs_from_maui /dev/null > /dev/null
+  warning: /dev/null has no settings, so these are Maui's defaults

@@ -72,5 +72,5 @@ A QOS that does not exist is not passed over in silence.
   2> qsub: submit error (Unauthorized Request )
   2> hint: There is no QOS tpo. This job may have: top,middle,weak,bottom
   [159]
-  $ qmgr -c 'delete qos weak'; run qsub -z -l qos=weak ok.sh
+  $ qmgr -c 'delete qos weak'; run qsub -z -h -l qos=weak ok.sh
   2> warning: qos=weak has no effect: there is no such QOS

@@ -127,6 +127,12 @@ A standing reservation of one node for short jobs, each day from 22:00 to 23:00.
   $ releaseres dev
   released User reservation 'dev'
 
+A node that does not exist gets one warning, and not one with each later change.
+
+  $ run qmgr -c 'create reservation odd nodes = n9; set reservation odd nodes += n1; set reservation odd days = Mon'
+  2> warning: no node has the name or property n9
+  $ qmgr -c 'delete reservation odd'
+
 Mistakes reserve nothing.
 
   $ for mistake in '' 'x9' '(' 'TASKS==5' '-f none ALL' '-s 25:00 ALL' '-s 9:00_02/30 ALL' '-d soon ALL' '-d 60 -e +60 ALL' \

@@ -177,6 +177,33 @@ START_TEST(a_suspended_job_goes_on_with_all_its_time)
     assert_starts("0@0 1@100 2@1200");
 }
 
+START_TEST(a_suspended_job_is_planned_to_wait_for_its_last_borrower)
+{
+    define_levels("suspend");
+    stage_submit(&stage, "ann", 1000, "procs=8 walltime=1000 qos=lo");
+    stage_submit(&stage, "ann", 300, "procs=2 walltime=300 qos=hi");
+    stage_submit(&stage, "ann", 2000, "procs=2 walltime=2000 qos=hi");
+    stage_submit(&stage, "ann", 10, "procs=8 walltime=10");
+    ck_assert_int_eq(stage_job(&stage, 3)->stay->start, STAGE_ORIGIN_S + 3000);
+    stage_play(&stage, HOUR_S);
+    assert_starts("0@0 1@0 2@0 3@3000");
+}
+
+START_TEST(a_preemptor_that_is_suspended_keeps_what_it_took)
+{
+    define_levels("suspend");
+    stage_qmgr(&stage, "set qos hi flags += preemptee\n"
+                       "set qos equal Priority = 2");
+    stage_submit(&stage, "ann", 1000, "nodes=n1:ppn=2 walltime=1000 qos=lo");
+    stage_submit(&stage, "ann", 300, "procs=8 walltime=300 qos=hi");
+    stage_submit(&stage, "ann", 100, "nodes=n2:ppn=2 walltime=100 qos=equal");
+    stage_play(&stage, 200);
+    assert_text(stage_read(&stage, 0, "job_state"), "S");
+    assert_text(stage_read(&stage, 1, "job_state"), "R");
+    stage_play(&stage, 400);
+    assert_text(stage_read(&stage, 0, "job_state"), "R");
+}
+
 START_TEST(only_as_many_jobs_are_requeued_as_it_takes)
 {
     define_levels("requeue");
@@ -218,6 +245,8 @@ TCase *priority_tests(void)
     tcase_add_test(tests, past_a_soft_limit_jobs_get_only_what_is_left);
     tcase_add_test(tests, limits_count_cpus_and_distinct_nodes);
     tcase_add_test(tests, a_suspended_job_goes_on_with_all_its_time);
+    tcase_add_test(tests, a_suspended_job_is_planned_to_wait_for_its_last_borrower);
+    tcase_add_test(tests, a_preemptor_that_is_suspended_keeps_what_it_took);
     tcase_add_test(tests, only_as_many_jobs_are_requeued_as_it_takes);
     tcase_add_loop_test(tests, preemption_needs_both_flags_and_a_higher_priority, 0, 3);
     return tests;

@@ -62,6 +62,8 @@ int main(int argc, char **argv)
         say_error(error);
         return EXIT_FAILURE;
     }
+    if (!settings->len)
+        say_warning("%s has no settings, so these are Maui's defaults", arguments.operands[0]);
     plan_init(&plan, settings);
     parameters_begin(&plan);
     for (guint i = 0; i < settings->len; i++)
