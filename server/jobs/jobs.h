@@ -19,6 +19,10 @@ struct run {
     struct attrs result;        /* the first node's */
     struct attrs sister_result; /* of the first sister that ended by itself */
     double charged_cpus;        /* to its principals, for fair share */
+    /* As it would be if it waited. It holds for that moment and configuration. */
+    struct standing standing;
+    int64_t standing_ms;
+    uint64_t standing_epoch;
 
     /* If it is time-shared. See gang.h. */
     struct tenant *tenant;

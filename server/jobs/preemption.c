@@ -1,5 +1,6 @@
 #include "server/jobs/preemption.h"
 
+#include "server/jobs/orders.h"
 #include "server/jobs/ranking.h"
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
@@ -49,7 +50,9 @@ static bool may_be_preempted(const struct jobs *jobs, const struct job *job)
     if (!job->party->principals[PRINCIPAL_QOS]->preemptee || job->run->tenant
         || job->state == JOB_SUSPENDED)
         return false;
-    return jobs->config->policy.suspends ? !is_going(job) : job_is_rerunnable(job);
+    /* Only its first node can stop it for a rerun. */
+    return jobs->config->policy.suspends ? !is_going(job)
+                                         : job_is_rerunnable(job) && job_first_node(job)->peer;
 }
 
 /* A victim is ranked as if it waited, so that it cannot come back and pass its preemptor. */

@@ -84,12 +84,26 @@ static int64_t waited_s(const struct jobs *jobs, const struct job *job)
     return MAX(world_seconds(jobs->world) - job_queued_since(job), 0);
 }
 
+/* A pass asks about each running preemptee for each waiting preemptor. */
+static struct standing standing_of_running(struct jobs *jobs, const struct job *job)
+{
+    if (job->run->standing_ms != jobs->world->now_ms
+        || job->run->standing_epoch != jobs->config->epoch) {
+        struct demand demand = demand_read(&job->attributes);
+
+        job->run->standing = standing_of(jobs, job->party, &demand, waited_s(jobs, job));
+        job->run->standing_ms = jobs->world->now_ms;
+        job->run->standing_epoch = jobs->config->epoch;
+        request_free(demand.request);
+    }
+    return job->run->standing;
+}
+
 struct standing ranking_now(struct jobs *jobs, const struct job *job)
 {
-    struct demand demand = demand_read(&job->attributes);
-    g_autoptr(Request) request = demand.request;
-
-    return standing_of(jobs, job->party, &demand, waited_s(jobs, job));
+    return job_is_running(job)
+             ? standing_of_running(jobs, job)
+             : standing_of(jobs, job->party, &job->waiter.cohort->demand, waited_s(jobs, job));
 }
 
 bool ranking_review(struct jobs *jobs, bool reconfigured)

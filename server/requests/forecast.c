@@ -33,7 +33,7 @@ struct forecast {
     int64_t now_ms;
     GPtrArray *keys[LAST_COPIED_TABLE + 1];
     GPtrArray *values[LAST_COPIED_TABLE + 1];
-    GPtrArray *usable_nodes;
+    GPtrArray *live_nodes;
     GArray *claims;
     GArray *subjects;
     guint unsettled;
@@ -64,7 +64,7 @@ static void free_forecast(void *data)
         g_clear_pointer(&forecast->keys[table], g_ptr_array_unref);
         g_clear_pointer(&forecast->values[table], g_ptr_array_unref);
     }
-    g_ptr_array_unref(forecast->usable_nodes);
+    g_ptr_array_unref(forecast->live_nodes);
     g_array_unref(forecast->claims);
     g_array_unref(forecast->subjects);
     g_bytes_unref(forecast->submission);
@@ -177,8 +177,8 @@ static struct server *load_copy(const struct forecast *forecast)
 static void set_scene(const struct forecast *forecast, struct rehearsal *rehearsal,
                       struct jobs *jobs)
 {
-    for (guint i = 0; i < forecast->usable_nodes->len; i++) {
-        struct node *node = nodes_find(jobs->nodes, forecast->usable_nodes->pdata[i], NULL);
+    for (guint i = 0; i < forecast->live_nodes->len; i++) {
+        struct node *node = nodes_find(jobs->nodes, forecast->live_nodes->pdata[i], NULL);
 
         if (node)
             rehearsal_raise_node(rehearsal, node);
@@ -296,7 +296,7 @@ static struct forecast *forecast_new(struct server *server, GError **error)
     }
 
     struct forecast forecast = {&server->forecasts, .now_ms = world_seconds(&server->world) * 1000,
-                                .usable_nodes = g_ptr_array_new_with_free_func(g_free),
+                                .live_nodes = g_ptr_array_new_with_free_func(g_free),
                                 .claims = g_array_new(FALSE, FALSE, sizeof(struct claim_copy)),
                                 .subjects = g_array_new(FALSE, FALSE, sizeof(struct subject))};
 
@@ -304,6 +304,12 @@ static struct forecast *forecast_new(struct server *server, GError **error)
     g_array_set_clear_func(forecast.claims, clear_claim);
     g_array_set_clear_func(forecast.subjects, clear_subject);
     return g_memdup2(&forecast, sizeof forecast);
+}
+
+/* The copy knows which nodes are offline, but not which are unfit. */
+static bool is_live(const struct node *node)
+{
+    return node->hosts[VIEW_USABLE] || (node->peer && node_is_offline(node));
 }
 
 static void commission(struct call *call, struct forecast *forecast)
@@ -320,8 +326,8 @@ static void commission(struct call *call, struct forecast *forecast)
         forecast->values[table] = g_ptr_array_ref(read->values);
     }
     for (GTreeNode *at = g_tree_node_first(jobs->nodes->by_name); at; at = g_tree_node_next(at))
-        if (((const struct node *)g_tree_node_value(at))->hosts[VIEW_USABLE])
-            g_ptr_array_add(forecast->usable_nodes, g_strdup(g_tree_node_key(at)));
+        if (is_live(g_tree_node_value(at)))
+            g_ptr_array_add(forecast->live_nodes, g_strdup(g_tree_node_key(at)));
     for (guint i = 0; i < jobs->plan.claimants->len; i++) {
         struct claim_copy claim = plan_copy_claim(plan_claimant(jobs, i));
 

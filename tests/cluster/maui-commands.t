@@ -240,7 +240,14 @@ A forecast sees all jobs, however large their records are together.
   $ for i in $(seq 40); do last=$(qsub -F $wide -l procs=8,walltime=1:00:00 ok.sh); done
   $ steady showstart $last | grep start
   Earliest start in       1:16:00:00 on Day Mon DD hh:mm:ss
-  $ qdel $(qselect -s Q); finish $A
+  $ qdel $(qselect -s Q)
+
+Long forecasts whose callers have gone hold up no other.
+
+  $ sub B -t 0-999999 -l walltime=10 ok.sh; sub C -W depend=afteranyarray:$B ok.sh
+  $ for i in 1 2 3 4 5; do timeout 0.3 showstart $C > /dev/null; done; timeout 10 showstart $A | grep -c Earliest
+  2
+  $ qdel $C $B; finish $A
 
 Mistakes.
 

@@ -66,6 +66,14 @@ reservations; and a short job that fits into the delay is not displaced for noth
   $ finish $C; wait_state $A R; finish $A $B $D; val $A start_count
   2
 
+A job whose first node is down cannot be requeued, so an older one goes instead.
+
+  $ sub A -l nodes=n3:ppn=2+n4:ppn=2,qos=bottom block.sh; sub B -l nodes=n1:ppn=2+n2:ppn=2,qos=bottom block.sh
+  $ wait_started $A $B; crash n1; wait_for eval 'nattr n1 state | grep -q down'
+  $ sub C -l procs=2,qos=top block.sh; wait_started $C; state $A $B
+  Q R
+  $ revive; finish $C $A $B
+
 A QOS that does not exist is not passed over in silence.
 
   $ run qsub -l qos=tpo ok.sh
