@@ -64,13 +64,27 @@ bool job_is_stopped_by_rules(const struct wish *wish)
     return why != NULL;
 }
 
+/* If a requeued job started elsewhere meanwhile, it could take that preemptor over a limit. The
+ * preemptor's victims would then start again, and the two could displace others in turn for ever.
+ */
+static const struct job *awaited_preemptor(const struct jobs *jobs, const struct job *job)
+{
+    for (guint i = 0; jobs->principals.has_preemptor && i < jobs->plan.claimants->len; i++) {
+        const struct job *other = plan_claimant(jobs, i);
+
+        if (other->stay->is_being_cleared && waiter_precedes(&other->waiter, &job->waiter))
+            return attrs_get_number(&job->attributes, "start_count", 0) ? other : NULL;
+    }
+    return NULL;
+}
+
 const struct job *obstacle_claimant(const struct jobs *jobs, const struct job *job)
 {
     const struct principal *qos = job->party->principals[PRINCIPAL_QOS];
 
     return !jobs->config->policy.backfill || (qos && qos->no_backfill)
              ? plan_claimant_before(jobs, job)
-             : NULL;
+             : awaited_preemptor(jobs, job);
 }
 
 /* On an idle cluster, if need be; else on what is free. */
@@ -280,6 +294,8 @@ static char *behind_claim(const struct wish *wish)
     g_autofree char *date =
         plan_knows_time(wish->jobs, first->stay->start) ? format_date(first->stay->start) : NULL;
 
+    if (barrier && barrier == awaited_preemptor(wish->jobs, wish->job))
+        return g_strdup_printf("job %s comes first, and jobs are being requeued for it", id);
     if (barrier)
         return g_strdup_printf("job %s comes first, and %s", id,
                                wish->jobs->config->policy.backfill

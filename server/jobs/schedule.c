@@ -117,7 +117,13 @@ static enum offer_result start_or_claim(struct pass *pass, struct job *job, stru
     pass->started_preemptor |= made == ROOM_NOW && job_is_preemptor(job);
     if (made == ROOM_NOW)
         return start(jobs, job, &placement);
-    return job->stay ? renew_claim(jobs, job, &wish) : make_claim(jobs, job, &wish, made);
+
+    enum offer_result result =
+        job->stay ? renew_claim(jobs, job, &wish) : make_claim(jobs, job, &wish, made);
+
+    if (job->stay)
+        job->stay->is_being_cleared = made == ROOM_SOON;
+    return result;
 }
 
 /* Most jobs of a long queue are turned away here. */

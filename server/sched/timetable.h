@@ -39,7 +39,8 @@ struct stay {
     enum yield yield;
     struct amounts total;
     GPtrArray *visits;
-    bool is_posted; /* only then does it count */
+    bool is_posted;        /* only then does it count */
+    bool is_being_cleared; /* a claim for which jobs are being requeued */
 };
 
 /* A stay's part of one node. */

@@ -66,6 +66,13 @@ reservations; and a short job that fits into the delay is not displaced for noth
   $ finish $C; wait_state $A R; finish $A $B $D; val $A start_count
   2
 
+One that has gone waits for its preemptor, even if it would fit into the delay.
+
+  $ sub A -l procs=4,walltime=60,qos=bottom block.sh; sub B -l procs=4,walltime=1:00:00,qos=bottom slow.sh
+  $ wait_started $A $B; sub C -l procs=8,walltime=60,qos=top block.sh; wait_state $A Q; why $A | sed 's/\. It.*//'
+  Not Running: job C.HOST comes first, and jobs are being requeued for it
+  $ release $B; finish $C $A $B
+
 A job whose first node is down cannot be requeued, so an older one goes instead.
 
   $ sub A -l nodes=n3:ppn=2+n4:ppn=2,qos=bottom block.sh; sub B -l nodes=n1:ppn=2+n2:ppn=2,qos=bottom block.sh
