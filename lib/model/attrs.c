@@ -1,7 +1,6 @@
 #include "lib/model/attrs.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "lib/base/error.h"
@@ -106,10 +105,14 @@ void attrs_setf(struct attrs *list, const char *name, const char *format, ...)
 
 void attrs_set_number(struct attrs *list, const char *name, int64_t value)
 {
-    char text[sizeof "-9223372036854775808"];
+    char text[sizeof "-9223372036854775808"] = "";
+    char *first = text + sizeof text - 1;
 
-    snprintf(text, sizeof text, "%" PRId64, value);
-    attrs_set(list, name, text);
+    for (int64_t rest = value; rest || !*first; rest /= 10)
+        *--first = (char)('0' + ABS(rest % 10));
+    if (value < 0)
+        *--first = '-';
+    attrs_set(list, name, first);
 }
 
 void attrs_append(struct attrs *list, const char *name, const char *value)

@@ -72,21 +72,17 @@ static GBytes *encode_environment(const struct config *config, const struct attr
     return codec_encode(CODEC(attrs), &environment);
 }
 
-/* `queue` is the one that it was submitted to, and `indices` is NULL unless it is an array. */
-static struct job *enrol(struct jobs *jobs, const struct queue *queue,
-                         const struct submit_args *submission, struct entrant *entrant,
-                         GArray *indices)
+/* What only its nodes will need. */
+static void pack_for_nodes(struct jobs *jobs, const struct queue *queue, const char *id,
+                           const struct submit_args *submission, struct entrant *entrant)
 {
     struct batch *batch = jobs->world->batch;
-    struct job_key key = {config_take_job_number(jobs->config)};
-    g_autofree char *id = job_id_format(key, indices, jobs->config->server_name);
     const char *work_folder = attrs_get(&submission->environment, "PBS_O_WORKDIR");
     struct attrs *attributes = &entrant->attributes;
     struct attrs *notes = &entrant->notes;
 
     attrs_set(attributes, "init_work_dir",
               work_folder && strlen(work_folder) < PATH_MAX ? work_folder : NULL);
-    attrs_set_number(attributes, "ctime", world_seconds(jobs->world));
     wishes_complete_paths(attributes, id);
     attrs_take(notes, NOTE_SCRIPT,
                batch_use_blob(batch, g_bytes_new(submission->script.script_val,
@@ -95,6 +91,21 @@ static struct job *enrol(struct jobs *jobs, const struct queue *queue,
                batch_use_blob(batch, encode_environment(jobs->config, &submission->environment,
                                                         queue->name, attributes)));
     attrs_set_number(notes, NOTE_ENVIRONMENT_SIZE, (int64_t)submission->environment.size);
+}
+
+/* `queue` is the one that it was submitted to, and `indices` is NULL unless it is an array. */
+static struct job *enrol(struct jobs *jobs, const struct queue *queue,
+                         const struct submit_args *submission, struct entrant *entrant,
+                         GArray *indices)
+{
+    struct job_key key = {config_take_job_number(jobs->config)};
+    g_autofree char *id = job_id_format(key, indices, jobs->config->server_name);
+    struct attrs *attributes = &entrant->attributes;
+    struct attrs *notes = &entrant->notes;
+
+    attrs_set_number(attributes, "ctime", world_seconds(jobs->world));
+    if (!jobs->rehearsed)
+        pack_for_nodes(jobs, queue, id, submission, entrant);
     if (indices)
         attrs_set_number(notes, NOTE_TASKS, entrant->count);
 

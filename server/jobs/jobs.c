@@ -7,8 +7,6 @@
 
 #define LONGEST_EVENTS 2048
 
-static const char *const blobs[] = {NOTE_SCRIPT, NOTE_ENVIRONMENT};
-
 void job_prepare_run(struct job *job)
 {
     job->shares = g_ptr_array_new();
@@ -141,12 +139,20 @@ struct job *jobs_add(struct jobs *jobs, struct job_key key, struct attrs *attrib
     return job;
 }
 
+/* A job that was submitted in a rehearsal has none. */
+static void count_blobs(struct jobs *jobs, const struct attrs *notes, enum write_kind kind)
+{
+    static const char *const blobs[] = {NOTE_SCRIPT, NOTE_ENVIRONMENT};
+
+    for (size_t i = 0; !jobs->rehearsed && i < G_N_ELEMENTS(blobs); i++)
+        batch_write(jobs->world->batch,
+                    (struct write){kind, TABLE_BLOBS, key_from_text(attrs_get(notes, blobs[i]))});
+}
+
 struct job *jobs_add_copy(struct jobs *jobs, struct job_key key, struct attrs *attributes,
                           struct attrs *notes)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(blobs); i++)
-        batch_write(jobs->world->batch, (struct write){WRITE_USE_BLOB, TABLE_BLOBS,
-                                                       key_from_text(attrs_get(notes, blobs[i]))});
+    count_blobs(jobs, notes, WRITE_USE_BLOB);
     return jobs_add(jobs, key, attributes, notes);
 }
 
@@ -174,10 +180,7 @@ static void drop(struct jobs *jobs, struct job *job)
 {
     uint64_t number = job->key.number;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(blobs); i++)
-        batch_write(jobs->world->batch,
-                    (struct write){WRITE_RELEASE_BLOB, TABLE_BLOBS,
-                                   key_from_text(attrs_get(&job->notes, blobs[i]))});
+    count_blobs(jobs, &job->notes, WRITE_RELEASE_BLOB);
     g_tree_remove(jobs->in_order, &job->place);
     if (!jobs_next_of(jobs, (struct job_key){number}))
         g_hash_table_remove(jobs->ranks, &number);

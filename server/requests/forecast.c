@@ -140,6 +140,8 @@ static void on_start(void *context, const struct job *job)
         subject->key = job->key;
         subject->is_array = false;
         take_start(subject, &job->attributes, attrs_get_number(&job->attributes, "start_time", 0));
+        if (job->state == JOB_SUSPENDED)
+            attrs_set(&subject->answer, FORECAST_END, NULL);
         if (!job_walltime_s(&job->attributes))
             settle(forecast, subject);
     }
