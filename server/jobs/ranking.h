@@ -12,7 +12,7 @@ struct demand demand_read(const struct attrs *job);
 int64_t job_queued_since(const struct job *job);
 
 /* For waitlist_new(). */
-struct standing ranking_appraise(void *jobs, struct waiter *waiter);
+struct standing ranking_appraise(void *context, struct waiter *waiter);
 /* What the standing of a queued or running job would be now, if it waited. */
 struct standing ranking_now(struct jobs *jobs, const struct job *job);
 /* Puts the waitlist in order, if the policy has changed or the order may have. Says if it did. */

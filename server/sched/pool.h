@@ -56,7 +56,7 @@ const struct amounts *pool_room(const struct pool *pool);
  * order of their names. */
 GPtrArray *pool_find(const struct pool *pool, char *const *labels, const struct amounts *need,
                      enum pool_order order, int64_t limit);
-GPtrArray *pool_search(const struct pool *pool, struct pool_search search);
+GPtrArray *pool_search(const struct pool *pool, struct pool_search for_what);
 /* The room as a lens, which may be NULL, shows it. */
 struct amounts lens_room(const struct lens *lens, void *owner, struct amounts room);
 /* Whether a host with these labels meets one that is asked for. */
