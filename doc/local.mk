@@ -1,15 +1,15 @@
 dist_man_MANS = \
 	doc/man/checkjob.1 doc/man/checknode.1 doc/man/diagnose.1 doc/man/momctl.1 \
 	doc/man/pbs-config.1 doc/man/pbs.7 doc/man/pbs_from_maui.1 doc/man/pbs_gang.8 \
-	doc/man/pbs_local.1 doc/man/pbs_mom.8 doc/man/pbs_server.8 doc/man/pbs_sim.1 \
-	doc/man/pbs_tmrsh.1 doc/man/pbsdsh.1 doc/man/pbsnodes.1 doc/man/qalter.1 doc/man/qdel.1 \
-	doc/man/qdisable.1 doc/man/qenable.1 doc/man/qhist.1 doc/man/qhold.1 doc/man/qmgr.1 \
-	doc/man/qmove.1 doc/man/qmsg.1 doc/man/qorder.1 doc/man/qpeek.1 doc/man/qrerun.1 \
-	doc/man/qrls.1 doc/man/qrun.1 doc/man/qselect.1 doc/man/qsig.1 doc/man/qstart.1 \
-	doc/man/qstat.1 doc/man/qstop.1 doc/man/qsub.1 doc/man/qterm.1 doc/man/qwait.1 \
-	doc/man/releasehold.1 doc/man/releaseres.1 doc/man/setres.1 doc/man/setspri.1 \
-	doc/man/showbf.1 doc/man/showq.1 doc/man/showres.1 doc/man/showstart.1 doc/man/tm.3 \
-	doc/man/tracejob.1
+	doc/man/pbs_ifl.3 doc/man/pbs_local.1 doc/man/pbs_log.3 doc/man/pbs_mom.8 \
+	doc/man/pbs_server.8 doc/man/pbs_sim.1 doc/man/pbs_tmrsh.1 doc/man/pbsdsh.1 \
+	doc/man/pbsnodes.1 doc/man/qalter.1 doc/man/qdel.1 doc/man/qdisable.1 doc/man/qenable.1 \
+	doc/man/qhist.1 doc/man/qhold.1 doc/man/qmgr.1 doc/man/qmove.1 doc/man/qmsg.1 \
+	doc/man/qorder.1 doc/man/qpeek.1 doc/man/qrerun.1 doc/man/qrls.1 doc/man/qrun.1 \
+	doc/man/qselect.1 doc/man/qsig.1 doc/man/qstart.1 doc/man/qstat.1 doc/man/qstop.1 \
+	doc/man/qsub.1 doc/man/qterm.1 doc/man/qwait.1 doc/man/releasehold.1 doc/man/releaseres.1 \
+	doc/man/rm.3 doc/man/setres.1 doc/man/setspri.1 doc/man/showbf.1 doc/man/showq.1 \
+	doc/man/showres.1 doc/man/showstart.1 doc/man/tm.3 doc/man/tracejob.1
 
 # These pages are made from the attribute tables.
 nodist_man_MANS = \

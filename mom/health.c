@@ -47,7 +47,7 @@ static void conclude(struct health *health, char *complaint)
     bool changed = !health->known || !text_equal(complaint, health->complaint);
 
     if (!text_equal(complaint, health->complaint))
-        log_event("the health check %s%s", complaint ? "says: " : "passes again", complaint ?: "");
+        log_line("the health check %s%s", complaint ? "says: " : "passes again", complaint ?: "");
     g_free(health->complaint);
     health->complaint = complaint;
     health->known = true;

@@ -139,12 +139,11 @@ static bool serve(struct mom *mom, GError **error)
     if (has_log)
         warnings_log(mom->config->warnings);
     runs_adopt(runs);
-    log_event("version " PACKAGE_VERSION
-              " is node %s, confines by %s, and has %u runs in its spool",
-              mom->node, attrs_get(&runs->settings, SETTING_CONFINEMENT),
-              g_hash_table_size(runs->by_name));
+    log_line("version " PACKAGE_VERSION " is node %s, confines by %s, and has %u runs in its spool",
+             mom->node, attrs_get(&runs->settings, SETTING_CONFINEMENT),
+             g_hash_table_size(runs->by_name));
     event_base_dispatch(loop);
-    log_event("stopped; running jobs go on");
+    log_line("stopped; running jobs go on");
     if (uplink_is_dialling(uplink))
         _exit(EXIT_SUCCESS);
     return true;

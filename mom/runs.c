@@ -208,7 +208,7 @@ void runs_start(struct runs *runs, const struct start_order *order)
     if (g_hash_table_contains(runs->by_name, name))
         return;
     if (!job_id_is_valid(order->run.job_id) || strchr(name, '/')) {
-        log_event("an order for '%s' is refused: that is not a job id", order->run.job_id);
+        log_line("an order for '%s' is refused: that is not a job id", order->run.job_id);
         return;
     }
 
@@ -252,7 +252,7 @@ void runs_forget(struct runs *runs, const char *name)
         return;
     if ((unlinkat(runs->spool, order, 0) < 0 && errno != ENOENT)
         || !remove_tree_at(runs->spool, name))
-        log_event("cannot remove %s/%s: %s", runs->spool_path, name, g_strerror(errno));
+        log_line("cannot remove %s/%s: %s", runs->spool_path, name, g_strerror(errno));
     /* A later run of the job may have taken that name over. */
     if (fstatat(runs->spool, link, &status, 0) == 0 && status.st_nlink == 1)
         unlinkat(runs->spool, link, 0);

@@ -56,7 +56,7 @@ struct uplink {
 static void hang_up(struct uplink *uplink, const char *trouble)
 {
     if (!text_equal(trouble, uplink->last_trouble))
-        log_event("no link to server %s, and trying again: %s", uplink->server->text, trouble);
+        log_line("no link to server %s, and trying again: %s", uplink->server->text, trouble);
     g_free(uplink->last_trouble);
     uplink->last_trouble = g_strdup(trouble);
     uplink->registered = false;
@@ -197,7 +197,7 @@ static bool take_terms(struct uplink *uplink, const struct frame *frame, GError 
     timer_start(uplink->report, terms.report_interval_ms);
     link_set_patience(uplink->link, (int64_t)terms.report_interval_ms + REPLY_PATIENCE_MS);
     if (frame->id == ID_REGISTER) {
-        log_event("registered as %s with server %s", uplink->node, uplink->server->text);
+        log_line("registered as %s with server %s", uplink->node, uplink->server->text);
         g_clear_pointer(&uplink->last_trouble, g_free);
         uplink->registered = true;
         uplink->backoff_ms = FIRST_BACKOFF_MS;

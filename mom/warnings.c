@@ -20,5 +20,5 @@ void warnings_add(Warnings *warnings, const char *format, ...)
 void warnings_log(const Warnings *warnings)
 {
     for (guint i = 0; i < warnings->len; i++)
-        log_event("warning: %s", (const char *)warnings->pdata[i]);
+        log_line("warning: %s", (const char *)warnings->pdata[i]);
 }

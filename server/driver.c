@@ -121,11 +121,13 @@ static void deliver_message(struct driver *driver, struct outgoing *message)
 static void deliver(struct driver *driver, struct batch *batch)
 {
     for (guint i = 0; i < batch->log->len; i++)
-        log_event("%s", (const char *)batch->log->pdata[i]);
+        log_line("%s", (const char *)batch->log->pdata[i]);
     for (guint i = 0; i < batch->messages->len; i++)
         deliver_message(driver, &g_array_index(batch->messages, struct outgoing, i));
     for (guint i = 0; i < batch->mails->len; i++)
         post_send(driver->post, &g_array_index(batch->mails, struct mail, i));
+    if (batch->summons.cause)
+        bell_ring(driver->bell, &batch->summons);
     batch_run_sequels(batch);
     driver->stopping |= batch->is_last;
     batch_free(batch);
@@ -244,6 +246,7 @@ struct driver *driver_new(struct server *server, struct store *store, const char
     driver->errand_thread = workers_new(driver->loop, 1);
     driver->errands = g_ptr_array_new();
     driver->post = post_new(driver->loop);
+    driver->bell = bell_new(driver->loop);
     driver->ledger = ledger_new(accounting);
     store_load(store, TABLE_ACCOUNTING, ledger_recover, driver->ledger, NULL);
     ledger_append(driver->ledger, NULL);
@@ -281,6 +284,7 @@ void driver_free(struct driver *driver)
     abandon_errands(driver, EVERY_PEER);
     workers_free(driver->errand_thread);
     post_free(driver->post);
+    bell_free(driver->bell);
     ledger_free(driver->ledger);
     peers_free(driver->peers);
     g_ptr_array_unref(driver->errands);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "server/net/peers.h"
+#include "server/report/bell.h"
 #include "server/report/ledger.h"
 #include "server/report/post.h"
 #include "server/requests/server.h"
@@ -24,6 +25,7 @@ struct driver {
     int64_t ledger_keep_days;
     GPtrArray *accounts_synced;
     struct post *post;
+    struct bell *bell;
     struct event *wake_up;
     struct event *stop_signals[2];
     struct batch *committing;

@@ -22,30 +22,31 @@ server_libserver_a_SOURCES = \
 	server/jobs/by_hand.h server/jobs/census.c server/jobs/census.h server/jobs/defaults.c \
 	server/jobs/demands.c server/jobs/demands.h server/jobs/depends.c server/jobs/depends.h \
 	server/jobs/describe.c server/jobs/describe.h server/jobs/entry.c server/jobs/entry.h \
-	server/jobs/gang.c server/jobs/gang.h server/jobs/grants.c server/jobs/grants.h \
-	server/jobs/jobs.c server/jobs/jobs.h server/jobs/limits.c server/jobs/limits.h \
-	server/jobs/moves.c server/jobs/moves.h server/jobs/notices.c server/jobs/notices.h \
-	server/jobs/obstacles.c server/jobs/obstacles.h server/jobs/orders.c server/jobs/orders.h \
-	server/jobs/outcomes.h server/jobs/placement.c server/jobs/placement.h server/jobs/plan.c \
-	server/jobs/plan.h server/jobs/preemption.c server/jobs/preemption.h \
-	server/jobs/principals.c server/jobs/principals.h server/jobs/quotas.c server/jobs/quotas.h \
-	server/jobs/ranking.c server/jobs/ranking.h server/jobs/rehearsal.c server/jobs/rehearsal.h \
-	server/jobs/reports.c server/jobs/reports.h server/jobs/reservations.c \
-	server/jobs/reservations.h server/jobs/routing.c server/jobs/routing.h server/jobs/runs.c \
-	server/jobs/runs.h server/jobs/schedule.c server/jobs/schedule.h server/jobs/setbacks.c \
-	server/jobs/setbacks.h server/jobs/settle.c server/jobs/settle.h server/jobs/states.c \
-	server/jobs/states.h server/jobs/wishes.c server/jobs/wishes.h server/requests/agent.c \
-	server/requests/call.h server/requests/dispatch.c server/requests/forecast.c \
-	server/requests/history.c server/requests/history.h server/requests/job_control.c \
-	server/requests/job_status.c server/requests/manage.c server/requests/openings.c \
-	server/requests/page.h server/requests/query.c server/requests/query.h \
-	server/requests/relay.c server/requests/relay.h server/requests/run_control.c \
-	server/requests/server.c server/requests/server.h server/requests/shutdown.c \
-	server/requests/status.c server/requests/targets.c server/requests/targets.h \
-	server/requests/tokens.c server/requests/tokens.h server/requests/wait.c \
-	server/requests/wait.h server/store/reserve.c server/store/reserve.h server/store/store.c \
-	server/store/store.h server/store/writes.c server/store/writes.h server/report/ledger.c \
-	server/report/ledger.h server/report/post.c server/report/post.h
+	server/jobs/external.c server/jobs/external.h server/jobs/gang.c server/jobs/gang.h \
+	server/jobs/grants.c server/jobs/grants.h server/jobs/jobs.c server/jobs/jobs.h \
+	server/jobs/limits.c server/jobs/limits.h server/jobs/moves.c server/jobs/moves.h \
+	server/jobs/notices.c server/jobs/notices.h server/jobs/obstacles.c server/jobs/obstacles.h \
+	server/jobs/orders.c server/jobs/orders.h server/jobs/outcomes.h server/jobs/placement.c \
+	server/jobs/placement.h server/jobs/plan.c server/jobs/plan.h server/jobs/preemption.c \
+	server/jobs/preemption.h server/jobs/principals.c server/jobs/principals.h \
+	server/jobs/quotas.c server/jobs/quotas.h server/jobs/ranking.c server/jobs/ranking.h \
+	server/jobs/rehearsal.c server/jobs/rehearsal.h server/jobs/reports.c server/jobs/reports.h \
+	server/jobs/reservations.c server/jobs/reservations.h server/jobs/routing.c \
+	server/jobs/routing.h server/jobs/runs.c server/jobs/runs.h server/jobs/schedule.c \
+	server/jobs/schedule.h server/jobs/setbacks.c server/jobs/setbacks.h server/jobs/settle.c \
+	server/jobs/settle.h server/jobs/states.c server/jobs/states.h server/jobs/wishes.c \
+	server/jobs/wishes.h server/requests/agent.c server/requests/call.h \
+	server/requests/dispatch.c server/requests/forecast.c server/requests/history.c \
+	server/requests/history.h server/requests/job_control.c server/requests/job_status.c \
+	server/requests/manage.c server/requests/openings.c server/requests/page.h \
+	server/requests/query.c server/requests/query.h server/requests/relay.c \
+	server/requests/relay.h server/requests/run_control.c server/requests/server.c \
+	server/requests/server.h server/requests/shutdown.c server/requests/status.c \
+	server/requests/targets.c server/requests/targets.h server/requests/tokens.c \
+	server/requests/tokens.h server/requests/wait.c server/requests/wait.h \
+	server/store/reserve.c server/store/reserve.h server/store/store.c server/store/store.h \
+	server/store/writes.c server/store/writes.h server/report/bell.c server/report/bell.h \
+	server/report/ledger.c server/report/ledger.h server/report/post.c server/report/post.h
 nodist_server_libserver_a_SOURCES = server/world/record_xdr.c
 BUILT_SOURCES += server/world/record.h server/world/record_xdr.c
 EXTRA_DIST += server/world/record.x

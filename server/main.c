@@ -76,7 +76,7 @@ static void restart(const struct options *options, const GError *cause)
     log_failure(cause, "restarting from the store");
     g_usleep(G_USEC_PER_SEC);
     execv(self, (char **)argv);
-    log_event("cannot run %s: %s", self, g_strerror(errno));
+    log_line("cannot run %s: %s", self, g_strerror(errno));
     _exit(EXIT_FAILURE);
 }
 
@@ -101,11 +101,11 @@ static bool serve(const struct options *options, struct daemon *daemon, const ch
         say_warning("the old store is kept as %s", old_store);
     daemon_raise_file_limit();
     daemon_ready(daemon);
-    log_event("version " PACKAGE_VERSION " is serving %s as %s, with %d jobs", options->home,
-              server->config.server_name, g_tree_nnodes(server->jobs.in_order));
+    log_line("version " PACKAGE_VERSION " is serving %s as %s, with %d jobs", options->home,
+             server->config.server_name, g_tree_nnodes(server->jobs.in_order));
     if (!driver_run(driver, &failure))
         restart(options, failure);
-    log_event("stopped");
+    log_line("stopped");
     return true;
 }
 

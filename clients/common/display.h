@@ -1,12 +1,8 @@
 /* Showing an object's attributes in full: as lines, and as XML. */
 #pragma once
 
+#include "lib/client/values.h"
 #include "lib/wire/message.h"
-
-/* The attributes with each environment as one value, NAME=VALUE,NAME=VALUE. For people, times
- * become dates and all text is made printable. */
-struct attrs display_values(const struct attribute_table *table, const struct attrs *attributes,
-                            bool for_people);
 
 /* Prints <TAG><NAME_TAG>name</NAME_TAG>...</TAG> on one line. A.B is nested as <A><B>. Whatever
  * the values hold, the result is well formed. */

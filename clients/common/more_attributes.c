@@ -4,15 +4,13 @@
 
 #include "lib/base/error.h"
 #include "lib/base/pasted.h"
-#include "lib/base/say.h"
-#include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "lib/model/attribute.h"
 #include "lib/model/depend.h"
+#include "lib/model/extensions.h"
 #include "lib/model/staging.h"
 
 #define LONGEST_UMASK 4
-#define ONLY_RECORDED " has no effect: it is recorded, but Capstan does not act on it"
 
 typedef bool attribute_reader(struct attrs *attributes, const char *name, const char *value,
                               GError **error);
@@ -52,40 +50,11 @@ static bool read_files(struct attrs *attributes, const char *name, const char *v
     return explain(error, "%s", fault);
 }
 
-/* FLAGS:NAME:NAME..., of which only ADVRES acts, and takes the next as its value. */
-static void read_extension_flags(struct attrs *attributes, const char *list)
-{
-    g_auto(GStrv) flags = g_strsplit_set(list, ":,=", -1);
-
-    for (char **flag = flags; *flag; flag++)
-        if (g_ascii_strcasecmp(*flag, "advres") == 0 && flag[1])
-            attrs_set_member(attributes, "Resource_List", "advres", *++flag);
-        else
-            say_warning("-W x=FLAGS:%s" ONLY_RECORDED, *flag);
-}
-
-static void read_extension(struct attrs *attributes, const char *extension)
-{
-    g_auto(GStrv) pair = g_strsplit_set(extension, ":=", 2);
-    g_autofree char *resource = g_ascii_strdown(pair[0], -1);
-
-    if (pair[1] && list_contains("naccesspolicy,hostlist,qos,advres", resource))
-        attrs_set_member(attributes, "Resource_List", resource, g_strdelimit(pair[1], ",:", '+'));
-    else if (pair[1] && *pair[1] && text_equal(resource, "flags"))
-        read_extension_flags(attributes, pair[1]);
-    else
-        say_warning("-W x=%s" ONLY_RECORDED, extension);
-}
-
-/* Maui and Moab take some resources as x=NAME:VALUE;NAME:VALUE too. */
+/* Only the server knows whether there is a scheduler that acts on the rest. */
 static bool read_extensions(struct attrs *attributes, const char *name, const char *value,
                             GError **error)
 {
-    g_auto(GStrv) extensions = g_strsplit(value, ";", -1);
-
-    for (char **extension = extensions; *extension; extension++)
-        if (*g_strstrip(*extension))
-            read_extension(attributes, *extension);
+    g_strfreev(extensions_read(value, attributes));
     return add_to(attributes, name, ";", value);
 }
 

@@ -7,6 +7,7 @@
 #include "lib/base/error.h"
 #include "lib/base/say.h"
 #include "lib/base/units.h"
+#include "lib/client/conditions.h"
 #include "lib/wire/details.h"
 
 static const struct program program = {
@@ -46,17 +47,6 @@ static enum comparison take_operator(const char **text)
     return COMPARE_EQ;
 }
 
-static bool add(GArray *conditions, const char *name, enum comparison test, const char *value)
-{
-    g_auto(Field) field = {0};
-    struct condition condition = {g_strdup(name), test, g_strdup(value)};
-    g_autofree char *checked =
-        field_find(&job_attributes, name, &field, NULL) ? field_parse(&field, value, NULL) : NULL;
-
-    g_array_append_val(conditions, condition);
-    return checked || test == COMPARE_IN;
-}
-
 static bool add_resources(GArray *conditions, const char *list)
 {
     g_auto(GStrv) items = g_strsplit(list, ",", -1);
@@ -66,20 +56,10 @@ static bool add_resources(GArray *conditions, const char *list)
         g_autofree char *name = g_strdup_printf("Resource_List.%.*s", (int)(rest - *item), *item);
         enum comparison test = take_operator(&rest);
 
-        if (!add(conditions, name, test, rest))
+        if (!conditions_add(conditions, name, test, rest))
             return false;
     }
     return true;
-}
-
-static bool add_states(GArray *conditions, const char *letters)
-{
-    g_autoptr(GString) list = g_string_new(NULL);
-
-    for (const char *letter = letters; *letter; letter++)
-        g_string_append_printf(list, "%c,", *letter);
-    return *letters && !letters[strspn(letters, "QHWRECTS")]
-        && add(conditions, "job_state", COMPARE_IN, list->str);
 }
 
 static bool add_flag(GArray *conditions, int key, const char *value)
@@ -91,32 +71,27 @@ static bool add_flag(GArray *conditions, int key, const char *value)
     switch (key) {
     case 'a':
         return parse_date(value, time(NULL), &when)
-            && add(conditions, "Execution_Time", test,
-                   text = g_strdup_printf("%" G_GINT64_FORMAT, when));
+            && conditions_add(conditions, "Execution_Time", test,
+                              text = g_strdup_printf("%" G_GINT64_FORMAT, when));
     case 'A':
-        return add(conditions, "Account_Name", test, value);
+        return conditions_add(conditions, "Account_Name", test, value);
     case 'h':
-        return add(conditions, "Hold_Types", test, value);
+        return conditions_add(conditions, "Hold_Types", test, value);
     case 'l':
         return add_resources(conditions, value);
     case 'N':
-        return add(conditions, "Job_Name", test, value);
+        return conditions_add(conditions, "Job_Name", test, value);
     case 'p':
-        return add(conditions, "Priority", test, value);
+        return conditions_add(conditions, "Priority", test, value);
     case 'r':
-        return add(conditions, "Rerunable", test, value);
+        return conditions_add(conditions, "Rerunable", test, value);
     case 's':
-        return add_states(conditions, value);
+        return conditions_add_states(conditions, value);
     case 'u':
-        return add(conditions, strchr(value, '@') ? "Job_Owner" : "euser", COMPARE_IN, value);
+        return conditions_add_users(conditions, value);
     default:
         return true;
     }
-}
-
-static void clear_condition(void *data)
-{
-    codec_clear(CODEC(condition), data);
 }
 
 static void print_id(const struct object_status *job, void *unused)
@@ -127,14 +102,13 @@ static void print_id(const struct object_status *job, void *unused)
 int main(int argc, char **argv)
 {
     g_auto(Arguments) arguments = cli_start(&program, argv);
-    g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(struct condition));
+    g_autoptr(GArray) conditions = conditions_new();
     g_auto(Servers) servers = {0};
     g_autoptr(GError) error = NULL;
     g_autofree char *queue = NULL;
     g_auto(Attrs) options = {0};
 
     attrs_set(&options, OPTION_TASKS, arguments_have(&arguments, 'J') ? NULL : "True");
-    g_array_set_clear_func(conditions, clear_condition);
     if (arguments.operand_count)
         cli_misuse(&program, "unexpected argument '%s'", arguments.operands[0]);
     for (guint i = 0; i < arguments.flags->len; i++) {

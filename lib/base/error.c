@@ -3,7 +3,7 @@
 #include <errno.h>
 
 static const struct {
-    enum pbs_error code;
+    int code;
     const char *text;
 } messages[] = {
     {PBSE_UNKJOBID, "Unknown Job Id Error"},
@@ -43,6 +43,10 @@ static const struct {
      "Job rejected by all possible destinations (check syntax, queue resources, ...)"},
     {PBSE_BADDEPEND, "Invalid Job Dependency"},
     {PBSE_BAD_ARRAY_REQ, "Bad Job Array Request"},
+    {PBSE_BADSCRIPT, "(qsub) cannot access script file"},
+    {PBSE_NOCONNECTS, "No free connections"},
+    {PBSE_RMUNKNOWN, "resource unknown"},
+    {PBSE_RMBADPARAM, "parameter could not be used"},
     {PBSE_NOJOBARRAYS, "Queue does not allow job arrays"},
 };
 
@@ -68,12 +72,12 @@ static void pbs_error_private_clear(PbsErrorPrivate *private)
 GQuark pbs_error_quark(void);
 G_DEFINE_EXTENDED_ERROR(PbsError, pbs_error)
 
-static const char *standard_message(enum pbs_error code)
+const char *error_standard_message(int code)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(messages); i++)
         if (messages[i].code == code)
             return messages[i].text;
-    g_assert_not_reached();
+    return NULL;
 }
 
 void error_set(GError **error, int code, const char *format, ...)
@@ -92,11 +96,13 @@ void error_set_errno(GError **error, const char *format, ...)
     errno = cause;
 }
 
-void error_refuse(GError **error, enum pbs_error code, const char *hint, ...)
+void error_refuse(GError **error, int code, const char *hint, ...)
 {
     g_autofree char *text = FORMAT_ARGUMENTS(hint);
+    const char *message = error_standard_message(code);
 
-    error_set(error, (int)code, "%s", standard_message(code));
+    g_assert(message);
+    error_set(error, code, "%s", message);
     error_set_hint(error, "%s", text);
 }
 

@@ -5,46 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* The numbers are TORQUE's. Commands exit with them modulo 256, so they are interface. */
-enum pbs_error {
-    PBSE_UNKJOBID = 15001,
-    PBSE_NOATTR = 15002,
-    PBSE_ATTRRO = 15003,
-    PBSE_IVALREQ = 15004,
-    PBSE_UNKREQ = 15005,
-    PBSE_PERM = 15007,
-    PBSE_BADHOST = 15010,
-    PBSE_SYSTEM = 15012,
-    PBSE_UNKSIG = 15015,
-    PBSE_BADATVAL = 15016,
-    PBSE_MODATRRUN = 15017,
-    PBSE_BADSTATE = 15018,
-    PBSE_UNKQUE = 15020,
-    PBSE_BADCRED = 15021,
-    PBSE_QUNOENB = 15023,
-    PBSE_QACESS = 15024,
-    PBSE_BADUSER = 15025,
-    PBSE_QUEEXIST = 15027,
-    PBSE_QUEBUSY = 15029,
-    PBSE_NOSUP = 15031,
-    PBSE_QUENOEN = 15032,
-    PBSE_PROTOCOL = 15033,
-    PBSE_NOSERVER = 15036,
-    PBSE_UNKRESC = 15037,
-    PBSE_EXCQRESC = 15038,
-    PBSE_QUENODFLT = 15039,
-    PBSE_NORERUN = 15040,
-    PBSE_ROUTEREJ = 15041,
-    PBSE_RESCUNAV = 15046,
-    PBSE_BADGRP = 15047,
-    PBSE_MAXQUED = 15048,
-    PBSE_BADDEPEND = 15056,
-    PBSE_UNKNODE = 15064,
-    PBSE_NODEEXIST = 15068,
-    PBSE_MAXUSERQUED = 15076,
-    PBSE_BAD_ARRAY_REQ = 15083,
-    PBSE_NOJOBARRAYS = 15089,
-};
+#include "lib/base/pbs_error.h"
 
 /* These five evaluate to false, so that a function can `return fail(...)`. */
 
@@ -59,6 +20,8 @@ enum pbs_error {
 /* Gives an error that is set its hint: explain(error, hint_format, ...). */
 #define explain(...) (error_set_hint(__VA_ARGS__), error_false())
 
+/* TORQUE's message for a code that Capstan gives, else NULL. */
+const char *error_standard_message(int code);
 /* The error's hint, or NULL. */
 const char *error_hint(const GError *error);
 /* The message and the hint on one line, for a log or a job's comment. */
@@ -66,7 +29,7 @@ char *error_describe(const GError *error);
 
 void error_set(GError **error, int code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void error_set_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void error_refuse(GError **error, enum pbs_error code, const char *hint, ...) G_GNUC_PRINTF(3, 4);
+void error_refuse(GError **error, int code, const char *hint, ...) G_GNUC_PRINTF(3, 4);
 void error_append(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void error_set_hint(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -6,7 +6,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 
-void log_event(const char *format, ...)
+void log_line(const char *format, ...)
 {
     g_autofree char *text = FORMAT_ARGUMENTS(format);
     g_autofree char *line = text_printable(text);
@@ -24,5 +24,5 @@ void log_failure(const GError *error, const char *format, ...)
     g_autofree char *doing = FORMAT_ARGUMENTS(format);
     g_autofree char *cause = error_describe(error);
 
-    log_event("%s: %s", doing, cause);
+    log_line("%s: %s", doing, cause);
 }

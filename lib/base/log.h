@@ -3,6 +3,6 @@
 
 #include <glib.h>
 
-void log_event(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void log_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Logs what was being done, then the error and its hint. */
 void log_failure(const GError *error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,7 +1,6 @@
 #include "lib/client/session.h"
 
 #include <errno.h>
-#include <netdb.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -16,14 +15,6 @@
 #define CONNECT_PATIENCE_S 10
 #define HANDSHAKE_PATIENCE_S 20
 
-static void set_patience(int socket, int seconds)
-{
-    struct timeval patience = {.tv_sec = seconds};
-
-    setsockopt(socket, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-}
-
 static int dial_socket(const char *path, GError **error)
 {
     int peer = unix_connect(path);
@@ -33,39 +24,13 @@ static int dial_socket(const char *path, GError **error)
     return peer;
 }
 
-static int dial_one(const struct addrinfo *place)
-{
-    g_auto(Fd) peer = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-
-    if (peer < 0)
-        return -1;
-    set_patience(peer, CONNECT_PATIENCE_S);
-    tcp_tune(peer);
-    return connect(peer, place->ai_addr, place->ai_addrlen) == 0 ? fd_steal(&peer) : -1;
-}
-
 static int dial_host(const char *text, GError **error)
 {
     g_autofree char *host = NULL;
     g_autofree char *port = NULL;
-    struct addrinfo *places;
-    int peer = -1;
 
-    if (!tcp_split(text, &host, &port, error))
-        return -1;
-
-    int code = getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &places);
-
-    if (code != 0) {
-        fail(error, PBSE_NOSERVER, "%s", gai_strerror(code));
-        return -1;
-    }
-    for (const struct addrinfo *place = places; place && peer < 0; place = place->ai_next)
-        peer = dial_one(place);
-    if (peer < 0)
-        fail_unreachable(error);
-    freeaddrinfo(places);
-    return peer;
+    return tcp_split(text, &host, &port, error) ? tcp_dial(host, port, CONNECT_PATIENCE_S, error)
+                                                : -1;
 }
 
 bool session_call(struct session *session, enum message_type type, GBytes *payload, int patience_s,
@@ -73,7 +38,7 @@ bool session_call(struct session *session, enum message_type type, GBytes *paylo
 {
     size_t limit = session->server ? FRAME_LIMIT : FRAME_LIMIT_HANDSHAKE;
 
-    set_patience(session->socket, patience_s);
+    socket_set_patience(session->socket, patience_s);
     if (!frame_send(session->socket, &session->channel, type, ++session->last_id, payload, error))
         return false;
     for (;;) {

@@ -11,6 +11,9 @@
 #define OPTION_BUNDLES "bundles"
 #define OPTION_HISTORY "history"
 #define OPTION_SINCE "since"
+/* The same, for an external scheduler: no jobs in routing queues; sizes as nodes=; and only as many
+ * of an array's tasks queued as its limit lets start, with the others held. */
+#define OPTION_SCHEDULABLE "schedulable"
 /* Requests that can act on many tasks of an array: only on those with these indices. */
 #define OPTION_RANGE "range"
 /* MSG_ALTER: the most tasks of the array that may run at once. */

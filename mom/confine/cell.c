@@ -111,8 +111,8 @@ void cell_freeze(const struct cell *cell, bool frozen)
     const char *word = frozen ? cell->backend->freezer.frozen : cell->backend->freezer.thawed;
 
     if (pwrite(cell->freezer, word, strlen(word), 0) < 0)
-        log_event("cannot %s %s: %s", frozen ? "freeze" : "thaw", cell->folders[0],
-                  g_strerror(errno));
+        log_line("cannot %s %s: %s", frozen ? "freeze" : "thaw", cell->folders[0],
+                 g_strerror(errno));
 }
 
 static bool keep_to(const GArray *cpus, pid_t pid, GError **error)

@@ -288,7 +288,7 @@ static void tear_down(struct keeper *keeper)
     keeper_linger(keeper);
     if (!job->user || !errand_as_user(keeper, empty_tmpdir, NULL, "removing its TMPDIR", NULL)
         || !tmpdir_remove(job))
-        log_event("job %s: cannot remove all of %s", job_id(job), job->tmpdir);
+        log_line("job %s: cannot remove all of %s", job_id(job), job->tmpdir);
 }
 
 static bool all_has_arrived(const struct keeper *keeper)

@@ -82,7 +82,7 @@ static void sync_end_record(int folder)
 
     if (record >= 0 && order >= 0
         && (fsync(record) < 0 || fsync(order) < 0 || fsync(folder) < 0 || fsync(spool) < 0))
-        log_event("cannot sync the end of a run: %s", g_strerror(errno));
+        log_line("cannot sync the end of a run: %s", g_strerror(errno));
 }
 
 int main(int argc, char **argv)

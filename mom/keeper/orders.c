@@ -112,6 +112,6 @@ void keeper_take_order(struct keeper *keeper, enum message_type type, const stru
             orders[i].take(keeper, details);
             return;
         }
-    log_event("job %s: its keeper, of version " PACKAGE_VERSION ", knows no order of type %u",
-              job_id(&keeper->job), type);
+    log_line("job %s: its keeper, of version " PACKAGE_VERSION ", knows no order of type %u",
+             job_id(&keeper->job), type);
 }

@@ -140,7 +140,7 @@ struct switcher *switcher_new(struct keeper *keeper)
         .born_us = node_clock_us(),
     };
     if (switcher->timer < 0) {
-        log_event("job %s will take no turns, for lack of a timer", job_id(&keeper->job));
+        log_line("job %s will take no turns, for lack of a timer", job_id(&keeper->job));
         g_free(switcher);
         return NULL;
     }

@@ -150,6 +150,24 @@ static void raise_job_number(struct config *config, int64_t number, GPtrArray *w
     write_numbering(config->world->batch, config->next_job_number);
 }
 
+static void warn_of_scheduler(const struct config *config, const struct attrs *settings,
+                              GPtrArray *warnings)
+{
+    static const char *const of_external[] = {"scheduler_host", "scheduler_port",
+                                              "scheduler_iteration"};
+    bool is_external = text_equal(attrs_get(settings, "scheduler"), "external");
+
+    if (is_external && !config->policy.is_external && config->time_shared_queues)
+        add_warning(warnings, "time_sharing has no effect under an external scheduler");
+    for (size_t i = 0; !is_external && i < G_N_ELEMENTS(of_external); i++) {
+        const char *value = attrs_get(settings, of_external[i]);
+
+        if (value && !text_equal(value, attrs_get(&config->settings, of_external[i])))
+            add_warning(warnings, "%s has no effect: it is for scheduler = external",
+                        of_external[i]);
+    }
+}
+
 bool config_set_settings(struct config *config, struct attrs *settings, GPtrArray *warnings,
                          GError **error)
 {
@@ -161,6 +179,7 @@ bool config_set_settings(struct config *config, struct attrs *settings, GPtrArra
     if (number >= 0)
         raise_job_number(config, number, warnings);
     attrs_set(settings, "next_job_number", NULL);
+    warn_of_scheduler(config, settings, warnings);
     adopt_settings(config, settings);
     write_settings(config->world->batch, config->server_name, &config->settings);
     return true;

@@ -49,6 +49,7 @@ static struct weights read_weights(const struct attrs *settings)
 struct policy policy_read(const struct attrs *settings)
 {
     struct policy policy = {
+        .is_external = is(settings, "scheduler", "external"),
         .allocation = read_allocation(settings),
         .backfill = is(settings, "backfill", "True"),
         .reservation_depth = (guint)number(settings, "reservation_depth"),

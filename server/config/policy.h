@@ -16,6 +16,7 @@ enum allocation {
 };
 
 struct policy {
+    bool is_external; /* another program schedules, and the rest does not apply */
     enum allocation allocation;
     bool backfill;
     guint reservation_depth;

@@ -299,12 +299,18 @@ void array_set_limit(struct jobs *jobs, struct job *array, int64_t limit)
     waitlist_unblock(jobs->waitlist);
 }
 
+int64_t array_limit(const struct jobs *jobs, const struct job *array)
+{
+    const char *own = strchr(attrs_get(&array->attributes, "job_array_request") ?: "", '%');
+
+    return lower_limit(own ? g_ascii_strtoll(own + 1, NULL, 10) : 0,
+                       config_number(jobs->config, "max_slot_limit", 0));
+}
+
 int64_t array_limit_reached(const struct jobs *jobs, const struct job *member)
 {
     const struct job *array = job_array(jobs, member);
-    const char *own = strchr(attrs_get(&array->attributes, "job_array_request") ?: "", '%');
-    int64_t limit = lower_limit(own ? g_ascii_strtoll(own + 1, NULL, 10) : 0,
-                                config_number(jobs->config, "max_slot_limit", 0));
+    int64_t limit = array_limit(jobs, array);
 
     return tally_running(array->tasks) >= limit ? limit : 0;
 }

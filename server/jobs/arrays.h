@@ -38,6 +38,8 @@ void array_restore(struct jobs *jobs, struct job *array, struct attrs *attribute
 bool array_may_have_limit(const struct jobs *jobs, const struct job *array, int64_t limit,
                           GError **error);
 void array_set_limit(struct jobs *jobs, struct job *array, int64_t limit);
+/* The most of its tasks that may run at once, or 0 for any number. */
+int64_t array_limit(const struct jobs *jobs, const struct job *array);
 /* The limit that keeps a queued member waiting, or 0. */
 int64_t array_limit_reached(const struct jobs *jobs, const struct job *member);
 

@@ -3,9 +3,11 @@
 #include <inttypes.h>
 
 #include "lib/base/error.h"
+#include "server/jobs/arrays.h"
 #include "server/jobs/entry.h"
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
+#include "server/nodes/room.h"
 #include "server/sched/shortage.h"
 
 /* The nodes of a host list, in its order, each with the CPUs that the list gives it. */
@@ -49,7 +51,7 @@ static bool add_host(const struct nodes *nodes, struct offer *offer, const struc
 
 /* A list with as many CPUs as the job needs is followed exactly. A list of bare names that has
  * another number only says which nodes may be used. */
-static bool fill_pool(const struct nodes *nodes, const char *hosts, const struct request *request,
+static bool fill_pool(const struct jobs *jobs, const char *hosts, const struct request *request,
                       struct offer *offer, struct pool *pool, GError **error)
 {
     g_autofree char *fault = NULL;
@@ -58,7 +60,7 @@ static bool fill_pool(const struct nodes *nodes, const char *hosts, const struct
     if (!list)
         return refuse(error, PBSE_IVALREQ, "The host list is malformed: %s", fault);
     for (guint i = 0; i < list->chunks->len; i++)
-        if (!add_host(nodes, offer, request_chunk(list, i), error))
+        if (!add_host(jobs->nodes, offer, request_chunk(list, i), error))
             return false;
 
     bool exact = request_cpus(list) == request_cpus(request);
@@ -69,7 +71,8 @@ static bool fill_pool(const struct nodes *nodes, const char *hosts, const struct
                       request_cpus(list), request_cpus(request));
     for (guint i = 0; i < offer->nodes->len; i++) {
         struct node *node = offer->nodes->pdata[i];
-        struct amounts room = node->hosts[VIEW_FREE]->room;
+        struct amounts room = jobs->config->policy.is_external ? node_room_with_loans(node)
+                                                               : node->hosts[VIEW_FREE]->room;
 
         if (exact)
             room.of[METRIC_CPUS] =
@@ -98,12 +101,12 @@ static void order_as_listed(GArray *placement, const GPtrArray *nodes)
 }
 
 /* It gets CPUs of its own there, whatever its queue. */
-static bool place_on_hosts(const struct nodes *nodes, const struct request *request,
+static bool place_on_hosts(const struct jobs *jobs, const struct request *request,
                            const char *hosts, struct pool *listed, GArray **pieces, GError **error)
 {
     g_auto(Offer) offer = {g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
 
-    if (!fill_pool(nodes, hosts, request, &offer, listed, error))
+    if (!fill_pool(jobs, hosts, request, &offer, listed, error))
         return false;
     if (resolve(listed, request, MATCH_FLEXIBLE, pieces) == FITS) {
         order_as_listed(*pieces, offer.nodes);
@@ -138,12 +141,16 @@ bool job_start_by_hand(struct jobs *jobs, struct job *job, const char *hosts, GE
     if (queue_is_routing(job_queue(jobs, job)))
         return refuse(error, PBSE_BADSTATE,
                       "It is in a routing queue. qmove takes it to one that runs jobs");
+    if (jobs->config->policy.is_external && job->key.part && array_limit_reached(jobs, job))
+        return refuse(error, PBSE_RESCUNAV,
+                      "Its array has as many tasks running as it may: %" PRId64,
+                      array_limit_reached(jobs, job));
 
     g_autoptr(Request) request = request_from_job(&job->attributes, NULL);
     g_autoptr(Pool) listed = pool_new();
     g_auto(Placement) placement = {0};
 
-    if (hosts ? !place_on_hosts(jobs->nodes, request, hosts, listed, &placement.pieces, error)
+    if (hosts ? !place_on_hosts(jobs, request, hosts, listed, &placement.pieces, error)
               : !place_anywhere(jobs, job, request, &placement, error))
         return false;
     job_start(jobs, job, &placement);

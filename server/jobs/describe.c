@@ -69,7 +69,7 @@ static void describe_running(const struct jobs *jobs, const struct job *job, str
                    stop_reason ? "will be killed" : "will be accounted for");
     else if (stop_reason)
         attrs_setf(derived, "comment", "Being killed: %s", stop_reason);
-    else if (job->stay->yield == YIELDS_CPUS)
+    else if (attrs_get(&job->notes, NOTE_PREEMPTED_BY))
         attrs_setf(derived, "comment", "Preempted by job %s; it goes on when its CPUs are free",
                    attrs_get(&job->notes, NOTE_PREEMPTED_BY));
     else if (job->state == JOB_RUNNING && !job_share(job, 0)->ready && awaited_sister(job))

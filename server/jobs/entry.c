@@ -110,6 +110,8 @@ static void warn_of_caps(struct jobs *jobs, const struct queue *queue, const str
     if (request->unheeded)
         add_warning(warnings, "%.100s has no effect: Capstan does not act on it",
                     request->unheeded);
+    if (jobs->config->policy.is_external)
+        return;
     if (cap)
         add_warning(warnings, "the job will wait until an administrator raises a limit: %s", cap);
     if (reservation && !reservations_find(&jobs->reservations, reservation))

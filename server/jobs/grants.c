@@ -73,5 +73,6 @@ bool grants_check(const struct config *config, const struct queue *queue, const 
     if (members && !list_contains(members, attrs_get(job, "euser")))
         return refuse(error, PBSE_PERM, "%s is not in the acl_users of account %.100s",
                       attrs_get(job, "euser"), attrs_get(job, "Account_Name"));
-    return !attrs_get(job, QOS) || check_qos(config, queue, job, warnings, error);
+    return !attrs_get(job, QOS) || config->policy.is_external
+        || check_qos(config, queue, job, warnings, error);
 }

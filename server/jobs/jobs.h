@@ -87,7 +87,8 @@ struct job {
 /* When it was suspended, while it is; and for how many seconds before that. */
 #define NOTE_SUSPENDED_AT "suspended_at"
 #define NOTE_SUSPENDED_FOR "suspended_for"
-/* While it is suspended for another job: that one, and when it should end. */
+/* While it is suspended for another job: that one, and when it should end. One that is suspended
+ * under an external scheduler has only the second, which is FOR_EVER. */
 #define NOTE_PREEMPTED_BY "preempted_by"
 #define NOTE_PREEMPTED_UNTIL "preempted_until"
 /* Why its last run came to nothing, how many starts have failed in a row, and when to try again. */
@@ -114,6 +115,15 @@ struct plan {
     struct alarm alarm;
 };
 
+/* See external.h. */
+struct external {
+    enum summons_cause news; /* that it has yet to be told */
+    bool is_on;
+    uint64_t seen_config_epoch;
+    uint64_t seen_node_roster;
+    struct alarm timer;
+};
+
 struct jobs {
     struct world *world;
     struct config *config;
@@ -124,6 +134,7 @@ struct jobs {
     struct principals principals;
     struct reservations reservations;
     struct plan plan;
+    struct external external;
     struct waitlist *waitlist;
     int64_t ranked_ms; /* see ranking.h */
     guint ranked_cohorts;

@@ -42,6 +42,8 @@ static char *switched_off(const struct wish *wish)
         return g_strdup_printf(
             "queue %s is stopped (qmgr -c 'set queue %s started = true' starts it)", queue->name,
             queue->name);
+    if (jobs->config->policy.is_external)
+        return g_strdup("the external scheduler has yet to start it");
     return NULL;
 }
 
@@ -317,7 +319,8 @@ static const struct {
     const char *remedy;
 } causes[] = {
     [CAUSE_STOPPED] = {switched_off, "stopped",
-                       "An operator starts its queue and the server's scheduling"},
+                       "An operator starts its queue and the server's scheduling, or an external "
+                       "scheduler chooses it"},
     [CAUSE_QUOTA] = {over_quota, "limited",
                      "Jobs that count towards that limit end, or it is raised"},
     [CAUSE_LIMIT] = {over_limit, "limited"},

@@ -45,8 +45,8 @@ static GBytes *compose_start(void *data)
 
     if ((draft->script && !draft->script->value)
         || !codec_decode(draft->environment->value, CODEC(attrs), &draft->order.environment)) {
-        log_event("job %s cannot start: the store has lost its script or environment",
-                  draft->order.run.job_id);
+        log_line("job %s cannot start: the store has lost its script or environment",
+                 draft->order.run.job_id);
         return NULL;
     }
     take_altered_variables(&draft->order);

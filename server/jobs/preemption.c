@@ -207,14 +207,21 @@ static int compare_starts(const void *a, const void *b)
              ?: job_key_compare(((const struct job *)b)->key, ((const struct job *)a)->key);
 }
 
-/* The latest end of the jobs that have its CPUs, or 0 if none has. */
-static int64_t borrowed_until(struct jobs *jobs, const struct job *job)
+static GPtrArray *borrowers_of(const struct job *job)
 {
-    g_autoptr(GPtrArray) borrowers = g_ptr_array_new();
-    int64_t until = 0;
+    GPtrArray *borrowers = g_ptr_array_new();
 
     for (guint i = 0; i < job->shares->len; i++)
         share_add_borrowers(job_share(job, i), borrowers);
+    return borrowers;
+}
+
+/* The latest end of the jobs that have its CPUs, or 0 if none has. */
+static int64_t borrowed_until(struct jobs *jobs, const struct job *job)
+{
+    g_autoptr(GPtrArray) borrowers = borrowers_of(job);
+    int64_t until = 0;
+
     for (guint i = 0; i < borrowers->len; i++) {
         const struct share *share = borrowers->pdata[i];
         const struct job *other = jobs_by_key(jobs, share->job);
@@ -244,5 +251,19 @@ void preemption_resume(struct jobs *jobs)
         g_list_sort(g_hash_table_get_keys(jobs->plan.preempted), compare_starts);
 
     for (const GList *at = preempted; at; at = at->next)
-        follow_borrowers(jobs, at->data);
+        if (attrs_get(&((const struct job *)at->data)->notes, NOTE_PREEMPTED_BY))
+            follow_borrowers(jobs, at->data);
+}
+
+const struct job *preemption_borrower(struct jobs *jobs, const struct job *job)
+{
+    g_autoptr(GPtrArray) borrowers = borrowers_of(job);
+
+    for (guint i = 0; i < borrowers->len; i++) {
+        const struct share *share = borrowers->pdata[i];
+
+        if (!share->lent)
+            return jobs_by_key(jobs, share->job);
+    }
+    return NULL;
 }

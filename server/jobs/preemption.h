@@ -16,6 +16,8 @@ enum room_made {
 
 bool job_is_preemptor(const struct job *job);
 /* Makes room for a job that cannot start, if it is a preemptor and that is possible. */
-enum room_made preemption_make_room(const struct wish *wish, struct placement *placement);
+enum room_made preemption_make_room(const struct wish *plain, struct placement *placement);
 /* Lets the preempted jobs go on that can, and plans for when the others will. */
 void preemption_resume(struct jobs *jobs);
+/* A job that runs on CPUs which this one has lent, or NULL. */
+const struct job *preemption_borrower(struct jobs *jobs, const struct job *job);

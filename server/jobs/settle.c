@@ -1,6 +1,7 @@
 #include "server/jobs/settle.h"
 
 #include "server/jobs/depends.h"
+#include "server/jobs/external.h"
 #include "server/jobs/gang.h"
 #include "server/jobs/routing.h"
 #include "server/jobs/schedule.h"
@@ -15,5 +16,6 @@ void jobs_settle(struct jobs *jobs)
         jobs_schedule(jobs);
     } while (g_hash_table_size(jobs->to_reconsider) || waitlist_has_untried(jobs->unrouted));
     gang_settle(jobs);
+    external_settle(jobs);
     principals_store(&jobs->principals);
 }

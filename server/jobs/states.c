@@ -4,6 +4,7 @@
 #include "lib/base/text.h"
 #include "server/jobs/arrays.h"
 #include "server/jobs/depends.h"
+#include "server/jobs/external.h"
 #include "server/jobs/gang.h"
 #include "server/jobs/notices.h"
 #include "server/jobs/plan.h"
@@ -299,6 +300,7 @@ static void tell_other_jobs(struct jobs *jobs, const struct job *job, enum job_e
 void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
 {
     const struct transition *transition = find_transition(job, event);
+    enum job_state before = job->state;
 
     g_assert(transition);
     if (event == EVENT_FORGET && job_is_array(job))
@@ -319,6 +321,7 @@ void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
 
     job_store(jobs, job);
     tell_site(jobs, job, event);
+    external_note_event(jobs, job, before, event);
     tell_other_jobs(jobs, job, event, is_first_start);
     enter_state(jobs, job);
 }

@@ -4,6 +4,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "lib/model/extensions.h"
 #include "lib/model/output_path.h"
 #include "server/jobs/demands.h"
 
@@ -48,13 +49,28 @@ static bool may_set_now(const struct field *field, const struct job *job, GError
     return true;
 }
 
-/* Tools pass these by habit, so only a value that asks for something gets a warning. */
-static void warn_if_idle(const struct field *field, const char *value, GPtrArray *warnings)
+static void warn_of_extensions(const char *value, GPtrArray *warnings)
 {
-    if (field_inert_reason(field))
+    g_auto(Attrs) resources = {0};
+    g_auto(GStrv) others = extensions_read(value, &resources);
+
+    for (char **other = others; *other && warnings->len < MOST_ATTRIBUTES; other++)
+        add_warning(warnings,
+                    "-W x=%s has no effect: it is recorded, but Capstan does not act on it",
+                    *other);
+}
+
+/* Tools pass these by habit, so only a value that asks for something gets a warning. What the
+ * server only records is an external scheduler's to act on. */
+static void warn_if_idle(const struct asker *asker, const struct field *field, const char *value)
+{
+    GPtrArray *warnings = asker->warnings;
+
+    if (text_equal(field->name, "x") && !asker->has_external_scheduler)
+        warn_of_extensions(value, warnings);
+    else if (field_inert_reason(field) && !asker->has_external_scheduler)
         add_warning(warnings, "%s=%.100s has no effect: %s", field->typed->name, value,
                     field_inert_reason(field));
-
     else if (text_equal(field->name, "Checkpoint") && !list_contains("n,none,u", value))
         add_warning(warnings, "-c %s has no effect: Capstan takes no checkpoints", value);
 }
@@ -114,7 +130,7 @@ static bool apply_one(const struct asker *asker, const struct job *job, struct a
     if (text_equal(field.name, "Hold_Types")
         && !may_replace_holds(asker->role, attrs_get(attributes, field.name) ?: "", value, error))
         return false;
-    warn_if_idle(&field, value, asker->warnings);
+    warn_if_idle(asker, &field, value);
     attrs_set(attributes, field.name, value);
     return true;
 }

@@ -10,6 +10,7 @@ struct asker {
     enum role role;
     GPtrArray *warnings;
     const struct attribute_table *site_resources; /* that may be asked for too, or NULL */
+    bool has_external_scheduler;
 };
 
 /* Checks each given attribute, and sets it in `attributes`. `job` is NULL for a new one. */

@@ -71,7 +71,7 @@ static void on_close(void *context, const char *why)
     struct peer *peer = context;
 
     if (peer->stage == ESTABLISHED && peer->handshake->caller.kind == PEER_NODE)
-        log_event("lost a mom on %s: %s", peer->handshake->caller.host, why);
+        log_line("lost a mom on %s: %s", peer->handshake->caller.host, why);
     close_peer(peer);
 }
 
@@ -207,7 +207,7 @@ static void on_accept_error(struct evconnlistener *listener, void *context)
 {
     struct peers *peers = context;
 
-    log_event("cannot accept a connection: %s", g_strerror(errno));
+    log_line("cannot accept a connection: %s", g_strerror(errno));
     evconnlistener_disable(listener);
     timer_start(peers->accept_pause, ACCEPT_PAUSE_MS);
 }

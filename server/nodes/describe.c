@@ -1,16 +1,25 @@
 #include "server/nodes/describe.h"
 
 #include "lib/base/ranges.h"
+#include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "server/nodes/room.h"
+
+/* An external scheduler takes the CPUs of a suspended job for free, as they are in TORQUE. */
+static bool shows_loans_as_free(const struct nodes *nodes)
+{
+    return text_equal(attrs_get(nodes->settings, "scheduler"), "external");
+}
 
 static char *state_of(const struct nodes *nodes, const struct node *node)
 {
     const char *unfitness = node->peer ? node_unfitness(nodes, node) : "down";
+    struct amounts room =
+        (shows_loans_as_free(nodes) ? node_room_with_loans : node_free_room)(node);
     const char *words[] = {
         unfitness,
         node_is_offline(node) ? "offline" : NULL,
-        node->peer && node_free_room(node).of[METRIC_CPUS] == 0 ? "job-exclusive" : NULL,
+        node->peer && room.of[METRIC_CPUS] == 0 ? "job-exclusive" : NULL,
     };
     GString *state = g_string_new(NULL);
 
@@ -26,7 +35,7 @@ static int compare_first_cpus(const void *a, const void *b)
          - (int)ranges_at((*(struct share *const *)b)->cpus, 0);
 }
 
-static char *list_jobs(const struct node *node, const char *server_name)
+static char *list_jobs(const struct nodes *nodes, const struct node *node, const char *server_name)
 {
     g_autoptr(GPtrArray) shares = g_ptr_array_copy(node->shares, NULL, NULL);
     GString *list = g_string_new(NULL);
@@ -37,7 +46,8 @@ static char *list_jobs(const struct node *node, const char *server_name)
         g_autofree char *cpus = ranges_format(share->cpus);
         g_autofree char *id = job_id_format(share->job, false, server_name);
 
-        g_string_append_printf(list, "%s%s/%s", i ? "," : "", cpus, id);
+        if (!share->lent || !shows_loans_as_free(nodes))
+            g_string_append_printf(list, "%s%s/%s", list->len ? "," : "", cpus, id);
     }
     return g_string_free(list, !list->len);
 }
@@ -97,7 +107,7 @@ void node_describe(const struct nodes *nodes, const struct node *node, const cha
     attrs_set_number(derived, "np", capacity.of[METRIC_CPUS] / AMOUNT_ONE);
     if (capacity.of[METRIC_GPUS])
         attrs_set_number(derived, "gpus", capacity.of[METRIC_GPUS] / AMOUNT_ONE);
-    attrs_take(derived, "jobs", list_jobs(node, server_name));
+    attrs_take(derived, "jobs", list_jobs(nodes, node, server_name));
     attrs_take(derived, "gang_jobs", list_seats(node->site, server_name));
     if (slowest_switch_us(node))
         attrs_set_number(derived, "gang_switch_us", slowest_switch_us(node));

@@ -99,6 +99,22 @@ struct amounts node_free_room(const struct node *node)
     return room;
 }
 
+struct amounts node_room_with_loans(const struct node *node)
+{
+    struct amounts room = node_free_room(node);
+    g_autofree bool *lent = cpus_held(node, false);
+
+    for (guint i = 0; i < node->shares->len; i++) {
+        const struct share *share = node->shares->pdata[i];
+        g_autoptr(GArray) cpus = share_cpus_kept(share);
+
+        for (guint j = 0; j < cpus->len && !share->lent; j++)
+            lent[MIN(ranges_at(cpus, j), cpu_count_of(node))] = false;
+    }
+    room.of[METRIC_CPUS] += count_held(node, lent);
+    return room;
+}
+
 void share_add_borrowers(const struct share *share, GPtrArray *borrowers)
 {
     const struct node *node = share->node;

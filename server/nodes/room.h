@@ -7,6 +7,8 @@
 GArray *share_cpus_kept(const struct share *share);
 /* For an ordinary job. */
 struct amounts node_free_room(const struct node *node);
+/* The same with the CPUs of suspended jobs, which an external scheduler may give out. */
+struct amounts node_room_with_loans(const struct node *node);
 /* Renews the node's room in the views and in the gang matrix, after its shares have changed. */
 void node_recount(struct nodes *nodes, struct node *node);
 /* Adds the shares that have one of its CPUs too. */

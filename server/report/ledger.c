@@ -123,8 +123,8 @@ static bool note_outcome(struct ledger *ledger, const char *name, bool succeeded
     int trouble = succeeded ? 0 : errno;
 
     if (trouble && trouble != ledger->last_trouble)
-        log_event("cannot write %s/%s: %s; its records wait in the store", ledger->folder, name,
-                  g_strerror(trouble));
+        log_line("cannot write %s/%s: %s; its records wait in the store", ledger->folder, name,
+                 g_strerror(trouble));
     ledger->last_trouble = trouble;
     return succeeded;
 }

@@ -108,7 +108,7 @@ static void carry(void *task)
 static void note_trouble(struct post *post, const char *trouble)
 {
     if (trouble && !text_equal(trouble, post->last_trouble))
-        log_event("mail is not sent: %s", trouble);
+        log_line("mail is not sent: %s", trouble);
     g_free(post->last_trouble);
     post->last_trouble = g_strdup(trouble);
 }

@@ -102,6 +102,7 @@ static bool authorise(struct call *call, const struct route *route, GError **err
                       "pbs_mom must run as root or as the server's own user, not as %s",
                       caller->user);
     call->asker.role = caller_role(&call->server->config, caller);
+    call->asker.has_external_scheduler = call->server->config.policy.is_external;
     return access_server(&call->server->config, caller, error)
         && (call->asker.role >= route->least_role
             || refuse(error, PBSE_PERM,

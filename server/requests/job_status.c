@@ -7,6 +7,7 @@
 #include "lib/wire/details.h"
 #include "server/jobs/arrays.h"
 #include "server/jobs/describe.h"
+#include "server/jobs/external.h"
 #include "server/requests/history.h"
 
 struct entry {
@@ -25,6 +26,7 @@ struct draft {
     GArray *entries;
     size_t bytes;
     int visits;
+    uint64_t held_from; /* the part from which queued tasks are shown as held; or 0 */
     char *cursor;
 };
 
@@ -47,6 +49,11 @@ static void free_draft(void *data)
     g_free(draft);
 }
 
+static bool has_option(const struct call *call, const char *name)
+{
+    return attrs_is_true(&((const struct status_args *)call->arguments)->options, name);
+}
+
 static void add_entry(struct call *call, struct draft *draft, const struct job *job,
                       struct job_key key)
 {
@@ -62,6 +69,10 @@ static void add_entry(struct call *call, struct draft *draft, const struct job *
     job_describe(&call->server->jobs, job, query_wants(draft->query, "comment"), &entry.derived);
     if (draft->aspects)
         job_describe_plan(&call->server->jobs, job, draft->aspects, &entry.derived);
+    if (has_option(call, OPTION_SCHEDULABLE) && job->state != JOB_COMPLETE)
+        external_restate(&call->server->jobs, &entry.stored);
+    if (draft->held_from && key.part >= draft->held_from && job->state == JOB_QUEUED)
+        attrs_set(&entry.derived, "job_state", "H");
     if (job->state == JOB_COMPLETE)
         entry.completed = batch_read(batch, TABLE_JOBS, key_from_job(job->key));
     if (entry.to_owner && query_wants(draft->query, "Variable_List")) {
@@ -122,7 +133,10 @@ static bool has_room_at(struct draft *draft, struct job_key place)
 
 static bool is_listed(const struct call *call, const struct job *job, const char *queue)
 {
-    return (!*queue || text_equal(queue, job->party->queue))
+    const struct queue *own =
+        has_option(call, OPTION_SCHEDULABLE) ? job_queue(&call->server->jobs, job) : NULL;
+
+    return (!*queue || text_equal(queue, job->party->queue)) && !(own && own->is_routing)
         && call_may_see(call, job->party->user);
 }
 
@@ -161,6 +175,26 @@ static const struct job *next_task(const struct jobs *jobs, const GPtrArray *bun
     return next;
 }
 
+/* The part after the last queued task that the array's limit lets start now; 0 if it lets all. */
+static uint64_t first_beyond_limit(const struct jobs *jobs, const GPtrArray *bundles,
+                                   const struct job *array)
+{
+    int64_t limit = array && job_is_array(array) ? array_limit(jobs, array) : 0;
+
+    if (!limit)
+        return 0;
+
+    struct job_key key = {array->key.number, 1};
+    int64_t free = limit - tally_running(array->tasks);
+
+    for (const struct job *task; free > 0; key.part++) {
+        if (!(task = next_task(jobs, bundles, &key)))
+            return 0;
+        free -= task->state == JOB_QUEUED;
+    }
+    return key.part;
+}
+
 /* `any` is any record of the array. */
 static void add_tasks(struct call *call, struct draft *draft, const struct job *any, uint64_t part,
                       const char *queue)
@@ -168,17 +202,15 @@ static void add_tasks(struct call *call, struct draft *draft, const struct job *
     g_autoptr(GPtrArray) bundles = bundles_to_list(call, draft, any->key.number, queue);
     struct job_key key = {any->key.number, CLAMP(part, 1, FIRST_BUNDLE)};
 
+    if (has_option(call, OPTION_SCHEDULABLE))
+        draft->held_from =
+            first_beyond_limit(&call->server->jobs, bundles, job_array(&call->server->jobs, any));
     for (const struct job *task;
          (task = next_task(&call->server->jobs, bundles, &key))
          && has_room_at(draft, (struct job_key){any->place.number, key.part});
          key.part++)
         if (is_listed(call, task, queue))
             add_entry(call, draft, task, key);
-}
-
-static bool has_option(const struct call *call, const char *name)
-{
-    return attrs_is_true(&((const struct status_args *)call->arguments)->options, name);
 }
 
 static void add_members(struct call *call, struct draft *draft, const struct job *any,
@@ -239,7 +271,8 @@ static bool check_arguments(const struct status_args *arguments, GError **error)
 {
     ATTRS_FOREACH (each, &arguments->options)
         if (!*each.name
-            || !list_contains(OPTION_TASKS "," OPTION_BUNDLES "," OPTION_HISTORY "," OPTION_SINCE,
+            || !list_contains(OPTION_TASKS "," OPTION_BUNDLES "," OPTION_HISTORY "," OPTION_SINCE
+                                           "," OPTION_SCHEDULABLE,
                               each.name))
             return refuse(error, PBSE_IVALREQ, "This server knows no option '%s' of a listing",
                           each.name);

@@ -7,6 +7,7 @@
 #include "lib/wire/details.h"
 #include "server/jobs/by_hand.h"
 #include "server/jobs/orders.h"
+#include "server/jobs/preemption.h"
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
 #include "server/requests/targets.h"
@@ -38,6 +39,19 @@ static void warn_of_down_node(const struct call *call, const struct job *job,
         }
 }
 
+static bool has_its_cpus(struct jobs *jobs, const struct job *job, GError **error)
+{
+    const struct job *borrower =
+        job->stay->yield == YIELDS_CPUS ? preemption_borrower(jobs, job) : NULL;
+    g_autofree char *id = borrower ? job_id(jobs, borrower) : NULL;
+
+    if (attrs_get(&job->notes, NOTE_PREEMPTED_BY))
+        return refuse(error, PBSE_RESCUNAV,
+                      "It was preempted by job %s, and goes on by itself when its CPUs are free",
+                      attrs_get(&job->notes, NOTE_PREEMPTED_BY));
+    return !borrower || refuse(error, PBSE_RESCUNAV, "Job %s is running on its CPUs", id);
+}
+
 static bool suspend_or_resume(struct call *call, struct job *job, bool suspend, GError **error)
 {
     if (call->asker.role < ROLE_OPERATOR)
@@ -48,10 +62,11 @@ static bool suspend_or_resume(struct call *call, struct job *job, bool suspend, 
     if (!job_allows(job, suspend ? EVENT_SUSPEND : EVENT_RESUME, suspend ? "suspended" : "resumed",
                     error))
         return false;
-    if (!suspend && attrs_get(&job->notes, NOTE_PREEMPTED_BY))
-        return refuse(error, PBSE_RESCUNAV,
-                      "It was preempted by job %s, and goes on by itself when its CPUs are free",
-                      attrs_get(&job->notes, NOTE_PREEMPTED_BY));
+    if (!suspend && !has_its_cpus(&call->server->jobs, job, error))
+        return false;
+    /* That is how an external scheduler preempts, and it counts on the CPUs. */
+    if (suspend && call->server->config.policy.is_external && !job->run->tenant)
+        attrs_set_number(&job->notes, NOTE_PREEMPTED_UNTIL, FOR_EVER);
     warn_of_down_node(call, job, "this takes effect there when it is back");
     job_suspend(&call->server->jobs, job, suspend);
     return true;

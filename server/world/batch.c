@@ -67,6 +67,7 @@ void batch_free(struct batch *batch)
 {
     g_array_unref(batch->messages);
     g_array_unref(batch->mails);
+    g_free(batch->summons.host);
     g_array_unref(batch->sequels);
     g_array_unref(batch->writes);
     g_hash_table_unref(batch->shared_reads);

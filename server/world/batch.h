@@ -67,6 +67,22 @@ struct mail {
     char *text; /* with its headers */
 };
 
+/* Why an external scheduler is woken. The numbers are TORQUE's, and are what it is sent. */
+enum summons_cause {
+    SUMMONS_NONE = 0,
+    SUMMONS_NEW_JOB = 1,
+    SUMMONS_JOB_ENDED = 2,
+    SUMMONS_TIMER = 3,
+    SUMMONS_COMMAND = 5,
+    SUMMONS_FIRST = 10,
+};
+
+struct summons {
+    enum summons_cause cause;
+    char *host;
+    int port;
+};
+
 /* Has the core go on with what the batch's reads have found. */
 struct sequel {
     void (*run)(void *data);
@@ -99,6 +115,7 @@ struct batch {
     GHashTable *shared_reads; /* by key: many jobs may have one script, and many tasks one record */
     GArray *messages;
     GArray *mails;
+    struct summons summons;
     GArray *sequels;
     bool is_last;   /* the server is to stop after it */
     GPtrArray *log; /* lines for the log */
@@ -155,7 +172,7 @@ static inline bool batch_needs_store(const struct batch *batch)
 static inline bool batch_is_empty(const struct batch *batch)
 {
     return !batch_needs_store(batch) && !batch->messages->len && !batch->log->len
-        && !batch->mails->len && !batch->is_last;
+        && !batch->mails->len && !batch->summons.cause && !batch->is_last;
 }
 
 static inline GBytes *outgoing_payload(const struct outgoing *message)

@@ -39,7 +39,7 @@ A default is shown when asked for. A setting without effect is kept, with a warn
   $ qmgr -c 'list server node_match_policy' | sed -n 's/^.node/node/p'
   node_match_policy = flexible
   $ run qmgr -c 'set server scheduler_iteration = 600'; sattr scheduler_iteration
-  2> warning: scheduler_iteration has no effect: Capstan acts on events, and polls nothing
+  2> warning: scheduler_iteration has no effect: it is for scheduler = external
   scheduler_iteration = 600
 
 On a terminal it edits lines: the up arrow recalls the last one, Ctrl-A goes to

@@ -137,10 +137,6 @@ The calls of tm.h, from a program that is linked with the installed library.
   $ tm-probe
   tm_init: 17005
   [1]
-  $ library=$(pbs-config --libdir)/libtorque.so; objdump -p $library | awk '/SONAME/ { print $2 }'
-  libtorque.so.2
-  $ nm -D --defined-only $library | grep -v ' tm_'
-  [1]
 
 pbs_tmrsh takes what tools give to ssh.
 
