@@ -24,6 +24,6 @@ $(nodist_man_MANS): doc/man/attribute-pages$(EXEEXT)
 	$(AM_V_GEN)doc/man/attribute-pages $(basename $(@F)) > $@.new && mv $@.new $@
 
 dist_doc_DATA = \
-	doc/administration.md doc/architecture.md doc/contributing.md doc/gang.md doc/guide.md \
-	doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md doc/policy.md doc/protocol.md \
-	doc/queues.md doc/scheduling.md doc/store.md
+	doc/administration.md doc/architecture.md doc/contributing.md doc/external-scheduler.md \
+	doc/gang.md doc/guide.md doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md \
+	doc/policy.md doc/protocol.md doc/queues.md doc/scheduling.md doc/store.md
