@@ -22,7 +22,8 @@ static bool write_list(struct job *job, const char *name, const GString *lines,
         || fail_errno(error, "cannot write $%s", variable);
 }
 
-/* A line for each CPU, or with select= for each rank. */
+/* A line for each CPU, or with select= for each rank. Open MPI with TM takes only the folder from
+ * PBS_NODEFILE, and counts on the file having the job's id for its name. */
 static bool write_node_file(struct job *job, GError **error)
 {
     const struct layout *layout = job->layout;
@@ -38,7 +39,7 @@ static bool write_node_file(struct job *job, GError **error)
         while (count-- > 0)
             g_string_append_c(g_string_append(lines, layout->names[node]), '\n');
     }
-    return write_list(job, "nodes", lines, "PBS_NODEFILE", error);
+    return write_list(job, job_id(job), lines, "PBS_NODEFILE", error);
 }
 
 /* A line for each GPU: n1-gpu0, from n1-gpu/0. */

@@ -21,10 +21,10 @@ Scripts that were written to tell it all work too, and a failure is the launcher
 
 A user's own settings win: by -v, in their profile, or in Open MPI's file.
 
-  $ show='echo "${OMPI_MCA_plm_rsh_agent##*/}|${OMPI_MCA_orte_default_hostfile##*/}|${HYDRA_BOOTSTRAP_EXEC##*/}"'
+  $ show='echo "${OMPI_MCA_plm_rsh_agent##*/}|${OMPI_MCA_orte_default_hostfile##*/}|${HYDRA_BOOTSTRAP_EXEC##*/}" | sed "s/$PBS_JOBID/own/"'
   $ try "$show"; try "$show" -v OMPI_MCA_plm_rsh_agent=ssh,HYDRA_LAUNCHER=ssh
-  pbs_tmrsh|nodes|pbs_tmrsh
-  ssh|nodes|
+  pbs_tmrsh|own|pbs_tmrsh
+  ssh|own|
   $ printf '#!/bin/sh\nHOME=%s exec bash --login\n' "$WORK" > shell; chmod +x shell; mkdir .openmpi
   $ echo 'export OMPI_MCA_orte_default_hostfile=mine' > .bash_profile; echo 'plm_rsh_agent = ssh' > .openmpi/mca-params.conf
   $ try "$show" -S "$WORK/shell"
@@ -45,3 +45,10 @@ Each rank has the script's variables, and its own node's GPUs.
   x 1 [0]
   x 0 []
   x 1 [0]
+
+Open MPI that is built with TM looks for the node file under the job's id.
+
+  $ echo 'cat "$(dirname "$PBS_NODEFILE")/$PBS_JOBID"' >by-id.sh
+  $ job N -l nodes=n1+n2 -o by-id.out by-id.sh; cat by-id.out
+  n1
+  n2
