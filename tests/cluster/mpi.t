@@ -1,7 +1,7 @@
 MPI as installed, on the nodes of a personal cluster.
 
   $ . "$TESTDIR/../helpers.sh"
-  $ try() { printf '#!/bin/sh\n%s\n' "$1" > t.sh; shift; job J -d "$WORK" -l nodes=n2:ppn=2+n4 -j oe -o out "$@" t.sh; sort out | sed 's/ on [^ ]*//; s/ confined//'; }
+  $ try() { printf '#!/bin/sh\n%s\n' "$1" > t.sh; shift; job J -d "$WORK" -l nodes=n2:ppn=2+n4 -j oe -o out "$@" t.sh; sort out | sed '/Warning: setpgid/d; s/ on [^ ]*//; s/ confined//'; }
   $ for mpi in openmpi mpich; do mpicc.$mpi -o ranks.$mpi "$TESTDIR/../tools/ranks.c"; done
   $ try 'mpirun.openmpi ./ranks.openmpi'
   rank 0 of 3 sums 3 under n2
