@@ -34,7 +34,8 @@ server_libserver_a_SOURCES = \
 	server/jobs/reservations.c server/jobs/reservations.h server/jobs/routing.c \
 	server/jobs/routing.h server/jobs/runs.c server/jobs/runs.h server/jobs/schedule.c \
 	server/jobs/schedule.h server/jobs/setbacks.c server/jobs/setbacks.h server/jobs/settle.c \
-	server/jobs/settle.h server/jobs/states.c server/jobs/states.h server/jobs/wishes.c \
+	server/jobs/settle.h server/jobs/states.c server/jobs/states.h \
+	server/jobs/submit_tokens.c server/jobs/submit_tokens.h server/jobs/wishes.c \
 	server/jobs/wishes.h server/requests/agent.c server/requests/call.h \
 	server/requests/dispatch.c server/requests/forecast.c server/requests/history.c \
 	server/requests/history.h server/requests/job_control.c server/requests/job_status.c \

@@ -3,6 +3,12 @@
 
 #include "lib/client/servers.h"
 
+/* The patience_s of struct servers for what -b says, which may be 0 for one try. */
+static inline int patience_given(int64_t seconds)
+{
+    return seconds ? (int)seconds : -1;
+}
+
 /* Makes a request, and prints its warnings. */
 bool call_server(struct client *client, enum message_type type, const void *arguments, void *result,
                  GError **error);

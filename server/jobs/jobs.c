@@ -3,6 +3,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "server/jobs/ranking.h"
+#include "server/jobs/submit_tokens.h"
 #include "server/nodes/shares.h"
 
 #define LONGEST_EVENTS 2048
@@ -61,6 +62,7 @@ void jobs_init(struct jobs *jobs, struct world *world, struct config *config, st
                                             (GDestroyNotify)g_hash_table_unref),
         .to_reconsider = g_hash_table_new(NULL, NULL),
         .being_looked_up = g_hash_table_new_full(job_key_hash, job_key_equal, g_free, NULL),
+        .submit_tokens = submit_tokens_new(),
     };
     census_init(&jobs->census);
     principals_init(&jobs->principals, config);
@@ -75,6 +77,7 @@ void jobs_clear(struct jobs *jobs)
     g_hash_table_unref(jobs->dependents);
     g_hash_table_unref(jobs->to_reconsider);
     g_hash_table_unref(jobs->being_looked_up);
+    submit_tokens_free(jobs->submit_tokens);
     g_hash_table_unref(jobs->ranks);
     g_tree_unref(jobs->in_order);
     census_clear(&jobs->census);
@@ -196,6 +199,7 @@ void jobs_archive(struct jobs *jobs, struct job *job)
     batch_write(batch, (struct write){
                            WRITE_PRUNE_HISTORY, TABLE_HISTORY,
                            .time = now - config_number(jobs->config, "job_history_duration", 0)});
+    submit_tokens_note_archived(jobs, job);
     drop(jobs, job);
 }
 

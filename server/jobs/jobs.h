@@ -143,6 +143,7 @@ struct jobs {
     GHashTable *dependents;    /* a set of jobs, by the key of the one that they wait for */
     GHashTable *to_reconsider; /* see depends.h */
     GHashTable *being_looked_up;
+    struct submit_tokens *submit_tokens;
     bool closing;               /* the server is to stop, and starts nothing more */
     uint64_t seen_config_epoch; /* by the last scheduling pass */
     uint64_t seen_node_gains;

@@ -8,6 +8,7 @@
 #include "server/jobs/plan.h"
 #include "server/jobs/rehearsal.h"
 #include "server/jobs/schedule.h"
+#include "server/jobs/submit_tokens.h"
 #include "server/requests/page.h"
 
 #define MOST_AT_ONCE 16
@@ -369,6 +370,12 @@ bool request_forecast(struct call *call, GError **error)
 
 bool request_dry_run(struct call *call, GError **error)
 {
+    const char *first = submit_tokens_recall(&call->server->jobs, &call->asker, call->arguments);
+
+    if (first)
+        return refuse(error, PBSE_IVALREQ,
+                      "The token already names job %s, so no job would be submitted", first);
+
     struct forecast *forecast = forecast_new(call->server, error);
 
     if (!forecast)

@@ -13,17 +13,23 @@
 #include "server/jobs/runs.h"
 #include "server/jobs/setbacks.h"
 #include "server/jobs/states.h"
+#include "server/jobs/submit_tokens.h"
 #include "server/requests/targets.h"
 
 bool request_submit(struct call *call, GError **error)
 {
-    const struct job *job = jobs_admit(&call->server->jobs, &call->asker, call->arguments, error);
+    struct jobs *jobs = &call->server->jobs;
+    /* It comes before any check: the first job may itself have filled a quota. */
+    g_autofree char *id = g_strdup(submit_tokens_recall(jobs, &call->asker, call->arguments));
 
-    if (!job)
-        return false;
+    if (!id) {
+        const struct job *job = jobs_admit(jobs, &call->asker, call->arguments, error);
 
-    g_autofree char *id = job_id(&call->server->jobs, job);
-
+        if (!job)
+            return false;
+        submit_tokens_remember(jobs, &call->asker, call->arguments, job);
+        id = job_id(jobs, job);
+    }
     call_answer(call, &(struct submit_result){id});
     return true;
 }

@@ -3,6 +3,7 @@
 #include "lib/base/error.h"
 #include "server/jobs/settle.h"
 #include "server/jobs/states.h"
+#include "server/jobs/submit_tokens.h"
 #include "server/nodes/agents.h"
 #include "server/requests/relay.h"
 #include "server/requests/tokens.h"
@@ -57,6 +58,8 @@ bool server_load(void *context, enum table table, GBytes *key, GBytes *value, GE
         return fail(error, PBSE_SYSTEM, "a record cannot be decoded");
     if (table == TABLE_JOBS)
         return jobs_load(&server->jobs, key_job(key), &stored, error);
+    if (table == TABLE_SUBMIT_TOKENS)
+        return submit_tokens_load(server->jobs.submit_tokens, name, &stored, error);
     if (table == TABLE_SETTINGS
         && principals_load(&server->jobs.principals, name, &stored.attributes))
         return true;

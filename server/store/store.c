@@ -28,6 +28,7 @@ static const char *const table_names[TABLE_COUNT] = {
     [TABLE_NODES] = "nodes",
     [TABLE_JOBS] = "jobs",
     [TABLE_TOKENS] = "tokens",
+    [TABLE_SUBMIT_TOKENS] = "submit_tokens",
     [TABLE_HISTORY] = "history",
     [TABLE_HISTORY_BY_TIME] = "history_by_time",
     [TABLE_ACCOUNTING] = "accounting",

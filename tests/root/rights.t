@@ -137,3 +137,8 @@ qalter is no way round a quota on what waiting jobs ask for.
   228
   228
   0
+
+Each user has their own tokens.
+
+  $ A=$(as alice qsub --token k -h ok.sh); B=$(as bob qsub --token k -h ok.sh); test "$A" != "$B"
+  $ test "$(as alice qsub --token k -h ok.sh) $(as bob qsub --token k -h ok.sh)" = "$A $B"

@@ -46,6 +46,8 @@ static const struct program program = {
         {'z', NULL, "do not print the id"},
         {FLAG_DRY_RUN, NULL, "submit nothing; say whether, where and when the job would start",
          "dry-run"},
+        {FLAG_TOKEN, "KEY", "if you have submitted a job with this key, only print its id",
+         "token"},
         {'D', "FOLDER", .lacks = "chroot for jobs"},
         {'L', "TASKS", .lacks = "NUMA task requests"},
         {'E', NULL, .lacks = "Moab to export the environment to"},
@@ -103,8 +105,9 @@ static int submit(struct submission *submission, const GString *script, const ch
         g_strdup(attrs_get(options, "w") ?: start_folder) ?: g_get_current_dir();
     g_auto(Attrs) environment = variables_gather(&submission->variables, attrs_get(options, "V"),
                                                  work_folder, start_folder);
-    g_auto(Servers) servers = {
-        .patience_s = (int)attrs_get_number(options, "b", submission->site->patience_s)};
+    g_auto(Servers) servers = {.patience_s = attrs_get(options, "b")
+                                               ? patience_given(attrs_get_number(options, "b", 0))
+                                               : submission->site->patience_s};
     g_auto(submit_result) result = {0};
     g_auto(object_status) forecast = {0};
     bool dry = attrs_get(options, "dry-run") != NULL;
@@ -240,6 +243,8 @@ int main(int argc, char **argv)
     if (attrs_get(&submission.options, "x")
         && !(attrs_get(&submission.options, "I") && path && *path))
         cli_misuse(&program, "-x needs -I, and a command");
+    if (attrs_get(&submission.options, "I") && attrs_get(&submission.attributes, "submit_token"))
+        cli_misuse(&program, "--token cannot be used with -I: the job ends with its qsub");
     if (!has_one_size(&submission.attributes, &error))
         return report(error, EXIT_MIXED_SIZES);
     if (attrs_get(&submission.options, "I"))

@@ -47,6 +47,16 @@ static bool take_folder(struct submission *submission, const struct given_flag *
              : refuse_value(flag, "a folder that you can enter", error);
 }
 
+static bool take_token(struct submission *submission, const char *token, GError **error)
+{
+    if (!*token || text_has_controls(token)) {
+        fail(error, PBSE_IVALREQ, "illegal --token value");
+        return explain(error, "A token is one line of text, and is not empty");
+    }
+    attrs_set(&submission->attributes, "submit_token", token);
+    return true;
+}
+
 static bool take_flag(struct submission *submission, const struct given_flag *flag, GError **error)
 {
     g_autofree char *value = flag->value ? job_flag_value(flag) : g_strdup("");
@@ -61,6 +71,8 @@ static bool take_flag(struct submission *submission, const struct given_flag *fl
         attrs_set(&submission->options, "dry-run", "");
         return true;
     }
+    if (flag->key == FLAG_TOKEN)
+        return take_token(submission, value, error);
     if (flag->key == 'v')
         return variables_parse(&submission->variables, value, error);
     if (strchr("dw", flag->key))

@@ -4,7 +4,10 @@
 #include "clients/user/qsub/site_config.h"
 #include "lib/base/cli.h"
 
-#define FLAG_DRY_RUN FLAG_LONG_ONLY
+enum {
+    FLAG_DRY_RUN = FLAG_LONG_ONLY,
+    FLAG_TOKEN
+};
 
 struct submission {
     const struct site_config *site;
