@@ -54,7 +54,11 @@ static bool await_end(const struct session *witness, const char *lock, pid_t pid
 
 static bool stop(struct client *client, const struct attrs *options, GError **error)
 {
-    if (!client || !client_server_name(client, error))
+    if (!client)
+        return false;
+    /* A server that somebody starts later is not the one that was meant. */
+    client_expect_no_restart(client);
+    if (!client_server_name(client, error))
         return false;
 
     g_autoptr(Session) witness = session_open(client_address(client), PEER_CLIENT, error);

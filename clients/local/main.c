@@ -11,6 +11,7 @@
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/client/address.h"
 
 #define MOST_NODES 1000
 /* As an init script reports a service that is not running. */
@@ -112,7 +113,8 @@ static int stop(struct cluster *cluster, const struct arguments *arguments, GErr
     if (running)
         say_warning("%u running job%s will go on, and be accounted for at the next start", running,
                     plural(running));
-    return members_stop(members, error) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return members_stop(members, error) && address_desert(cluster->home, error) ? EXIT_SUCCESS
+                                                                                : EXIT_FAILURE;
 }
 
 static int status(struct cluster *cluster, const struct arguments *arguments, GError **error)

@@ -63,8 +63,8 @@ int main(int argc, char **argv)
 {
     g_auto(Arguments) arguments = cli_start(&program, argv);
     gint64 delay_s = cli_number(&program, &arguments, 'W', 0, G_MAXINT32, -1);
-    g_auto(Servers) servers = {.patience_s =
-                                   (int)cli_number(&program, &arguments, 'b', 0, G_MAXINT32, 0)};
+    gint64 patience_s = cli_number(&program, &arguments, 'b', 0, G_MAXINT32, -1);
+    g_auto(Servers) servers = {.patience_s = patience_s < 0 ? 0 : patience_given(patience_s)};
     g_auto(Attrs) options = {0};
     int status = EXIT_SUCCESS;
 

@@ -138,6 +138,7 @@ struct arguments cli_start_with(const struct program *program, char *const *word
     g_auto(Arguments) arguments = {0};
 
     g_set_prgname(program->name);
+    say_own_terminal();
     if (!cli_parse(program, words, &arguments, &error))
         cli_misuse(program, "%s", error->message);
     if (arguments_have(&arguments, FLAG_HELP)) {

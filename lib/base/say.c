@@ -1,9 +1,12 @@
 #include "lib/base/say.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+
+static bool owns_terminal;
 
 static bool hints_wanted(void)
 {
@@ -32,6 +35,19 @@ void say_warning(const char *format, ...)
 
     if (hints_wanted())
         say("warning: %s", text);
+}
+
+void say_own_terminal(void)
+{
+    owns_terminal = true;
+}
+
+void say_to_terminal(const char *format, ...)
+{
+    g_autofree char *text = FORMAT_ARGUMENTS(format);
+
+    if (owns_terminal && hints_wanted() && isatty(STDERR_FILENO))
+        say_problem("%s", text);
 }
 
 void say_hint(const GError *error)

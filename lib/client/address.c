@@ -1,6 +1,8 @@
 #include "lib/client/address.h"
 
+#include <netdb.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/base/account.h"
@@ -8,6 +10,7 @@
 #include "lib/base/hostname.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
+#include "lib/wire/tcp.h"
 
 /* A setting from the environment, else the first line of a file in the home, else NULL. */
 static bool read_setting(const char *variable, const char *home, const char *file, char **value,
@@ -41,14 +44,27 @@ static bool find_server_user(const char *home, struct address *address, GError *
     return explain(error, "It is named by PBS_SERVER_USER, or else by %s/server_user", home);
 }
 
-static char *remedy_for(const struct address *address, const char *site)
+static bool is_local_cluster(const char *home)
 {
-    g_autofree char *home =
-        address_is_socket(address) ? g_path_get_dirname(address->text) : g_strdup(site);
     g_autofree char *mark = g_build_filename(home, LOCAL_CLUSTER_FILE, NULL);
 
-    if (access(mark, F_OK) == 0
-        && (address_is_socket(address) || g_str_has_prefix(address->text, "127.0.0.1:")))
+    return access(mark, F_OK) == 0;
+}
+
+static char *socket_for(const struct address *address, const char *site)
+{
+    if (address_is_socket(address))
+        return g_strdup(address->text);
+    return g_str_has_prefix(address->text, "127.0.0.1:") && is_local_cluster(site)
+             ? g_build_filename(site, SERVER_SOCKET, NULL)
+             : NULL;
+}
+
+static char *remedy_for(const struct address *address)
+{
+    g_autofree char *home = address->socket ? g_path_get_dirname(address->socket) : NULL;
+
+    if (home && is_local_cluster(home))
         return g_strdup_printf("That cluster is stopped. Start it with: pbs_local start %s", home);
     return g_strdup("Check that pbs_server is running, and that PBS_DEFAULT or the server_name "
                     "file names the right server");
@@ -89,12 +105,45 @@ bool address_find(const char *name, const char *home, struct address *address, G
         address->text = strchr(chosen, '/') ? socket_named(chosen) : g_strdup(chosen);
     else if (!(address->text = personal_socket(error)))
         return false;
-    address->remedy = remedy_for(address, home);
+    address->socket = socket_for(address, home);
+    address->remedy = remedy_for(address);
     return find_server_user(home, address, error);
+}
+
+static bool host_is_known(const char *text)
+{
+    g_autofree char *host = NULL;
+    g_autofree char *port = NULL;
+    struct addrinfo *places;
+
+    if (!tcp_split(text, &host, &port, NULL) || getaddrinfo(host, NULL, NULL, &places) != 0)
+        return false;
+    freeaddrinfo(places);
+    return true;
+}
+
+bool address_is_deserted(const struct address *address)
+{
+    struct stat file;
+
+    return address->socket ? stat(address->socket, &file) < 0 || !S_ISSOCK(file.st_mode)
+                           : !host_is_known(address->text);
+}
+
+/* An empty file takes the socket's place. With nothing there, address_find() could go on to another
+ * server, to which this one's jobs are unknown. */
+bool address_desert(const char *home, GError **error)
+{
+    g_autofree char *socket = g_build_filename(home, SERVER_SOCKET, NULL);
+
+    unlink(socket);
+    return (mknod(socket, S_IFREG, 0) == 0 && chmod(socket, 0666) == 0)
+        || fail_errno(error, "cannot replace %s", socket);
 }
 
 void address_clear(struct address *address)
 {
+    g_clear_pointer(&address->socket, g_free);
     g_clear_pointer(&address->text, g_free);
     g_clear_pointer(&address->remedy, g_free);
 }

@@ -8,6 +8,7 @@
 struct address {
     char *text;   /* a socket's path, or HOST[:PORT] */
     char *remedy; /* what to do if nothing answers there */
+    char *socket; /* where its socket would be, if the server is known to be on this host */
     bool has_uid; /* whether the server's user is configured; else root and our own are trusted */
     uid_t uid;
 };
@@ -21,6 +22,12 @@ static inline bool address_is_socket(const struct address *address)
 {
     return *address->text == '/';
 }
+
+/* Whether a server that does not answer is unlikely to be restarting: its host has no address, or
+ * it belongs on this host and has left no socket. A server leaves its socket, however it ends. */
+bool address_is_deserted(const struct address *address);
+/* Says that of the server of a PBS home, until it next starts. */
+bool address_desert(const char *home, GError **error);
 
 void address_clear(struct address *address);
 typedef struct address Address;

@@ -5,11 +5,15 @@
 
 #include "lib/base/error.h"
 #include "lib/base/paths.h"
+#include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "lib/client/session.h"
 
+/* For a server that does not seem to be coming back; see address_is_deserted(). */
 #define FIRST_PATIENCE_S 2
+/* For one that may be restarting. Some tools take a failed qstat to mean that all jobs are done. */
+#define RESTART_PATIENCE_S 30
 /* Once the server has been reached, an outage is probably a restart. This must stay well below the
  * time for which the server remembers a token. */
 #define OUTAGE_PATIENCE_S 60
@@ -21,6 +25,7 @@ struct client {
     struct session *session;
     char *server;
     int patience_s;
+    bool awaits_restart; /* after that, since nobody has said how long to try */
     GPtrArray *warnings;
 };
 
@@ -37,6 +42,7 @@ struct client *client_new(const char *server, GError **error)
         return NULL;
     }
     client->patience_s = (int)seconds;
+    client->awaits_restart = !patience;
     return address_find(server, site_home(), &client->address, error) ? g_steal_pointer(&client)
                                                                       : NULL;
 }
@@ -53,6 +59,12 @@ void client_free(struct client *client)
 void client_set_patience(struct client *client, int seconds)
 {
     client->patience_s = seconds;
+    client->awaits_restart = false;
+}
+
+void client_expect_no_restart(struct client *client)
+{
+    client->awaits_restart = false;
 }
 
 static gint64 seconds_from_now(int seconds)
@@ -87,10 +99,27 @@ static bool connect_until(struct client *client, gint64 deadline, GError **error
     return true;
 }
 
+static bool connect_patiently(struct client *client, GError **error)
+{
+    gint64 restart_deadline = seconds_from_now(RESTART_PATIENCE_S);
+    g_autoptr(GError) cause = NULL;
+
+    if (connect_until(client, seconds_from_now(client->patience_s), &cause))
+        return true;
+    if (cause->code != PBSE_NOSERVER || !client->awaits_restart
+        || g_get_monotonic_time() >= restart_deadline || address_is_deserted(&client->address)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    say_to_terminal("%s; trying for up to %d s, in case it is restarting", cause->message,
+                    RESTART_PATIENCE_S);
+    return connect_until(client, restart_deadline, error);
+}
+
 const char *client_server_name(struct client *client, GError **error)
 {
     if (!client->server)
-        connect_until(client, seconds_from_now(client->patience_s), error);
+        connect_patiently(client, error);
     return client->server;
 }
 
@@ -138,7 +167,7 @@ bool client_call(struct client *client, enum message_type type, const void *argu
     g_autoptr(GBytes) payload = message_encode(type, token, arguments, error);
 
     g_ptr_array_set_size(client->warnings, 0);
-    return payload && connect_until(client, seconds_from_now(client->patience_s), error)
+    return payload && connect_patiently(client, error)
         && call_until_answered(client, type, payload, result, error);
 }
 

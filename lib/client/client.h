@@ -11,8 +11,11 @@ struct client;
 struct client *client_new(const char *server, GError **error);
 void client_free(struct client *client);
 
-/* How long to keep trying a server that has not yet been reached. */
+/* How long to keep trying a server that has not yet been reached. Without this or
+ * PBS_CONNECT_TIMEOUT, it is long enough for a restart unless the address is deserted. */
 void client_set_patience(struct client *client, int seconds);
+/* Has it try only briefly, unless it was told how long. */
+void client_expect_no_restart(struct client *client);
 /* The server's name, as in job ids. */
 const char *client_server_name(struct client *client, GError **error);
 

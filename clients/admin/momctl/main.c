@@ -144,8 +144,10 @@ static bool act_on_all(const struct arguments *arguments, GError **error)
         arguments_have_any(arguments, "fh") ? named_nodes(arguments, error) : subjects_here(site);
     bool all_well = names != NULL;
 
-    if (client && arguments_have_any(arguments, "dq"))
+    if (client && arguments_have_any(arguments, "dq")) {
+        client_expect_no_restart(client);
         client_server_name(client, &outage);
+    }
     for (char **name = names; name && *name; name++) {
         g_auto(Subject) subject = {.server_error = outage ? g_error_copy(outage) : NULL};
 

@@ -199,11 +199,12 @@ int listing_add(struct listing *listing, struct servers *servers, const char *op
 
 void listing_close(struct listing *listing, int status)
 {
-    /* In an outage, an empty document would say that there are no jobs. TORQUE writes no XML for
-     * an unknown job either. */
-    bool wanted = listing->layout == &layout_jobs_xml ? status == EXIT_SUCCESS : !is_outage(status);
-
-    if (listing->layout->even_if_empty && wanted)
+    /* A whole document would say that there are no more jobs. */
+    if (is_outage(status))
+        return;
+    /* TORQUE writes no XML for an unknown job. */
+    if (listing->layout->even_if_empty
+        && (listing->layout != &layout_jobs_xml || status == EXIT_SUCCESS))
         open_sheet(listing);
     if (listing->opened && listing->layout->close)
         listing->layout->close(&listing->sheet);
