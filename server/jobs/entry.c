@@ -173,7 +173,10 @@ void job_move(struct jobs *jobs, struct job *job, struct entrant *entrant)
 const struct queue *entry_choose_queue(const struct config *config, const char *name,
                                        GError **error)
 {
-    const char *chosen = *name ? name : attrs_get(&config->settings, "default_queue");
+    /* Tools' stock templates say -q default, whatever the site calls its queue. */
+    bool is_named =
+        *name && (!text_equal(name, "default") || config_find_queue(config, name, NULL));
+    const char *chosen = is_named ? name : attrs_get(&config->settings, "default_queue");
 
     if (chosen)
         return config_find_queue(config, chosen, error);

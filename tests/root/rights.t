@@ -21,6 +21,18 @@ A job runs as its submitter, with their groups, and cannot write where they cann
   kept
   Permission denied, so stdout is kept
 
+Each user has their own tokens.
+
+  $ A=$(as alice qsub --token k -h ok.sh); B=$(as bob qsub --token k -h ok.sh); test "$A" != "$B"
+  $ test "$(as alice qsub --token k -h ok.sh) $(as bob qsub --token k -h ok.sh)" = "$A $B"; qdel -p $A $B
+
+qstat -u cuts no user's name short, since FireWorks counts the rows that have it.
+
+  $ echo 'bartholomew-jones:x:61003:61002::/:/bin/sh' >> /etc/passwd
+  $ A=$(setpriv --reuid 61003 --regid 61002 --clear-groups qsub -h ok.sh)
+  $ qstat -u bartholomew-jones | awk 'END { print $2, $10 }'; qdel -p $A
+  bartholomew-jones H
+
 Staging has the user's rights too.
 
   $ chmod 600 roots; A=$(as alice qsub -W stageout=$PWD/roots@localhost:$PWD/copy ok.sh); qwait $A 2> /dev/null; test ! -e copy && ls roots
@@ -137,8 +149,3 @@ qalter is no way round a quota on what waiting jobs ask for.
   228
   228
   0
-
-Each user has their own tokens.
-
-  $ A=$(as alice qsub --token k -h ok.sh); B=$(as bob qsub --token k -h ok.sh); test "$A" != "$B"
-  $ test "$(as alice qsub --token k -h ok.sh) $(as bob qsub --token k -h ok.sh)" = "$A $B"

@@ -15,18 +15,31 @@ static size_t fold(void)
     return TAB_COLUMN;
 }
 
+/* Toil takes a line that starts so for the job's outcome, even if it continues a value. */
+static bool may_start_line(const char *rest)
+{
+    static const char *const outcomes[] = {"failed", "exit_status"};
+
+    rest += strspn(rest, " ");
+    for (size_t i = 0; i < G_N_ELEMENTS(outcomes); i++)
+        if (g_ascii_strncasecmp(rest, outcomes[i], strlen(outcomes[i])) == 0)
+            return false;
+    return true;
+}
+
 /* Breaks after a comma where it can, and else in the middle of a word, but not of a character. */
 static void print_folded(const char *value, size_t column)
 {
     for (const char *piece = value; *piece;) {
         const char *end = strchrnul(piece, ',');
 
-        if (piece != value && column + (size_t)(end - piece) >= FOLD_COLUMN)
+        if (piece != value && column + (size_t)(end - piece) >= FOLD_COLUMN
+            && may_start_line(piece))
             column = fold();
         for (; piece < end; piece++) {
             bool starts_character = (*piece & 0xc0) != 0x80;
 
-            if (starts_character && column >= FOLD_COLUMN)
+            if (starts_character && column >= FOLD_COLUMN && may_start_line(piece))
                 column = fold();
             column += starts_character;
             putchar(*piece);

@@ -88,9 +88,10 @@ static void wide_row(struct sheet *sheet, const struct object_status *job)
     const char *separator = sheet->unfolded ? "   " : "\n   ";
 
     printf("%-23.*s %-11.*s %-8.*s %s %6s %5s %6s %9s %9s %s %9s", cut_to(sheet, 23), job->name,
-           cut_to(sheet, 11), cell(job, "euser", ""), cut_to(sheet, 8), cell(job, "queue", ""),
-           name, cell(job, "session_id", NONE), cell(job, "Resource_List.nodect", NONE), tasks,
-           memory, cell(job, "Resource_List.walltime", cell(job, "Resource_List.cput", NONE)),
+           sheet->whole_users ? -1 : cut_to(sheet, 11), cell(job, "euser", ""), cut_to(sheet, 8),
+           cell(job, "queue", ""), name, cell(job, "session_id", NONE),
+           cell(job, "Resource_List.nodect", NONE), tasks, memory,
+           cell(job, "Resource_List.walltime", cell(job, "Resource_List.cput", NONE)),
            cell(job, "job_state", "?"), cell(job, "resources_used.walltime", NONE));
     if (sheet->with_nodes)
         printf("%s%s", separator, cell(job, "exec_host", " " NONE));

@@ -10,6 +10,7 @@ struct sheet {
     bool with_nodes;    /* -n */
     bool with_comment;  /* -s */
     bool uncut;         /* -w and -l */
+    bool whole_users;   /* -u: tools count the rows that have the name */
     char memory_unit;   /* G or M, for those flags */
     bool pro_form;      /* of jobs */
     struct document document;

@@ -146,6 +146,7 @@ static struct sheet choose_sheet(const struct arguments *arguments, const struct
         .with_nodes = arguments_have(arguments, 'n'),
         .with_comment = arguments_have(arguments, 's'),
         .uncut = uncut,
+        .whole_users = arguments_have(arguments, 'u'),
         .memory_unit = (char)(arguments_have(arguments, 'G')   ? 'G'
                               : arguments_have(arguments, 'M') ? 'M'
                                                                : 0),
