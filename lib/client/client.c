@@ -26,6 +26,7 @@ struct client {
     char *server;
     int patience_s;
     bool awaits_restart; /* after that, since nobody has said how long to try */
+    bool has_given_up;   /* on this outage, so it is not waited out once for each request */
     GPtrArray *warnings;
 };
 
@@ -94,6 +95,7 @@ static bool connect_until(struct client *client, gint64 deadline, GError **error
             return fail_outage(client, cause, error);
         g_usleep(pause_us);
     }
+    client->has_given_up = false;
     if (!client->server)
         client->server = g_strdup(client->session->server);
     return true;
@@ -106,14 +108,15 @@ static bool connect_patiently(struct client *client, GError **error)
 
     if (connect_until(client, seconds_from_now(client->patience_s), &cause))
         return true;
-    if (cause->code != PBSE_NOSERVER || !client->awaits_restart
+    if (cause->code != PBSE_NOSERVER || !client->awaits_restart || client->has_given_up
         || g_get_monotonic_time() >= restart_deadline || address_is_deserted(&client->address)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
     say_to_terminal("%s; trying for up to %d s, in case it is restarting", cause->message,
                     RESTART_PATIENCE_S);
-    return connect_until(client, restart_deadline, error);
+    client->has_given_up = !connect_until(client, restart_deadline, error);
+    return !client->has_given_up;
 }
 
 const char *client_server_name(struct client *client, GError **error)

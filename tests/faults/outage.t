@@ -64,6 +64,8 @@ If a server stays away, what has been printed is no whole document.
   part.xml
   0
   [1]
+  $ qhist -F json 1@$WORK/absent 999 2> /dev/null; tracejob 1@$WORK/absent 999 2> /dev/null
+  [188]
   $ unset PBS_CONNECT_TIMEOUT
 
 Nobody waits long for a server that never ran there, or for a cluster that was stopped.

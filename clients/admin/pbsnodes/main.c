@@ -188,8 +188,11 @@ int main(int argc, char **argv)
             elaborate(&error, "%s", *names);
         if (!arguments_have(&arguments, 'q'))
             say_error(error);
-        if (error->code == PBSE_NOSERVER)
+        /* A whole document would say that there are no more nodes. */
+        if (error->code == PBSE_NOSERVER) {
+            task.opened = false;
             break;
+        }
     }
     if (task.opened && task.view->close)
         task.view->close(&task.page);

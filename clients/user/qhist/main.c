@@ -195,7 +195,7 @@ static int look_up_all(struct search *search, char *const *destinations)
 {
     int status = EXIT_SUCCESS;
 
-    for (; *destinations; destinations++) {
+    for (; *destinations && !is_outage(status); destinations++) {
         g_autoptr(GError) error = NULL;
 
         if (**destinations && **destinations != '@' && !check_job_id(*destinations)) {
@@ -251,6 +251,7 @@ int main(int argc, char **argv)
     g_ptr_array_sort(search.found, compare_ends);
     if (search.found->len > most)
         g_ptr_array_remove_range(search.found, 0, search.found->len - most);
-    print(search.found);
+    if (!is_outage(status))
+        print(search.found);
     return cli_finish(status);
 }

@@ -150,7 +150,7 @@ int main(int argc, char **argv)
     int status = EXIT_SUCCESS;
 
     require_jobs(&program, &arguments);
-    for (char **id = arguments.operands; *id; id++) {
+    for (char **id = arguments.operands; *id && !is_outage(status); id++) {
         g_autoptr(GError) error = NULL;
 
         if (!check_job_id(*id)) {
