@@ -86,6 +86,7 @@ bool launch_prepare(const struct job *job, GError **error)
     g_auto(Attrs) fixed = environment_fixed(job);
     g_auto(Attrs) mpi = environment_for_mpi(job);
 
+    add_string(list, job_variable(job, "PATH") ?: "");
     add_string(list, commands);
     add_string(list, job_is_interactive(job) ? "/dev/tty" : "/dev/null");
     ATTRS_FOREACH (each, &fixed)

@@ -1,10 +1,10 @@
 /* pbs_launch: the step between a job's login shell and its script. It runs as the user, and links
  * only the C library because it starts once for every job.
  *
- * Its argument is a file of strings, each ended by a NUL: the folder of the batch commands; the
- * file for standard input; names and values of variables to set; an empty string; the same for
- * defaults; an empty string; and the script's command line. It empties the file, which tells the
- * keeper that the script was reached. */
+ * Its argument is a file of strings, each ended by a NUL: the PATH that the job was submitted with,
+ * if any; the folder of the batch commands; the file for standard input; names and values of
+ * variables to set; an empty string; the same for defaults; an empty string; and the script's
+ * command line. It empties the file, which tells the keeper that the script was reached. */
 #include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -45,6 +45,42 @@ static bool is_on_path(const char *folder, const char *path)
         if ((at == path || at[-1] == ':') && (at[length] == ':' || at[length] == '\0'))
             return true;
     return false;
+}
+
+/* Adds to a path the folders of another that it lacks. Says whether there were any. */
+static bool extend_path(char **path, const char *other)
+{
+    char *folders = strdup(other);
+    bool extended = false;
+
+    for (char *rest = folders, *folder, *longer; (folder = strsep(&rest, ":"));) {
+        if (!*folder || is_on_path(folder, *path) || asprintf(&longer, "%s:%s", *path, folder) < 0)
+            continue;
+        free(*path);
+        *path = longer;
+        extended = true;
+    }
+    free(folders);
+    return extended;
+}
+
+/* Debian's /etc/profile sets PATH anew, which would undo qsub -V for programs in a virtual
+ * environment. A profile that only adds to it has its way. */
+static void restore_path(const char *passed)
+{
+    if (!passed || !*passed)
+        return;
+
+    const char *now = getenv("PATH") ?: "";
+    char *trial = strdup(now);
+    char *restored = strdup(passed);
+
+    if (trial && restored && extend_path(&trial, passed)) {
+        extend_path(&restored, now);
+        setenv("PATH", restored, 1);
+    }
+    free(trial);
+    free(restored);
 }
 
 static void put_on_path(const char *commands)
@@ -123,6 +159,7 @@ int main(int argc, char **argv)
 
     if (!file)
         give_up("read", argv[1]);
+    restore_path(next_string(file));
     put_on_path(next_string(file));
 
     const char *input = next_string(file) ?: "";

@@ -62,6 +62,20 @@ wherever a value is folded.
   toil.C.HOST.out
   $ test "$(qstat -f $C | unfold)" = "$(qstat -f -1 $C)"
 
+Its worker is found by the PATH that -V passes, even after a profile that sets
+its own, as Debian's does. A profile that only adds to PATH keeps its order.
+
+  $ printf '#!/bin/sh\n. %s/profile\nexec /bin/sh\n' $WORK > login; chmod +x login; printf '#!/bin/sh\necho $PATH\n' > path.sh
+  $ batch=$(dirname "$(command -v qsub)")
+  $ path_after() {
+  >   echo "$1" > profile; qwait $(PATH=/venv/bin:$batch:/bin qsub -S $WORK/login $2 -o path path.sh)
+  >   sed "s#$batch#BATCH#" path
+  > }
+  $ path_after PATH=/bin:/site/bin -V; path_after 'PATH=/site/bin:$PATH' -V; path_after PATH=/bin:/site/bin
+  /venv/bin:BATCH:/bin:/site/bin
+  /site/bin:/venv/bin:BATCH:/bin
+  BATCH:/bin:/site/bin
+
 clustermq's stock templates come on standard input. "default" is the default
 queue, unless there is one of that name.
 
