@@ -3,5 +3,5 @@ contrib_bench_seating_SOURCES = contrib/bench/seating.c
 contrib_bench_seating_LDADD = server/libserver.a $(LDADD)
 
 EXTRA_DIST += contrib/build contrib/install-deps contrib/lint contrib/quickstart contrib/run-tests \
-	contrib/scheduler/first_fit.c \
+	contrib/run-clients contrib/scheduler/first_fit.c \
 	$(addprefix contrib/bench/,barrier.c gang side-by-side slurm-run tasks traces yardstick)
