@@ -26,4 +26,4 @@ $(nodist_man_MANS): doc/man/attribute-pages$(EXEEXT)
 dist_doc_DATA = \
 	doc/administration.md doc/architecture.md doc/contributing.md doc/external-scheduler.md \
 	doc/gang.md doc/guide.md doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md \
-	doc/policy.md doc/protocol.md doc/queues.md doc/scheduling.md doc/store.md
+	doc/policy.md doc/protocol.md doc/queues.md doc/scheduling.md doc/store.md doc/tools.md

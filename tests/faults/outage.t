@@ -79,3 +79,14 @@ Nobody waits long for a server that never ran there, or for a cluster that was s
   [188]
   $ revive; state $A
   H
+
+The same holds over TCP, where a refused connection alone does not tell which it is.
+
+  $ cat > tcp.sh <<'END'
+  > . "$TESTDIR/../helpers.sh"
+  > crash server; timeout 3 qstat; echo $?; revive
+  > pbs_local stop "$PBS_HOME"; timeout 20 qstat 2> /dev/null; echo $?
+  > END
+  $ pbs_local run --tcp -- sh tcp.sh
+  124
+  188
