@@ -55,6 +55,11 @@ void document_add(struct document *document, const char *section, const char *na
 void document_end(struct document *document)
 {
     puts(g_hash_table_size(document->names) ? "\n" INDENT "}\n}" : "\n}");
+    document_clear(document);
+}
+
+void document_clear(struct document *document)
+{
     g_clear_pointer(&document->names, g_hash_table_unref);
 }
 

@@ -16,6 +16,8 @@ void document_begin(struct document *document, const char *server);
  * name that it has already is passed over. */
 void document_add(struct document *document, const char *section, const char *name, json_t *value);
 void document_end(struct document *document);
+/* Frees what it holds, whether or not it was ended. */
+void document_clear(struct document *document);
 
 /* An object of attributes, with A.B nested. Counts are numbers, times are dates, and all else is
  * strings. `rename`, which may be NULL, gives the name to show. */

@@ -196,6 +196,7 @@ int main(int argc, char **argv)
     }
     if (task.opened && task.view->close)
         task.view->close(&task.page);
+    document_clear(&task.page.document);
     g_clear_pointer(&task.page.suspended, g_ptr_array_unref);
     return cli_finish(status);
 }

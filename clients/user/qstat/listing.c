@@ -200,8 +200,10 @@ int listing_add(struct listing *listing, struct servers *servers, const char *op
 void listing_close(struct listing *listing, int status)
 {
     /* A whole document would say that there are no more jobs. */
-    if (is_outage(status))
+    if (is_outage(status)) {
+        document_clear(&listing->sheet.document);
         return;
+    }
     /* TORQUE writes no XML for an unknown job. */
     if (listing->layout->even_if_empty
         && (listing->layout != &layout_jobs_xml || status == EXIT_SUCCESS))
