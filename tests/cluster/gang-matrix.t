@@ -110,8 +110,8 @@ The two kinds never share a CPU. An ordinary job is not passed for ever by time-
 ...nor the other way round.
 
   $ start T -l nodes=4:ppn=2; sub U block.sh; state $T $U; why $U
-  Q R
-  Job started on Fri Dec 25 at 19:33
+  Q Q
+  Not Running: job T.HOST comes first and has a reservation, which this job might delay: it has no walltime
   $ qdel $T; wait_started $U; finish $O $U
 
 qrun goes through the matrix too.
