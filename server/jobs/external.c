@@ -12,12 +12,12 @@ static void note(struct external *external, enum summons_cause cause)
 void external_note_event(struct jobs *jobs, const struct job *job, enum job_state before,
                          enum job_event event)
 {
+    bool is_newly_queued = job->state == JOB_QUEUED && event != EVENT_SPLIT_OFF
+                        && (before != JOB_QUEUED || event == EVENT_MOVE);
+
     if (event == EVENT_END || event == EVENT_REQUEUE || event == EVENT_CANCEL)
         note(&jobs->external, SUMMONS_JOB_ENDED);
-    else if (job->state == JOB_QUEUED && (before != JOB_QUEUED || event == EVENT_MOVE)
-             && event != EVENT_SPLIT_OFF)
-        note(&jobs->external, SUMMONS_NEW_JOB);
-    else if (event == EVENT_OPEN_ARRAY)
+    else if (is_newly_queued || event == EVENT_OPEN_ARRAY)
         note(&jobs->external, SUMMONS_NEW_JOB);
 }
 
