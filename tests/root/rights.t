@@ -65,8 +65,8 @@ Another user can do nothing to a job, and can read nothing of it in the spool.
   159 qalter -N x R.HOST
   $ as bob qdel all; as bob qstat; state $R $H
   R H
-  $ for f in $PBS_HOME/nodes/n1/mom_priv/jobs/$R*/* $PBS_HOME/server_priv/store/*; do as bob test -r $f && basename $f; done | cat
-  nodes
+  $ for f in $PBS_HOME/nodes/n1/mom_priv/jobs/$R*/* $PBS_HOME/server_priv/store/*; do as bob test -r $f && basename $f; done | norm
+  R.HOST
 
 With query_other_jobs they see it, but not its environment.
 
