@@ -14,7 +14,8 @@ lib_libcapstan_a_SOURCES = \
 	lib/model/extensions.c lib/model/extensions.h lib/model/indices.c lib/model/indices.h \
 	lib/model/job_attributes.c lib/model/job_id.c lib/model/job_id.h lib/model/layout.c \
 	lib/model/layout.h lib/model/node_attributes.c lib/model/output_path.c \
-	lib/model/output_path.h lib/model/policy.c lib/model/policy.h lib/model/policy_attributes.c \
+	lib/model/output_path.h lib/model/pe.c lib/model/pe.h \
+	lib/model/policy.c lib/model/policy.h lib/model/policy_attributes.c \
 	lib/model/pro_attributes.c lib/model/queue_attributes.c lib/model/request.c \
 	lib/model/request.h lib/model/request_job.c lib/model/request_nodes.c \
 	lib/model/request_parts.h lib/model/resource_attributes.c lib/model/rows.h \

@@ -26,7 +26,10 @@ server_libserver_a_SOURCES = \
 	server/jobs/grants.c server/jobs/grants.h server/jobs/jobs.c server/jobs/jobs.h \
 	server/jobs/limits.c server/jobs/limits.h server/jobs/moves.c server/jobs/moves.h \
 	server/jobs/notices.c server/jobs/notices.h server/jobs/obstacles.c server/jobs/obstacles.h \
-	server/jobs/orders.c server/jobs/orders.h server/jobs/outcomes.h server/jobs/placement.c \
+	server/jobs/orders.c server/jobs/orders.h server/jobs/outcomes.h \
+	server/jobs/pe_changes.c server/jobs/pe_changes.h server/jobs/pe_entry.c \
+	server/jobs/pe_entry.h server/jobs/pe_range.c server/jobs/pe_range.h server/jobs/pe_use.c \
+	server/jobs/pe_use.h server/jobs/placement.c \
 	server/jobs/placement.h server/jobs/plan.c server/jobs/plan.h server/jobs/preemption.c \
 	server/jobs/preemption.h server/jobs/principals.c server/jobs/principals.h \
 	server/jobs/quotas.c server/jobs/quotas.h server/jobs/ranking.c server/jobs/ranking.h \
@@ -35,7 +38,8 @@ server_libserver_a_SOURCES = \
 	server/jobs/routing.h server/jobs/runs.c server/jobs/runs.h server/jobs/schedule.c \
 	server/jobs/schedule.h server/jobs/setbacks.c server/jobs/setbacks.h server/jobs/settle.c \
 	server/jobs/settle.h server/jobs/states.c server/jobs/states.h \
-	server/jobs/submit_tokens.c server/jobs/submit_tokens.h server/jobs/wishes.c \
+	server/jobs/submit_tokens.c server/jobs/submit_tokens.h \
+	server/jobs/task_bonds.c server/jobs/task_bonds.h server/jobs/wishes.c \
 	server/jobs/wishes.h server/requests/agent.c server/requests/call.h \
 	server/requests/dispatch.c server/requests/forecast.c server/requests/history.c \
 	server/requests/history.h server/requests/job_control.c server/requests/job_status.c \

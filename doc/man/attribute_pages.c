@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "lib/base/text.h"
+#include "lib/model/pe.h"
 #include "lib/model/value.h"
 
 static const struct page {
@@ -18,6 +19,7 @@ static const struct page {
     {"pbs_qos_attributes", &qos_attributes, "the attributes of a QOS level", "qmgr"},
     {"pbs_reservation_attributes", &reservation_attributes, "the attributes of a reservation",
      "qmgr"},
+    {"pbs_pe_attributes", &pe_attributes, "the attributes of a parallel environment", "qconf"},
     {"pbs_job_attributes", &job_attributes, "the attributes of a job", "qsub"},
     {"pbs_resources", &resource_attributes, "what a job can ask for with -l", "qsub"},
 };

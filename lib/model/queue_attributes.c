@@ -37,6 +37,8 @@ static const struct attribute rows[] = {
     {"resources_default", TYPE_RESOURCES, ROLE_OPERATOR, "Resources for jobs that name none"},
     {"default_chunk", TYPE_RESOURCES, ROLE_OPERATOR,
      "Resources for each chunk of select= that names none"},
+    {"pe_list", TYPE_LIST, ROLE_MANAGER,
+     "The parallel environments that its jobs may use, or NONE; when unset, any"},
     {"hostlist", TYPE_LIST, ROLE_MANAGER, "The only nodes that its jobs may run on"},
     {"features_required", TYPE_LABELS, ROLE_MANAGER,
      "Properties that all the nodes of its jobs must have"},

@@ -22,6 +22,7 @@ enum arrangement {
     ARRANGE_BY_POLICY, /* the server's node_match_policy */
     ARRANGE_FREELY,
     ARRANGE_APART,
+    ARRANGE_EVENLY, /* a piece to each node in turn */
 };
 
 /* A label such as n1|gpu-* is met by a node that has any one of those. */

@@ -2,6 +2,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/model/attribute.h"
+#include "lib/model/pe.h"
 #include "lib/model/request_parts.h"
 #include "lib/model/select.h"
 
@@ -220,8 +221,10 @@ struct request *request_from_job(const struct attrs *attributes, GError **error)
 {
     g_auto(Attrs) asked = what_is_asked(attributes);
     const struct attrs *job = &asked;
-    g_autoptr(Request) request =
-        resource_asked(job, "select") ? ask_in_chunks(job, error) : ask_for_cpus(job, error);
+    g_autoptr(Request) request = resource_asked(job, "pe") || resource_asked(job, "pe_slots")
+                                   ? request_from_pe(job, error)
+                               : resource_asked(job, "select") ? ask_in_chunks(job, error)
+                                                               : ask_for_cpus(job, error);
 
     if (!request || !ask_for_gpus(request, job, error) || !ask_for_memory(request, job, error)
         || !ask_for_ranks(request, job, error) || !ask_for_labels(request, job, error))

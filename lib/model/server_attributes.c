@@ -84,6 +84,8 @@ static const struct attribute rows[] = {
     {"managers", TYPE_LIST, ROLE_MANAGER,
      "Managers, as USER@HOST, besides root and the server's user on its own host"},
     {"operators", TYPE_LIST, ROLE_MANAGER, "Operators, as USER@HOST"},
+    {"require_pe", TYPE_BOOLEAN, ROLE_MANAGER,
+     "Whether a new job that has no parallel environment gets a batch hold", "False"},
     {"default_queue", TYPE_WORD, ROLE_OPERATOR, "The queue for jobs that name none"},
     {"query_other_jobs", TYPE_BOOLEAN, ROLE_MANAGER, "Whether users see other users' jobs",
      "False"},

@@ -23,19 +23,13 @@ static const struct keyword verbs[] = {
 };
 
 static const struct keyword objects[] = {
-    {"server", OBJECT_SERVER},
-    {"queues", OBJECT_QUEUE},
-    {"nodes", OBJECT_NODE},
-    {"resources", OBJECT_RESOURCE},
-    {"sched", OBJECT_SCHEDULER},
-    {"hooks", OBJECT_HOOK},
-    {"pbshooks", OBJECT_HOOK},
-    {"users", OBJECT_USER},
-    {"groups", OBJECT_GROUP},
-    {"accounts", OBJECT_ACCOUNT},
-    {"qos", OBJECT_QOS},
-    {"reservations", OBJECT_RESERVATION},
-    {NULL},
+    {"server", OBJECT_SERVER},   {"queues", OBJECT_QUEUE},
+    {"nodes", OBJECT_NODE},      {"resources", OBJECT_RESOURCE},
+    {"sched", OBJECT_SCHEDULER}, {"hooks", OBJECT_HOOK},
+    {"pbshooks", OBJECT_HOOK},   {"users", OBJECT_USER},
+    {"groups", OBJECT_GROUP},    {"accounts", OBJECT_ACCOUNT},
+    {"qos", OBJECT_QOS},         {"reservations", OBJECT_RESERVATION},
+    {"pe", OBJECT_PE},           {NULL},
 };
 
 /* Any keyword may be cut short. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "lib/base/error.h"
+#include "lib/model/pe.h"
 
 #define MOST_WARNINGS 256
 
@@ -140,6 +141,7 @@ const struct attribute_table *attributes_of(enum object_kind kind)
         [OBJECT_QOS] = &qos_attributes,
         [OBJECT_RESERVATION] = &reservation_attributes,
         [OBJECT_SHARE] = &share_attributes,
+        [OBJECT_PE] = &pe_attributes,
     };
 
     return (unsigned)kind < G_N_ELEMENTS(tables) ? tables[kind] : NULL;

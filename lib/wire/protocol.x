@@ -135,7 +135,8 @@ enum object_kind {
     OBJECT_ACCOUNT = 9,
     OBJECT_QOS = 10,
     OBJECT_RESERVATION = 11,
-    OBJECT_SHARE = 12 /* only listed: usage for fair share, as "total" and as KIND.NAME */
+    OBJECT_SHARE = 12, /* only listed: usage for fair share, as "total" and as KIND.NAME */
+    OBJECT_PE = 13
 };
 
 enum comparison {

@@ -10,18 +10,30 @@
 #include "lib/base/error.h"
 #include "lib/base/files.h"
 #include "lib/base/process.h"
+#include "lib/base/text.h"
 #include "lib/model/job_id.h"
+
+/* h_vmem is for each of the job's CPUs on this node. */
+static rlim_t limit_wanted(const struct job *job, const char *resource)
+{
+    const unsigned *slots = job->layout->first_slots + job->index;
+    rlim_t times = text_equal(resource, "h_vmem") ? slots[1] - slots[0] : 1;
+    rlim_t wanted;
+
+    return __builtin_mul_overflow((rlim_t)job_limit(job, resource), times, &wanted) ? 0 : wanted;
+}
 
 static bool limit_process(const struct job *job, GError **error)
 {
     static const struct {
         const char *resource;
         int limit;
-    } limits[] = {{"pcput", RLIMIT_CPU}, {"file", RLIMIT_FSIZE}, {"pvmem", RLIMIT_AS}};
+    } limits[] = {
+        {"pcput", RLIMIT_CPU}, {"file", RLIMIT_FSIZE}, {"pvmem", RLIMIT_AS}, {"h_vmem", RLIMIT_AS}};
     int niceness = (int)job_resource(job, "nice");
 
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
-        rlim_t wanted = (rlim_t)job_limit(job, limits[i].resource);
+        rlim_t wanted = limit_wanted(job, limits[i].resource);
         struct rlimit now;
 
         if (wanted && getrlimit(limits[i].limit, &now) == 0 && wanted < now.rlim_max

@@ -247,7 +247,8 @@ struct attrs environment_fixed(const struct job *job)
  * cores, and only a cpuset keeps it from binding its ranks to other jobs' cores. It would print a
  * line for each SIGCONT that it passes on. Hydra finds PBS_NODEFILE by itself; its BOOTSTRAP names
  * give way to the LAUNCHER ones that users know. It need copy no variables, since pbs_tmrsh has
- * brought all but those that are each node's own. */
+ * brought all but those that are each node's own. Open MPI would take $PE_HOSTFILE for a sign
+ * that there is a qrsh. */
 struct attrs environment_for_mpi(const struct job *job)
 {
     g_autofree char *rsh = program_path(PROGRAM_COMMAND, "pbs_tmrsh");
@@ -255,7 +256,12 @@ struct attrs environment_for_mpi(const struct job *job)
     const char *binding = job->cell.has_cpuset ? NULL : "none";
     const char *forwarding =
         job_is_time_shared(job) && !cell_can_freeze(&job->cell) ? "none" : NULL;
+    bool in_pe = attrs_get(&job->variables, "PE_HOSTFILE") != NULL;
     const struct attr variables[] = {
+        {"OMPI_MCA_ras", in_pe ? "^gridengine" : NULL},
+        {"OMPI_MCA_plm_rsh_disable_qrsh", in_pe ? "1" : NULL},
+        {"PRTE_MCA_ras", in_pe ? "^gridengine" : NULL},
+        {"PRTE_MCA_plm_ssh_disable_qrsh", in_pe ? "1" : NULL},
         {"OMPI_MCA_ess_base_forward_signals", forwarding},
         {"OMPI_MCA_orte_default_hostfile", nodes},
         {"OMPI_MCA_orte_set_default_slots", "1"},

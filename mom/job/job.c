@@ -45,7 +45,7 @@ int64_t job_limit(const struct job *job, const char *name)
     static const struct attr switches[] = {
         {SETTING_IGNORE_WALLTIME, "walltime"},
         {SETTING_IGNORE_CPUT, "cput,pcput"},
-        {SETTING_IGNORE_VMEM, "vmem,pvmem"},
+        {SETTING_IGNORE_VMEM, "vmem,pvmem,h_vmem"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)

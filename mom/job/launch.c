@@ -12,6 +12,7 @@
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "mom/job/environment.h"
+#include "mom/job/user_path.h"
 
 /* What a shell, and pbs_launch, exit with when they lack permission. */
 #define SHELL_CANNOT_RUN 126
@@ -72,9 +73,19 @@ static void add_command(GString *list, const struct job *job)
         add_string(list, "-i");
         return;
     }
-    add_interpreter(list, order, job->shell);
+    if (job_attribute(job, "interpreter"))
+        add_string(list, job_attribute(job, "interpreter"));
+    else
+        add_interpreter(list, order, job->shell);
     add_string(list, script);
     add_words(list, job_attribute(job, "job_arguments"));
+}
+
+char *launch_input(const struct job *job)
+{
+    return job_is_interactive(job)
+             ? g_strdup("/dev/tty")
+             : user_path_expand(job, job_attribute(job, "Input_Path") ?: "/dev/null");
 }
 
 /* The format is described in mom/launcher/main.c. */
@@ -82,13 +93,14 @@ bool launch_prepare(const struct job *job, GError **error)
 {
     const struct start_order *order = &job->spooled.order;
     g_autofree char *commands = program_folder(PROGRAM_COMMAND);
+    g_autofree char *input = launch_input(job);
     g_autoptr(GString) list = g_string_new(NULL);
     g_auto(Attrs) fixed = environment_fixed(job);
     g_auto(Attrs) mpi = environment_for_mpi(job);
 
     add_string(list, job_variable(job, "PATH") ?: "");
     add_string(list, commands);
-    add_string(list, job_is_interactive(job) ? "/dev/tty" : "/dev/null");
+    add_string(list, input);
     ATTRS_FOREACH (each, &fixed)
         add_variable(list, each);
     /* Some shells drop the names that they could not have made, such as bash's functions. */

@@ -18,3 +18,5 @@ bool launch_script(const struct job *job, const struct stream *streams, struct c
                    GError **error);
 /* The job's exit status, once the process has ended. Sets `reason` if the script never ran. */
 int launch_conclude(const struct job *job, struct child *script, int wait_status, char **reason);
+/* The file that is the script's standard input. */
+char *launch_input(const struct job *job);

@@ -9,6 +9,7 @@
 #include "lib/base/files.h"
 #include "lib/base/text.h"
 #include "lib/model/output_path.h"
+#include "lib/model/pe.h"
 #include "mom/job/user_path.h"
 
 static void locate(const struct job *job, struct stream *stream, const char *output_path)
@@ -87,9 +88,10 @@ void streams_plan(const struct job *job, struct stream *streams)
 /* Without O_NONBLOCK, a FIFO that has no reader would hold the keeper for ever. */
 static int open_in_place(const struct job *job, const struct stream *stream, GError **error)
 {
+    int manner = job_is_sge(&job->spooled.order.job) ? O_APPEND : O_TRUNC;
     mode_t saved = umask(job_output_umask(job));
     int file = job_open_as_user(job, stream->path,
-                                O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_NONBLOCK, 0666);
+                                O_WRONLY | O_CREAT | manner | O_NOCTTY | O_NONBLOCK, 0666);
 
     umask(saved);
     if (file < 0)
@@ -121,6 +123,11 @@ static const struct stream *carrier_of(const struct stream *streams, int which)
 int streams_file(const struct stream *streams, int which)
 {
     return carrier_of(streams, which)->file;
+}
+
+const char *streams_path(const struct stream *streams, int which)
+{
+    return carrier_of(streams, which)->path;
 }
 
 bool streams_are_one(const struct stream *streams)

@@ -39,6 +39,8 @@ void streams_plan(const struct job *job, struct stream *streams);
 bool streams_open(const struct job *job, struct stream *streams, GError **error);
 /* The descriptor that the job gets for a stream. */
 int streams_file(const struct stream *streams, int which);
+/* Where it ends up; NULL on a sister. */
+const char *streams_path(const struct stream *streams, int which);
 bool streams_are_one(const struct stream *streams);
 /* For a keeper that takes over from a dead one: opens those that are in the spool. */
 void streams_reopen(const struct job *job, struct stream *streams);

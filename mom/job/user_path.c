@@ -4,6 +4,7 @@
 
 #include "lib/base/hostname.h"
 #include "lib/base/text.h"
+#include "lib/model/pe.h"
 
 static char *value_of(const struct job *job, const char *name)
 {
@@ -18,8 +19,15 @@ static char *value_of(const struct job *job, const char *name)
         {"LOGNAME", job->user->name},
         {"TMPDIR", job->tmpdir},
     };
+    bool is_sge = job_is_sge(&job->spooled.order.job);
 
-    if (text_equal(name, "PBS_JOBNAME"))
+    if (is_sge && text_equal(name, "JOB_ID"))
+        return job_number(job);
+    if (is_sge && text_equal(name, "TASK_ID"))
+        return g_strdup(job_attribute(job, "job_array_id") ?: "undefined");
+    if (is_sge && text_equal(name, "HOSTNAME"))
+        return g_strdup(job_node(job));
+    if (text_equal(name, "PBS_JOBNAME") || (is_sge && text_equal(name, "JOB_NAME")))
         return g_strdelimit(g_strdup(job_attribute(job, "Job_Name")), "/", '_');
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
         if (text_equal(name, own[i].name))
@@ -40,10 +48,11 @@ static gboolean append_value(const GMatchInfo *match, GString *result, void *job
 /* Unlike a shell, it takes $PBS_JOBID_out for $PBS_JOBID and _out. */
 static char *replace_variables(const struct job *job, const char *path)
 {
-    g_autoptr(GRegex) variable =
-        g_regex_new("(?|\\$\\{(\\w+)\\}|\\$(PBS_(?:JOBID|JOBNAME|ARRAYID|ARRAY_INDEX)|\\w+)"
-                    "|\\^(array_index)\\^)",
-                    G_REGEX_RAW, 0, NULL);
+    g_autofree char *pattern = g_strdup_printf(
+        "(?|\\$\\{(\\w+)\\}|\\$(%s|\\w+)|\\^(array_index)\\^)",
+        job_is_sge(&job->spooled.order.job) ? "JOB_ID|JOB_NAME|TASK_ID|HOSTNAME"
+                                            : "PBS_(?:JOBID|JOBNAME|ARRAYID|ARRAY_INDEX)");
+    g_autoptr(GRegex) variable = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
 
     return g_regex_replace_eval(variable, path, -1, 0, 0, append_value, (void *)job, NULL);
 }

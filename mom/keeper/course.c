@@ -9,6 +9,7 @@
 #include "lib/wire/details.h"
 #include "mom/job/environment.h"
 #include "mom/job/launch.h"
+#include "mom/job/sge_environment.h"
 #include "mom/job/tmpdir.h"
 #include "mom/job/trees.h"
 #include "mom/keeper/errand.h"
@@ -53,7 +54,8 @@ static bool set_up(struct keeper *keeper)
     job->cookie = g_uuid_string_random();
     if (leave_service(job, &error) && tmpdir_make(job, &error) && mark_started(job, &error)
         && streams_open(job, keeper->streams, &error) && job_confine(job, &error)
-        && environment_prepare(job, &error) && services_open(&keeper->services, &error)
+        && environment_prepare(job, &error) && sge_environment_prepare(job, keeper->streams, &error)
+        && services_open(&keeper->services, &error)
         && (!job_is_first(job) || launch_prepare(job, &error)))
         return true;
     /* A path of the user's will be no better next time. Anything else is the node's trouble. */
@@ -229,7 +231,7 @@ static bool take_over(struct keeper *keeper, bool rebooted)
         keeper_set_result(keeper, JOB_EXIT_LOST, rebooted && job_is_rerunnable(job), reason);
     keeper->concluded = true;
     return started && job->user && !spool_has(job->folder, SPOOL_CLEANED)
-        && environment_prepare(job, NULL);
+        && environment_prepare(job, NULL) && sge_environment_prepare(job, keeper->streams, NULL);
 }
 
 static bool sisters_are_done(const struct keeper *keeper)

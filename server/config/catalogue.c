@@ -88,7 +88,7 @@ static char *key_of(const struct catalogue *catalogue, enum object_kind kind, co
 
 void catalogue_load(struct catalogue *catalogue, const char *key, struct attrs *attributes)
 {
-    for (enum object_kind kind = OBJECT_RESOURCE; kind <= OBJECT_RESERVATION; kind++) {
+    for (enum object_kind kind = OBJECT_RESOURCE; kind <= OBJECT_PE; kind++) {
         const char *name = attrs_member_of(key, attributes_of(kind)->object);
 
         if (name)
@@ -117,8 +117,8 @@ static bool check_name(enum object_kind kind, const char *name, GError **error)
         return (*name && strlen(name) <= LONGEST_NAME && text_is_word(name, "-_.@$/:+\\"))
             || refuse(error, PBSE_IVALREQ, "The name of a%s %s is one word of up to %d bytes",
                       kind == OBJECT_ACCOUNT ? "n" : "", attributes_of(kind)->object, LONGEST_NAME);
-    return (g_ascii_isalpha(*name) && text_is_word(name, punctuation)
-            && strlen(name) <= LONGEST_NAME)
+    return ((kind == OBJECT_PE ? g_ascii_isalnum(*name) : g_ascii_isalpha(*name))
+            && text_is_word(name, punctuation) && strlen(name) <= LONGEST_NAME)
         || refuse(error, PBSE_IVALREQ,
                   "A %s's name is a letter, then up to %d letters, digits or any of %s",
                   attributes_of(kind)->object, LONGEST_NAME - 1, punctuation);

@@ -1,12 +1,13 @@
-/* The objects that are only a name and attributes: users, groups, accounts, QOS levels and
- * reservations; and PBS Pro's resources, schedulers and hooks, which are kept and do nothing. */
+/* The objects that are only a name and attributes: users, groups, accounts, QOS levels,
+ * reservations and parallel environments; and PBS Pro's resources, schedulers and hooks, which are
+ * kept and do nothing. */
 #pragma once
 
 #include "lib/model/attribute.h"
 #include "lib/wire/protocol.h"
 #include "server/world/world.h"
 
-#define CATALOGUE_KINDS (OBJECT_RESERVATION - OBJECT_RESOURCE + 1)
+#define CATALOGUE_KINDS (OBJECT_PE - OBJECT_RESOURCE + 1)
 
 struct catalogue {
     GTree *objects[CATALOGUE_KINDS];  /* names to struct attrs */

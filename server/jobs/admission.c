@@ -7,9 +7,11 @@
 #include "lib/model/job_id.h"
 #include "server/jobs/arrays.h"
 #include "server/jobs/bonds.h"
+#include "server/jobs/pe_entry.h"
 #include "server/jobs/quotas.h"
 #include "server/jobs/routing.h"
 #include "server/jobs/states.h"
+#include "server/jobs/task_bonds.h"
 
 /* Of a list of NAME[@HOST], the name that has no host, else the first. */
 static char *name_in(const char *list)
@@ -144,6 +146,14 @@ static bool settle_bonds(const struct jobs *jobs, const struct asker *asker,
     return *bonds != NULL;
 }
 
+static const struct queue *choose_queue(const struct config *config, const char *name,
+                                        const struct attrs *job, GError **error)
+{
+    const struct queue *queue = entry_choose_queue(config, name, error);
+
+    return queue && !*name ? pe_choose_queue(config, queue, job) : queue;
+}
+
 struct job *jobs_admit(struct jobs *jobs, const struct asker *asker,
                        const struct submit_args *submission, GError **error)
 {
@@ -151,25 +161,29 @@ struct job *jobs_admit(struct jobs *jobs, const struct asker *asker,
     g_auto(Entrant) entrant = {.count = 1, .is_new = true};
     g_autoptr(GArray) indices = NULL;
     g_autoptr(Depend) bonds = NULL;
-    bool admitted = access_submit(jobs->config, asker->caller, error)
-                 && access_submit_host(jobs->config, asker->caller,
-                                       nodes_find(jobs->nodes, asker->caller->host, NULL), error)
-                 && quotas_allow_script(jobs->config, submission->script.script_len, error)
-                 && wishes_apply(asker, NULL, &submission->attributes, &entrant.attributes, error)
-                 && wishes_agree(&entrant.attributes, error)
-                 && environment_is_acceptable(&submission->environment, error)
-                 && settle_identity(asker->caller, &entrant.attributes, error)
-                 && settle_array(jobs->config, &entrant, &indices, error)
-                 && settle_bonds(jobs, asker, &entrant, &bonds, error)
-                 && (queue = entry_choose_queue(jobs->config, submission->queue, error))
-                 && entrant_enter(jobs, &entrant, queue, asker, ENTRY_DIRECT, error)
-                 && routing_forward(jobs, &entrant, asker, error);
+    bool admitted =
+        access_submit(jobs->config, asker->caller, error)
+        && access_submit_host(jobs->config, asker->caller,
+                              nodes_find(jobs->nodes, asker->caller->host, NULL), error)
+        && quotas_allow_script(jobs->config, submission->script.script_len, error)
+        && wishes_apply(asker, NULL, &submission->attributes, &entrant.attributes, error)
+        && wishes_agree(&entrant.attributes, error)
+        && environment_is_acceptable(&submission->environment, error)
+        && settle_identity(asker->caller, &entrant.attributes, error)
+        && settle_array(jobs->config, &entrant, &indices, error)
+        && settle_bonds(jobs, asker, &entrant, &bonds, error)
+        && task_bonds_check(jobs, &entrant.attributes, entrant.count, error)
+        && (queue = choose_queue(jobs->config, submission->queue, &entrant.attributes, error))
+        && entrant_enter(jobs, &entrant, queue, asker, ENTRY_DIRECT, error)
+        && routing_forward(jobs, &entrant, asker, error);
 
     if (!admitted)
         return NULL;
+    pe_review_hold(jobs->config, &entrant.attributes, &entrant.notes);
 
     struct job *job = enrol(jobs, queue, submission, &entrant, indices);
 
     bonds_tie(jobs, job, bonds);
+    task_bonds_tie(jobs, job);
     return job;
 }

@@ -10,6 +10,7 @@
 #include "server/jobs/entry.h"
 #include "server/jobs/grants.h"
 #include "server/jobs/orders.h"
+#include "server/jobs/pe_entry.h"
 #include "server/jobs/quotas.h"
 #include "server/jobs/states.h"
 
@@ -37,9 +38,10 @@ static bool may_change_time(const struct asker *asker, const struct job *job,
 static bool resources_are_acceptable(const struct jobs *jobs, const struct job *job,
                                      const struct asker *asker, struct attrs *after, GError **error)
 {
-    g_autoptr(Request) request = demands_parse(after, error);
-
     const struct queue *queue = job_queue(jobs, job);
+    g_autoptr(Request) request = job_is_running(job) || pe_bind(jobs, queue, after, error)
+                                   ? demands_parse(after, error)
+                                   : NULL;
 
     if (!request
         || (asker->role < ROLE_MANAGER && queue
@@ -47,7 +49,8 @@ static bool resources_are_acceptable(const struct jobs *jobs, const struct job *
                  && quotas_allow_growth(jobs, job, request, error))))
         return false;
     if (!job_is_running(job))
-        return !queue || queue_is_routing(queue) || demands_feasible(jobs, request, error);
+        return !queue || queue_is_routing(queue)
+            || pe_feasible(jobs, after, request, asker->warnings, error);
     return may_change_time(asker, job, after, "Resource_List.walltime", error)
         && may_change_time(asker, job, after, "Resource_List.cput", error);
 }
@@ -123,6 +126,8 @@ static void take_alteration(struct jobs *jobs, struct job *job, const struct ask
     bonds_write(bonds && !job_is_array(job) ? bonds : own, after, &job->notes);
     if (!text_equal(attrs_get(&job->attributes, "Hold_Types"), attrs_get(after, "Hold_Types")))
         note_holder(job, asker);
+    if (!resource_asked(&job->attributes, "pe") != !resource_asked(after, "pe"))
+        pe_review_hold(jobs->config, after, &job->notes);
     attrs_move(&job->attributes, after);
     entry_forget_defaults(&job->notes, given);
     job_note_event(jobs, job, "Job Modified at request of %s@%s: %s", asker->caller->user,
@@ -183,6 +188,8 @@ bool job_change_holds(struct jobs *jobs, struct job *job, const struct asker *as
     attrs_set(&job->attributes, "Hold_Types", after->len ? after->str : NULL);
     if (add && strchr(holds, 's'))
         attrs_set(&job->notes, NOTE_HELD_TO_DEPEND, NULL);
+    if (strchr(holds, 'o'))
+        attrs_set(&job->notes, NOTE_HELD_FOR_PE, NULL);
     override_dependencies(job);
     job_note_event(jobs, job, "Holds %s %s at request of %s@%s", holds, add ? "set" : "released",
                    asker->caller->user, asker->caller->host);

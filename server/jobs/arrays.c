@@ -5,6 +5,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/model/output_path.h"
+#include "lib/model/pe.h"
 #include "server/jobs/depends.h"
 #include "server/jobs/entry.h"
 #include "server/jobs/notices.h"
@@ -76,12 +77,14 @@ void task_specialise(struct attrs *attributes, int64_t index, const struct attrs
     static const char *const paths[] = {"Output_Path", "Error_Path"};
     g_autofree char *text = g_strdup_printf("%" PRId64, index);
     bool is_pro = attrs_get(attributes, "array_indices_submitted");
+    /* Grid Engine's tasks share their name, and append to any file that they share. */
+    bool is_sge = job_is_sge(attributes);
 
-    if (!is_pro && (!only || attrs_get(only, "Job_Name")))
+    if (!is_pro && !is_sge && (!only || attrs_get(only, "Job_Name")))
         attrs_setf(attributes, "Job_Name", "%s-%s",
                    attribute_value(&job_attributes, attributes, "Job_Name"), text);
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
-        if (!only || attrs_get(only, paths[i]))
+        if (!is_sge && (!only || attrs_get(only, paths[i])))
             specialise_path(attributes, paths[i], text, is_pro ? '.' : '-');
     expand_index(attributes, "stagein", text);
     expand_index(attributes, "stageout", text);

@@ -5,6 +5,7 @@
 #include "lib/base/error.h"
 #include "server/jobs/arrays.h"
 #include "server/jobs/entry.h"
+#include "server/jobs/pe_use.h"
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
 #include "server/nodes/room.h"
@@ -146,10 +147,21 @@ bool job_start_by_hand(struct jobs *jobs, struct job *job, const char *hosts, GE
                       "Its array has as many tasks running as it may: %" PRId64,
                       array_limit_reached(jobs, job));
 
+    g_autofree char *obstacle =
+        (jobs->config->policy.is_external ? pe_obstacle : pe_lasting_obstacle)(jobs,
+                                                                               &job->attributes);
+
+    if (obstacle)
+        return refuse(error, PBSE_RESCUNAV, "The job cannot start: %s", obstacle);
+
     g_autoptr(Request) request = request_from_job(&job->attributes, NULL);
     g_autoptr(Pool) listed = pool_new();
     g_auto(Placement) placement = {0};
 
+    /* nodes= cannot tell an external scheduler to keep the slots of a fixed rule apart. */
+    if (hosts && jobs->config->policy.is_external && request->arrangement == ARRANGE_APART
+        && resource_asked(&job->attributes, "pe"))
+        request->arrangement = ARRANGE_BY_POLICY;
     if (hosts ? !place_on_hosts(jobs, request, hosts, listed, &placement.pieces, error)
               : !place_anywhere(jobs, job, request, &placement, error))
         return false;

@@ -5,12 +5,13 @@
 #include "server/jobs/demands.h"
 
 /* Ways of giving a job's size. A default for one must not be added to a job that has another. */
-#define SIZES "nodes,select,ncpus,procs"
+#define SIZES "nodes,select,ncpus,procs,pe"
 
 static bool has_size(const struct attrs *job)
 {
     return resource_asked(job, "nodes") || resource_asked(job, "select")
-        || resource_asked(job, "ncpus") || resource_asked(job, "procs");
+        || resource_asked(job, "ncpus") || resource_asked(job, "procs")
+        || resource_asked(job, "pe");
 }
 
 static bool has_gpus(const struct attrs *job)

@@ -30,13 +30,25 @@ static bool totals_agree(const struct attrs *given, const char *select, const ch
     return true;
 }
 
+static void remove_resources(struct attrs *job, const char *list)
+{
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+
+    for (char **name = names; *name; name++)
+        attrs_set_member(job, "Resource_List", *name, NULL);
+}
+
 bool demands_make_way(const struct attrs *given, struct attrs *job, GError **error)
 {
     const char *select = resource_asked(given, "select");
     bool resized = select || resource_asked(given, "nodes") || resource_asked(given, "ncpus")
                 || resource_asked(given, "procs");
 
-    if (resized && resource_asked(job, "select")) {
+    if (resized && resource_asked(job, "pe"))
+        remove_resources(job, "pe,pe_slots,pe_rule");
+    if (resource_asked(given, "pe"))
+        remove_resources(job, "nodes,ncpus,procs");
+    if ((resized || resource_asked(given, "pe")) && resource_asked(job, "select")) {
         select_remove_totals(job);
         attrs_set(job, "Resource_List.select", NULL);
         attrs_set(job, "Resource_List.default_chunk",

@@ -24,6 +24,9 @@ static char *why_it_waits(struct jobs *jobs, const struct job *job)
                                attrs_get(&job->attributes, "depend"));
     if (job->state == JOB_QUEUED)
         return g_strdup(job_waiting_reason(jobs, job));
+    if (job->state == JOB_HELD && strchr(holds, 'o') && attrs_get(&job->notes, NOTE_HELD_FOR_PE))
+        return g_strdup("batch hold: it has no parallel environment (PE), and the server's "
+                        "require_pe is set (qalter -l pe=NAME gives it one)");
     if (job->state == JOB_HELD)
         return g_strdup_printf("held %s%s (qrls -h %s releases it)",
                                holder ? "by " : "since it was submitted", holder ?: "", holds);

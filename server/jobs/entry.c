@@ -5,6 +5,7 @@
 #include "server/jobs/demands.h"
 #include "server/jobs/grants.h"
 #include "server/jobs/limits.h"
+#include "server/jobs/pe_entry.h"
 #include "server/jobs/quotas.h"
 #include "server/jobs/states.h"
 
@@ -135,14 +136,15 @@ bool entrant_enter(struct jobs *jobs, struct entrant *entrant, const struct queu
         return false;
     replace_defaults(config, queue, entrant);
 
-    g_autoptr(Request) request = demands_parse(attributes, error);
+    g_autoptr(Request) request =
+        pe_bind(jobs, queue, attributes, error) ? demands_parse(attributes, error) : NULL;
 
     if (!request
         || (manner != ENTRY_FORCED
             && !demands_within_limits(config, queue, attributes, request, error))
         || (manner != ENTRY_FORCED && !routing
             && !grants_check(config, queue, attributes, asker->warnings, error))
-        || (!routing && !demands_feasible(jobs, request, error))
+        || (!routing && !pe_feasible(jobs, attributes, request, asker->warnings, error))
         || (manner != ENTRY_FORCED
             && !quotas_admit(jobs, queue, attributes, request, entrant->count, entrant->is_new,
                              error))

@@ -96,7 +96,8 @@ static void append_chunk(GString *text, const struct nodes *nodes, const struct 
 static bool take_other_forms(struct attrs *job)
 {
     static const char *const forms[] = {"select",  "procs",     "place",       "host",
-                                        "feature", "neednodes", "queue_nodes", "hostlist"};
+                                        "feature", "neednodes", "queue_nodes", "hostlist",
+                                        "pe",      "pe_slots",  "pe_rule",     "pe_granted"};
     bool had_any = false;
 
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {

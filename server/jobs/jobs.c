@@ -2,6 +2,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/jobs/pe_use.h"
 #include "server/jobs/ranking.h"
 #include "server/jobs/submit_tokens.h"
 #include "server/nodes/shares.h"
@@ -53,6 +54,7 @@ void jobs_init(struct jobs *jobs, struct world *world, struct config *config, st
         nodes,
         .in_order = g_tree_new_full(compare_places, NULL, NULL, free_job),
         .ranks = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
+        .pe_uses = pe_uses_new(),
         .plan = {.claimants = g_ptr_array_new(),
                  .with_qos = g_hash_table_new(NULL, NULL),
                  .preempted = g_hash_table_new(NULL, NULL)},
@@ -78,6 +80,7 @@ void jobs_clear(struct jobs *jobs)
     g_hash_table_unref(jobs->to_reconsider);
     g_hash_table_unref(jobs->being_looked_up);
     submit_tokens_free(jobs->submit_tokens);
+    g_hash_table_unref(jobs->pe_uses);
     g_hash_table_unref(jobs->ranks);
     g_tree_unref(jobs->in_order);
     census_clear(&jobs->census);

@@ -48,7 +48,8 @@ struct job {
     struct tally *tasks; /* an array's unfinished ones */
     GArray *parents;     /* the keys of the jobs that it waits for; see depends.h */
     struct stay *stay;   /* while it runs, or has a claim; see plan.h */
-    bool is_held_up;     /* its claim waits for a reservation */
+    struct pe_use *pe_use; /* until it completes, if it has a parallel environment */
+    bool is_held_up;       /* its claim waits for a reservation */
     struct waitlist *list; /* that its waiter is in */
     struct waiter waiter;
     struct alarm
@@ -67,6 +68,8 @@ struct job {
 /* Who last put a hold on it; and whether its system hold is only for its dependencies. */
 #define NOTE_HELD_BY "held_by"
 #define NOTE_HELD_TO_DEPEND "held_to_depend"
+/* Its 'o' hold is the batch hold of require_pe. */
+#define NOTE_HELD_FOR_PE "held_for_pe"
 /* Its place in the order and the time that it counts as queued from, if qorder has changed them. */
 #define NOTE_RANK "rank"
 #define NOTE_RANK_TIME "rank_time"
@@ -144,6 +147,7 @@ struct jobs {
     GHashTable *to_reconsider; /* see depends.h */
     GHashTable *being_looked_up;
     struct submit_tokens *submit_tokens;
+    GHashTable *pe_uses;        /* see pe_use.h */
     bool closing;               /* the server is to stop, and starts nothing more */
     uint64_t seen_config_epoch; /* by the last scheduling pass */
     uint64_t seen_node_gains;

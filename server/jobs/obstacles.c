@@ -6,6 +6,7 @@
 #include "lib/base/units.h"
 #include "server/jobs/arrays.h"
 #include "server/jobs/backfill.h"
+#include "server/jobs/pe_use.h"
 #include "server/jobs/plan.h"
 #include "server/jobs/quotas.h"
 #include "server/sched/shortage.h"
@@ -55,8 +56,9 @@ static char *over_quota(const struct wish *wish)
     if (slots)
         return g_strdup_printf("its array may run %" PRId64 " task%s at once", slots,
                                plural(slots));
-    return quotas_obstacle(wish->jobs->config, job_queue(wish->jobs, job), job->party,
-                           wish->demand.request);
+    return pe_obstacle(wish->jobs, &job->attributes)
+             ?: quotas_obstacle(wish->jobs->config, job_queue(wish->jobs, job), job->party,
+                                wish->demand.request);
 }
 
 bool job_is_stopped_by_rules(const struct wish *wish)

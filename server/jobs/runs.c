@@ -9,6 +9,8 @@
 #include "server/jobs/gang.h"
 #include "server/jobs/notices.h"
 #include "server/jobs/orders.h"
+#include "server/jobs/pe_changes.h"
+#include "server/jobs/pe_use.h"
 #include "server/jobs/plan.h"
 #include "server/jobs/setbacks.h"
 #include "server/jobs/states.h"
@@ -54,6 +56,8 @@ void job_start(struct jobs *jobs, struct job *job, const struct placement *place
         book_pieces(jobs, job, placement->pieces);
     else
         book_seats(jobs, job, &placement->seating);
+    if (resource_asked(attributes, "pe"))
+        attrs_set_number(attributes, "Resource_List.pe_granted", job_slots(job));
     attrs_take(attributes, "exec_host", shares_exec_host(job->shares));
     attrs_take(attributes, "exec_gpus", shares_exec_gpus(job->shares));
     attrs_take(attributes, "comment", started_comment(world_seconds(jobs->world)));
@@ -98,6 +102,8 @@ static void requeue(struct jobs *jobs, struct job *job, const char *reason)
         if (list_contains("exec_host,exec_gpus,session_id,start_time,comment,backfilled", each.name)
             || attrs_member_of(each.name, DETAIL_USED))
             attrs_set(&job->attributes, each.name, NULL);
+    attrs_set(&job->attributes, "Resource_List.pe_granted", NULL);
+    pe_renew(jobs->config, &job->attributes);
     batch_log(jobs->world->batch, "job %s is requeued: %s", id, reason);
     job_note_event(jobs, job, "requeued: %s", reason);
     attrs_setf(&job->notes, NOTE_SETBACK, "%.*s", LONGEST_REASON, reason);
@@ -232,7 +238,13 @@ void job_end_run(struct jobs *jobs, struct job *job, const struct attrs *result)
     }
     if (attrs_is_true(result, DETAIL_UNDELIVERED) && !rerun)
         notice_mishap(jobs, job, "An error has occurred processing your job", reason ?: "");
-    if (rerun)
+
+    const char *asked =
+        rerun || stop_reason ? NULL : setback_asked_by_script(jobs, job, exit_status);
+
+    if (asked)
+        requeue(jobs, job, asked);
+    else if (rerun)
         abandon(jobs, job, exit_status, reason ?: "its run was stopped");
     else
         finish(jobs, job, exit_status, reason);

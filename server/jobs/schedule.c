@@ -3,6 +3,7 @@
 #include "server/jobs/arrays.h"
 #include "server/jobs/backfill.h"
 #include "server/jobs/obstacles.h"
+#include "server/jobs/pe_range.h"
 #include "server/jobs/plan.h"
 #include "server/jobs/preemption.h"
 #include "server/jobs/ranking.h"
@@ -85,11 +86,13 @@ static enum offer_result renew_claim(struct jobs *jobs, struct job *job, const s
     return OFFER_BLOCKED;
 }
 
-static enum offer_result start(struct jobs *jobs, struct job *job,
-                               const struct placement *placement)
+static enum offer_result start(const struct wish *wish, struct job *job,
+                               struct placement *placement)
 {
+    struct jobs *jobs = wish->jobs;
     bool is_backfilled = plan_claimant_before(jobs, job) != NULL;
 
+    pe_range_widen(wish, placement);
     plan_redeem_claim(jobs, job);
     job = array_single_out(jobs, job, task_key(job->key.number, job->waiter.index));
     attrs_set(&job->attributes, "backfilled", is_backfilled ? "True" : NULL);
@@ -116,7 +119,7 @@ static enum offer_result start_or_claim(struct pass *pass, struct job *job, stru
 
     pass->started_preemptor |= made == ROOM_NOW && job_is_preemptor(job);
     if (made == ROOM_NOW)
-        return start(jobs, job, &placement);
+        return start(&wish, job, &placement);
 
     enum offer_result result =
         job->stay ? renew_claim(jobs, job, &wish) : make_claim(jobs, job, &wish, made);
@@ -186,7 +189,7 @@ static enum offer_result offer_leftovers(void *context, struct waiter *waiter)
         || is_over(job, BY_HARD_LIMITS) || obstacle_claimant(jobs, job)
         || job_is_stopped_by_rules(&wish) || !backfill_find(&wish, &placement))
         return OFFER_BLOCKED;
-    return start(jobs, job, &placement);
+    return start(&wish, job, &placement);
 }
 
 bool schedule_take_up_changes(struct jobs *jobs)

@@ -4,15 +4,25 @@
 
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
+#include "lib/model/pe.h"
 #include "lib/wire/details.h"
 
 #define MOST_FAILED_STARTS 6
 #define MOST_AVOIDED 64
+#define EXIT_AGAIN 99
+#define EXIT_IN_ERROR 100
+
+static void hold_for_owner(struct job *job)
+{
+    const char *holds = attribute_value(&job_attributes, &job->attributes, "Hold_Types");
+
+    attrs_setf(&job->attributes, "Hold_Types", "%su%s", strchr(holds, 's') ? "s" : "",
+               strchr(holds, 'o') ? "o" : "");
+}
 
 void setback_back_off(const struct jobs *jobs, struct job *job)
 {
     int64_t failures = attrs_get_number(&job->notes, NOTE_FAILED_STARTS, 0) + 1;
-    const char *holds = attribute_value(&job_attributes, &job->attributes, "Hold_Types");
 
     if (failures < MOST_FAILED_STARTS) {
         attrs_set_number(&job->notes, NOTE_FAILED_STARTS, failures);
@@ -23,8 +33,22 @@ void setback_back_off(const struct jobs *jobs, struct job *job)
     attrs_set(&job->notes, NOTE_FAILED_STARTS, NULL);
     attrs_set(&job->notes, NOTE_AVOID, NULL);
     attrs_setf(&job->notes, NOTE_HELD_BY, "the server, after %d failed starts", MOST_FAILED_STARTS);
-    attrs_setf(&job->attributes, "Hold_Types", "%su%s", strchr(holds, 's') ? "s" : "",
-               strchr(holds, 'o') ? "o" : "");
+    hold_for_owner(job);
+}
+
+/* The pause keeps a script that always asks to run again from taking all of the server's time. */
+const char *setback_asked_by_script(const struct jobs *jobs, struct job *job, int64_t exit_status)
+{
+    if (!job_is_sge(&job->attributes)
+        || (exit_status != EXIT_AGAIN && exit_status != EXIT_IN_ERROR))
+        return NULL;
+    if (exit_status == EXIT_AGAIN) {
+        attrs_set_number(&job->notes, NOTE_RETRY_AT, world_seconds(jobs->world) + 1);
+        return "its script exited with status 99";
+    }
+    attrs_set(&job->notes, NOTE_HELD_BY, "the server, in error state");
+    hold_for_owner(job);
+    return "its script exited with status 100";
 }
 
 static GStrv avoided_names(const struct job *job)

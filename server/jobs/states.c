@@ -7,6 +7,7 @@
 #include "server/jobs/external.h"
 #include "server/jobs/gang.h"
 #include "server/jobs/notices.h"
+#include "server/jobs/pe_use.h"
 #include "server/jobs/plan.h"
 #include "server/jobs/ranking.h"
 #include "server/jobs/reports.h"
@@ -136,6 +137,7 @@ static void leave_state(struct jobs *jobs, struct job *job)
     if (job->waiter.cohort)
         waitlist_remove(job->list, &job->waiter);
     depends_unwatch(jobs, job);
+    pe_use_leave(job);
     alarm_cancel(&job->alarm);
 }
 
@@ -146,6 +148,8 @@ static void join_waitlist(struct jobs *jobs, struct job *job, struct demand dema
     g_autofree char *traits =
         to_be_routed ? routing_traits(job)
                      : g_strjoin(" ", attrs_get(&job->notes, NOTE_AVOID) ?: "",
+                                 resource_asked(&job->attributes, "pe") ?: "",
+                                 resource_asked(&job->attributes, "pe_slots") ?: "",
                                  attrs_get(&job->attributes, "Resource_List.advres"), NULL);
     g_autofree char *party = g_strdup_printf("%s\n%" G_GUINT64_FORMAT "\n%s", job->party->key,
                                              job->key.part ? job->key.number + 1 : 0, traits);
@@ -207,6 +211,7 @@ static void enter_state(struct jobs *jobs, struct job *job)
     if (job_is_pending(job))
         await_start(jobs, job);
     count(jobs, job, +1);
+    pe_use_enter(jobs, job);
     if (job_is_running(job) && job->run->tenant)
         gang_follow_state(jobs, job);
     if (job_is_running(job))

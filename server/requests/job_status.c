@@ -8,6 +8,7 @@
 #include "server/jobs/arrays.h"
 #include "server/jobs/describe.h"
 #include "server/jobs/external.h"
+#include "server/jobs/pe_use.h"
 #include "server/requests/history.h"
 
 struct entry {
@@ -26,7 +27,8 @@ struct draft {
     GArray *entries;
     size_t bytes;
     int visits;
-    uint64_t held_from; /* the part from which queued tasks are shown as held; or 0 */
+    uint64_t held_from;    /* the part from which queued tasks are shown as held; or 0 */
+    struct attrs promised; /* see pe_promise_slots() */
     char *cursor;
 };
 
@@ -45,6 +47,7 @@ static void free_draft(void *data)
 
     query_free(draft->query);
     g_array_unref(draft->entries);
+    attrs_clear(&draft->promised);
     g_free(draft->cursor);
     g_free(draft);
 }
@@ -71,7 +74,10 @@ static void add_entry(struct call *call, struct draft *draft, const struct job *
         job_describe_plan(&call->server->jobs, job, draft->aspects, &entry.derived);
     if (has_option(call, OPTION_SCHEDULABLE) && job->state != JOB_COMPLETE)
         external_restate(&call->server->jobs, &entry.stored);
-    if (draft->held_from && key.part >= draft->held_from && job->state == JOB_QUEUED)
+    if (job->state == JOB_QUEUED
+        && ((draft->held_from && key.part >= draft->held_from)
+            || (has_option(call, OPTION_SCHEDULABLE)
+                && !pe_promise_slots(&call->server->jobs, &job->attributes, &draft->promised))))
         attrs_set(&entry.derived, "job_state", "H");
     if (job->state == JOB_COMPLETE)
         entry.completed = batch_read(batch, TABLE_JOBS, key_from_job(job->key));

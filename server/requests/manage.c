@@ -3,6 +3,7 @@
 #include "lib/base/text.h"
 #include "lib/model/value.h"
 #include "server/config/changes.h"
+#include "server/jobs/pe_changes.h"
 #include "server/nodes/describe.h"
 #include "server/requests/call.h"
 
@@ -197,6 +198,11 @@ static bool manage_catalogue(struct call *call, const struct manage_args *argume
         && !reservation_check(&call->server->jobs.reservations, old ?: &(struct attrs){0},
                               &edit.values, call->asker.warnings, error))
         return false;
+    if (kind == OBJECT_PE
+        && !(arguments->verb == MANAGE_DELETE
+                 ? pe_is_unused(&call->server->jobs, name, error)
+                 : pe_check(name, old, &edit.values, call->asker.warnings, error)))
+        return false;
     call->server->config.epoch++;
     if (arguments->verb == MANAGE_DELETE) {
         catalogue_delete(catalogue, batch, kind, name);
@@ -217,6 +223,14 @@ static bool manage_reservation(struct call *call, const struct manage_args *argu
     if (arguments->verb != MANAGE_DELETE)
         reservation_warn_of_jobs(reservations_find(&jobs->reservations, arguments->name),
                                  world_seconds(jobs->world), call->asker.warnings);
+    return true;
+}
+
+static bool manage_pe(struct call *call, const struct manage_args *arguments, GError **error)
+{
+    if (!manage_catalogue(call, arguments, error))
+        return false;
+    pe_renew_jobs(&call->server->jobs, arguments->name);
     return true;
 }
 
@@ -255,6 +269,7 @@ bool request_manage(struct call *call, GError **error)
         [OBJECT_ACCOUNT] = {manage_catalogue, "account"},
         [OBJECT_QOS] = {manage_catalogue, "qos"},
         [OBJECT_RESERVATION] = {manage_reservation, "reservation"},
+        [OBJECT_PE] = {manage_pe, "pe"},
     };
     const struct manage_args *arguments = call->arguments;
 

@@ -72,12 +72,8 @@ static bool take_one_fewer(struct option *option)
     return possible;
 }
 
-/* When the search is cut short it has tried only lopsided arrangements. On a large cluster the one
- * that fits is often the opposite: each group dealt evenly over its hosts. */
-static bool deal_evenly(const GPtrArray *groups, const GPtrArray *path)
+bool deal_groups(const GPtrArray *groups)
 {
-    for (guint i = 0; i < path->len; i++)
-        option_take(path->pdata[i], -((struct option *)path->pdata[i])->taken);
     for (guint i = 0; i < groups->len; i++) {
         struct group *group = groups->pdata[i];
 
@@ -94,6 +90,15 @@ static bool deal_evenly(const GPtrArray *groups, const GPtrArray *path)
             return false;
     }
     return true;
+}
+
+/* When the search is cut short it has tried only lopsided arrangements. On a large cluster the one
+ * that fits is often the opposite: each group dealt evenly over its hosts. */
+static bool deal_evenly(const GPtrArray *groups, const GPtrArray *path)
+{
+    for (guint i = 0; i < path->len; i++)
+        option_take(path->pdata[i], -((struct option *)path->pdata[i])->taken);
+    return deal_groups(groups);
 }
 
 enum verdict pack_groups(GPtrArray *groups)

@@ -41,5 +41,7 @@ static inline void option_take(struct option *option, int64_t count)
 
 /* Gives each piece of the groups a host of its own, if there is any way to. */
 bool spread_groups(const GPtrArray *groups);
+/* Places the groups' pieces one on each host in turn, for as many rounds as it takes. */
+bool deal_groups(const GPtrArray *groups);
 /* Places the groups' pieces, as many on a host as fit. */
 enum verdict pack_groups(GPtrArray *groups);

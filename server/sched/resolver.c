@@ -126,7 +126,10 @@ static enum verdict attempt(const struct pool *pool, const struct lens *lens,
         g_ptr_array_add(spread && !puzzle.groups[i].chunk->loose ? apart : together,
                         &puzzle.groups[i]);
 
-    verdict = spread_groups(apart) ? pack_groups(together) : DOES_NOT_FIT;
+    if (request->arrangement == ARRANGE_EVENLY)
+        verdict = deal_groups(together) ? FITS : DOES_NOT_FIT;
+    else
+        verdict = spread_groups(apart) ? pack_groups(together) : DOES_NOT_FIT;
 
     if (verdict == FITS && placement)
         *placement = read_placement(&puzzle, request->exclusive);
@@ -135,9 +138,9 @@ static enum verdict attempt(const struct pool *pool, const struct lens *lens,
 
 enum match_policy match_policy_for(const struct request *request, enum match_policy policy)
 {
-    return request->arrangement == ARRANGE_FREELY ? MATCH_PACK
-         : request->arrangement == ARRANGE_APART  ? MATCH_EXACTNODE
-                                                  : policy;
+    return request->arrangement == ARRANGE_BY_POLICY ? policy
+         : request->arrangement == ARRANGE_APART     ? MATCH_EXACTNODE
+                                                     : MATCH_PACK;
 }
 
 enum verdict resolve_through(const struct pool *pool, const struct lens *lens,

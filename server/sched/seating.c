@@ -113,7 +113,8 @@ static bool fill_pool(const struct search *search, const struct window *window, 
     for (guint i = 0; i < request->chunks->len; i++) {
         g_autoptr(GPtrArray) sites = g_ptr_array_new();
         struct gathering gathering = {request_chunk(request, i), sites, pieces,
-                                      request->chunks->len == 1};
+                                      request->chunks->len == 1
+                                          && request->arrangement != ARRANGE_EVENLY};
 
         gather(search, *window, &gathering);
         if (gathering.pieces < gathering.chunk->count)
@@ -277,7 +278,9 @@ static bool try_rows(struct search *search, enum match_policy policy, guint firs
         && (try_blocks(search, end - 1) || squeeze(search)))
         return true;
     search->policy = policy;
-    return try_blocks(search, end - 1) || squeeze(search);
+    /* A block would keep together what is to be dealt over the nodes. */
+    return (search->request->arrangement != ARRANGE_EVENLY && try_blocks(search, end - 1))
+        || squeeze(search);
 }
 
 bool seating_find(struct matrix *matrix, const struct request *request,

@@ -20,6 +20,7 @@ static const char help[] =
     "quit\n"
     "\n"
     "The objects user, group, account, qos and reservation hold scheduling policy.\n"
+    "A pe is one of Grid Engine's parallel environments; see man qconf.\n"
     "PBS Pro's resource, sched and hook objects are kept too, and take the same statements.\n"
     "NAME may be a list, or @default for all. Keywords may be cut short: p s.\n"
     "For attributes, see: man pbs_server_attributes, pbs_queue_attributes, pbs_node_attributes\n";
