@@ -47,7 +47,17 @@ bin_qsub_SOURCES = \
 	clients/user/qsub/directives.c clients/user/qsub/directives.h clients/user/qsub/dry_run.c \
 	clients/user/qsub/dry_run.h clients/user/qsub/filter.c clients/user/qsub/filter.h \
 	clients/user/qsub/interactive.c clients/user/qsub/interactive.h clients/user/qsub/main.c \
-	clients/user/qsub/script.c clients/user/qsub/script.h clients/user/qsub/site_config.c \
+	clients/user/qsub/request_files.c clients/user/qsub/request_files.h \
+	clients/user/qsub/script.c clients/user/qsub/script.h \
+	clients/user/qsub/sge_choice.c clients/user/qsub/sge_choice.h \
+	clients/user/qsub/sge_compose.c clients/user/qsub/sge_compose.h \
+	clients/user/qsub/sge_holds.c clients/user/qsub/sge_holds.h \
+	clients/user/qsub/sge_options.c clients/user/qsub/sge_options.h \
+	clients/user/qsub/sge_resources.c clients/user/qsub/sge_resources.h \
+	clients/user/qsub/sge_submit.c clients/user/qsub/sge_submit.h \
+	clients/user/qsub/sge_sync.c clients/user/qsub/sge_sync.h \
+	clients/user/qsub/sge_words.c clients/user/qsub/sge_words.h \
+	clients/user/qsub/site_config.c \
 	clients/user/qsub/site_config.h clients/user/qsub/submission.c \
 	clients/user/qsub/submission.h
 
@@ -120,6 +130,12 @@ bin_qmgr_SOURCES = \
 	clients/admin/qmgr/show.c clients/admin/qmgr/show.h
 bin_qmgr_CPPFLAGS = $(AM_CPPFLAGS) $(EDIT_CFLAGS)
 bin_qmgr_LDADD = $(LDADD) $(EDIT_LIBS)
+
+bin_PROGRAMS += bin/qconf
+bin_qconf_SOURCES = \
+	clients/admin/qconf/actions.h clients/admin/qconf/main.c clients/admin/qconf/objects.c \
+	clients/admin/qconf/pe_file.c clients/admin/qconf/pe_file.h clients/admin/qconf/pes.c \
+	clients/admin/qconf/roles.c
 
 bin_PROGRAMS += bin/qrun
 bin_qrun_SOURCES = clients/admin/qrun.c

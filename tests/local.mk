@@ -28,7 +28,7 @@ endif
 .PHONY: check-cgroup2 test-programs
 
 # A folder that the build has too is not named whole: its objects would be shipped with it.
-EXTRA_DIST += tests/run tests/gang.sh tests/maui.sh tests/helpers.sh tests/sshd.sh \
+EXTRA_DIST += tests/run tests/gang.sh tests/maui.sh tests/helpers.sh tests/sge.sh tests/sshd.sh \
 	tests/cluster tests/conformance tests/faults tests/guest tests/inputs tests/root \
 	tests/clients tests/more-clients \
 	$(addprefix tests/tools/,ifl_probe.c nvml.c on_terminal.py ranks.c tm_probe.c turns.py \

@@ -1,7 +1,8 @@
-/* The switch for what TORQUE and PBS Pro do differently, and no spelling can tell apart. */
+/* The switch for what TORQUE, PBS Pro and Grid Engine do differently, and no spelling can tell
+ * apart. A value of PBS_DIALECT that is not torque, pro or sge gets one warning. */
 #pragma once
 
 #include <stdbool.h>
 
-/* Whether PBS_DIALECT is pro. A value that is neither that nor torque gets one warning. */
 bool dialect_is_pro(void);
+bool dialect_is_sge(void);

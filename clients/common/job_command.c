@@ -52,6 +52,17 @@ static void complain(struct client *client, const char *id, enum message_type ty
     say_hint(error);
 }
 
+/* Grid Engine's 12.3 and 12.1-9:2 are 12[3] and 12[1-9:2]. */
+static char *with_brackets(const char *given)
+{
+    const char *dot = given + strspn(given, "0123456789");
+    bool has_tasks = dot > given && *dot == '.' && g_ascii_isdigit(dot[1])
+                  && g_regex_match_simple("^\\d{1,9}(-\\d+(:\\d+)?)?$", dot + 1, G_REGEX_RAW, 0);
+
+    return has_tasks ? g_strdup_printf("%.*s[%s]", (int)(dot - given), given, dot + 1)
+                     : g_strdup(given);
+}
+
 /* PBS Pro's 12[1-3] is the array 12[] with a range. */
 static char *take_range(const char *given, struct attrs *options)
 {
@@ -68,7 +79,8 @@ int request_for_job(struct servers *servers, const char *given, enum message_typ
                     const struct attrs *given_options, void *result)
 {
     g_auto(Attrs) options = attrs_copy(given_options);
-    g_autofree char *id = take_range(given, &options);
+    g_autofree char *spelt = with_brackets(given);
+    g_autofree char *id = take_range(spelt, &options);
     g_autoptr(GError) error = NULL;
     g_autofree char *own_id = NULL;
 

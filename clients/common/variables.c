@@ -14,6 +14,11 @@
     "PBS_NP,PBS_NUM_NODES,PBS_NUM_PPN,PBS_NODENUM,PBS_VNODENUM,PBS_TASKNUM,PBS_WALLTIME,"          \
     "PBS_ARRAYID,PBS_ARRAY_INDEX,PBS_ARRAY_ID,PBS_KEEPER,TMPDIR,CUDA_VISIBLE_DEVICES"
 
+/* The same, in a job of Grid Engine's dialect or in a parallel environment. */
+#define SGE_JOB_VARIABLES                                                                          \
+    "JOB_ID,JOB_NAME,JOB_SCRIPT,REQUEST,QUEUE,RESTARTED,TMP,NSLOTS,NHOSTS,NQUEUES,PE,PE_HOSTFILE," \
+    "SGE_TASK_ID,SGE_TASK_FIRST,SGE_TASK_LAST,SGE_TASK_STEPSIZE,SGE_STDOUT_PATH,SGE_STDERR_PATH"
+
 #define SYSTEM_VARIABLES "HOME,USER,LOGNAME,SHELL,PBS_DEFAULT,PBS_O_HOST,PBS_O_QUEUE,PBS_O_SERVER"
 
 static bool starts_variable(const char *text)
@@ -110,6 +115,7 @@ bool variables_parse(struct attrs *given, const char *list, GError **error)
 static bool describes_this_job(const char *name, const char *value)
 {
     return list_contains(JOB_VARIABLES, name)
+        || (list_contains(SGE_JOB_VARIABLES, name) && g_getenv("PBS_JOBID") && g_getenv("NSLOTS"))
         || (g_getenv("PBS_JOBID") && list_contains("NCPUS,OMP_NUM_THREADS", name)
             && text_equal(value, g_getenv("NCPUS")))
         || (strstr(name, "_MCA_") && text_equal(value, g_getenv("PBS_NODEFILE")));

@@ -130,4 +130,4 @@ A program instead of a script, waiting for the end, and the first of two directi
   Resource_List.walltime = 00:01:00
   Resource_List.mem = 1gb
   $ PBS_DIALECT=pbs run qsub -z -h twice.pbs
-  2> warning: PBS_DIALECT=pbs has no effect: it takes torque or pro
+  2> warning: PBS_DIALECT=pbs has no effect: it takes torque, pro or sge

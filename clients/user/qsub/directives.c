@@ -82,8 +82,8 @@ static bool refuse_stray_word(const struct arguments *arguments, GError **error)
         && explain(error, "-I has a capital i. Resources follow -l, with a small L");
 }
 
-static bool parse(const struct program *program, const char *text, struct arguments *arguments,
-                  GError **error)
+bool directive_parse(const struct program *program, const char *text, struct arguments *arguments,
+                     GError **error)
 {
     g_auto(GStrv) typed = directive_words(text);
     g_auto(GStrv) words = typed ? words_as_meant(program, typed, FROM_DIRECTIVE) : NULL;
@@ -122,7 +122,8 @@ static void warn_if_new(const struct scanner *scanner, const char *text, int num
 {
     g_auto(Arguments) arguments = {0};
 
-    if (!parse(scanner->program, text, &arguments, NULL) || note_as_said(scanner->said, &arguments))
+    if (!directive_parse(scanner->program, text, &arguments, NULL)
+        || note_as_said(scanner->said, &arguments))
         say_warning(
             "line %d of the script has no effect, because it follows the command on line %d: %s",
             number, scanner->first_command, line);
@@ -158,7 +159,8 @@ static bool scan_line(struct scanner *scanner, directive_taker *take, void *cont
         warn_if_new(scanner, text, number, line);
     if (content != CONTENT_OPTIONS || scanner->first_command)
         return true;
-    if (!parse(scanner->program, text, &arguments, error) || !take(context, &arguments, error))
+    if (!directive_parse(scanner->program, text, &arguments, error)
+        || !take(context, &arguments, error))
         return explain(error, "Line %d of the script: %s", number, error_hint(*error) ?: line);
     note_as_said(scanner->said, &arguments);
     return true;

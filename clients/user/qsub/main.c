@@ -11,6 +11,8 @@
 #include "clients/user/qsub/filter.h"
 #include "clients/user/qsub/interactive.h"
 #include "clients/user/qsub/script.h"
+#include "clients/user/qsub/sge_choice.h"
+#include "clients/user/qsub/sge_submit.h"
 #include "clients/user/qsub/submission.h"
 #include "lib/base/error.h"
 #include "lib/base/files.h"
@@ -18,14 +20,13 @@
 #include "lib/base/text.h"
 
 #define EXIT_MIXED_SIZES 4
-#define LONGEST_SUBMIT_ARGS 4096
 
 static const struct program program = {
     "qsub",
     "[OPTION]... [SCRIPT]\n[OPTION]... -- PROGRAM [ARGUMENT]...\n-I [OPTION]... [SCRIPT | -x "
     "COMMAND...]",
     "Submit a script as a job, and print its id. Options may also be given on #PBS lines in the "
-    "script.",
+    "script.\nWith PBS_DIALECT=sge, or a script that has only #$ lines, they are Grid Engine's.",
     (const struct flag[]){
         JOB_FLAGS,
         {'b', "SECONDS", "how long to keep trying a server that is down"},
@@ -48,6 +49,7 @@ static const struct program program = {
          "dry-run"},
         {FLAG_TOKEN, "KEY", "if you have submitted a job with this key, only print its id",
          "token"},
+        {FLAG_NO_DEFAULTS, NULL, "read no pbs_request file", "no-defaults"},
         {'D', "FOLDER", .lacks = "chroot for jobs"},
         {'L', "TASKS", .lacks = "NUMA task requests"},
         {'E', NULL, .lacks = "Moab to export the environment to"},
@@ -62,23 +64,13 @@ static const struct program program = {
     },
 };
 
-static char *name_after(const char *path)
-{
-    char *name = g_path_get_basename(path ?: "STDIN");
-
-    for (char *at = name; *at; at++)
-        if (*at == ' ' || g_ascii_iscntrl(*at))
-            *at = '_';
-    return name;
-}
-
 static void fill_in_defaults(struct attrs *attributes, const char *path, char **words,
                              const char *work_folder)
 {
     g_autofree char *command_line = g_strjoinv(" ", words);
 
     if (!attrs_get(attributes, "Job_Name"))
-        attrs_take(attributes, "Job_Name", name_after(path));
+        attrs_take(attributes, "Job_Name", script_job_name(path));
     attrs_set(attributes, "Output_Path", attrs_get(attributes, "Output_Path") ?: "./");
     attrs_set(attributes, "Error_Path", attrs_get(attributes, "Error_Path") ?: "./");
     job_flags_resolve_paths(attributes, work_folder);
@@ -186,7 +178,8 @@ static void make_interactive(struct submission *submission, const struct argumen
 }
 
 /* With -x the operands are a command, whose first word has directives only if it is a script. */
-static GString *read_script(const struct arguments *arguments, const char *path, GError **error)
+static GString *read_script(const struct arguments *arguments, const char *path,
+                            struct preview *preview, GError **error)
 {
     char start[2] = "";
 
@@ -200,7 +193,8 @@ static GString *read_script(const struct arguments *arguments, const char *path,
         return read(file, start, sizeof start) > 0 && *start == '#' ? script_read(path, error)
                                                                     : g_string_new(NULL);
     }
-    return !path && arguments_have(arguments, 'I') ? g_string_new(NULL) : script_read(path, error);
+    return !path && arguments_have(arguments, 'I') ? g_string_new(NULL)
+                                                   : preview_take(preview, path, error);
 }
 
 /* Of several operands, the first that is not the script. */
@@ -213,7 +207,7 @@ static const char *stray_word(char *const *operands)
     return operands[g_file_test(operands[0], G_FILE_TEST_EXISTS) || !script_follows];
 }
 
-int main(int argc, char **argv)
+static int pbs_qsub(char **argv, struct preview *preview)
 {
     g_auto(Arguments) arguments = cli_start_as_meant(&program, argv);
     bool has_program = names_program(&arguments);
@@ -231,14 +225,20 @@ int main(int argc, char **argv)
                    "unexpected argument '%s': a job has one script, and -F gives it arguments",
                    stray_word(arguments.operands));
 
-    g_autoptr(GString) script = read_script(&arguments, path, &error);
+    g_autoptr(GString) script = read_script(&arguments, path, preview, &error);
 
+    /* Were the command line Grid Engine's too, it would not have come here. */
+    if (script && !has_program && !arguments_have_any(&arguments, "CIx") && sge_is_in(script))
+        return sge_refuse_words(argv + 1);
     if (!script || !site_config_read(&site, &error))
         return report(error, EXIT_FAILURE);
     if (!filter_script(site.filter, words, script))
         return EXIT_FAILURE;
     if (!directives_scan(&program, script, prefix, submission_take_directive, &submission, &error)
-        || !submission_take_command_line(&submission, &arguments, &error))
+        || !submission_take_command_line(&submission, &arguments, &error)
+        || !(arguments_have(&arguments, FLAG_NO_DEFAULTS)
+             || submission_take_defaults(&submission, &program, &error))
+        || !submission_settle(&submission, &error))
         return report(error, EXIT_USAGE);
     if (attrs_get(&submission.options, "x")
         && !(attrs_get(&submission.options, "I") && path && *path))
@@ -250,4 +250,13 @@ int main(int argc, char **argv)
     if (attrs_get(&submission.options, "I"))
         make_interactive(&submission, &arguments, &script);
     return submit(&submission, script, path, words);
+}
+
+int main(int argc, char **argv)
+{
+    char **words = argv + (argc > 0);
+    g_auto(Preview) preview = {0};
+
+    g_set_prgname(program.name);
+    return sge_is_meant(words, &preview) ? sge_qsub(words, &preview) : pbs_qsub(argv, &preview);
 }

@@ -135,3 +135,13 @@ GString *script_for_command(char *const *words)
     }
     return g_string_append(g_string_prepend(script, "#!/bin/sh\n"), " \"$@\"\n");
 }
+
+char *script_job_name(const char *path)
+{
+    char *name = g_path_get_basename(path ?: "STDIN");
+
+    for (char *at = name; *at; at++)
+        if (*at == ' ' || g_ascii_iscntrl(*at))
+            *at = '_';
+    return name;
+}

@@ -12,3 +12,5 @@ GString *script_read(const char *path, GError **error);
 bool script_is_at(const char *path);
 /* A script that runs a program with exactly these arguments. */
 GString *script_for_command(char *const *words);
+/* The name of a job that is given none: that of its script, or with NULL STDIN. */
+char *script_job_name(const char *path);

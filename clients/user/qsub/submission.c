@@ -6,12 +6,18 @@
 #include "clients/common/job_flags.h"
 #include "clients/common/more_attributes.h"
 #include "clients/common/variables.h"
+#include "clients/user/qsub/directives.h"
+#include "clients/user/qsub/request_files.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "lib/model/request.h"
 
-#define SIZES "Resource_List.nodes,Resource_List.select,Resource_List.ncpus,Resource_List.procs"
+#define SIZES                                                                                      \
+    "Resource_List.nodes,Resource_List.select,Resource_List.ncpus,Resource_List.procs,Resource_"   \
+    "List.pe"
+/* What a size replaces. */
+#define WHOLE_SIZE SIZES ",Resource_List.ppn,Resource_List.pe_slots"
 
 static const struct {
     int key;
@@ -73,6 +79,8 @@ static bool take_flag(struct submission *submission, const struct given_flag *fl
     }
     if (flag->key == FLAG_TOKEN)
         return take_token(submission, value, error);
+    if (flag->key == FLAG_NO_DEFAULTS)
+        return true;
     if (flag->key == 'v')
         return variables_parse(&submission->variables, value, error);
     if (strchr("dw", flag->key))
@@ -154,7 +162,7 @@ static void take_own_attributes(struct submission *submission)
         set_option(submission, 'I', "");
 }
 
-static bool settle(struct submission *submission, GError **error)
+bool submission_settle(struct submission *submission, GError **error)
 {
     struct attrs *attributes = &submission->attributes;
 
@@ -174,7 +182,7 @@ bool submission_take_command_line(struct submission *submission, const struct ar
                                   GError **error)
 {
     struct attrs *attributes = &submission->attributes;
-    g_auto(Attrs) size = set_aside(attributes, SIZES ",Resource_List.ppn");
+    g_auto(Attrs) size = set_aside(attributes, WHOLE_SIZE);
     g_auto(Attrs) lists = set_aside(attributes, ADDITIVE_ATTRIBUTES);
 
     for (guint i = 0; i < arguments->flags->len; i++)
@@ -183,7 +191,51 @@ bool submission_take_command_line(struct submission *submission, const struct ar
     if (!has_size(attributes))
         fill_in(attributes, &size);
     fill_in(attributes, &lists);
-    return settle(submission, error);
+    return true;
+}
+
+struct defaults {
+    const struct program *program;
+    struct submission said;
+};
+
+static bool take_default_line(void *context, const char *line, const char *place, GError **error)
+{
+    struct defaults *defaults = context;
+    g_auto(Arguments) arguments = {0};
+
+    return directive_parse(defaults->program, line, &arguments, error)
+        && submission_take_directive(&defaults->said, &arguments, error);
+}
+
+/* What only a batch job can have is no default for an interactive one. */
+static void fall_back_on(struct submission *submission, struct submission *lower)
+{
+    g_auto(Attrs) unwanted =
+        set_aside(&lower->attributes, attrs_get(&submission->options, "I") ? "Rerunable" : "");
+    g_auto(Attrs) size = set_aside(&lower->attributes, WHOLE_SIZE);
+
+    if (!has_size(&submission->attributes))
+        fill_in(&submission->attributes, &size);
+    fill_in(&submission->attributes, &lower->attributes);
+    fill_in(&submission->variables, &lower->variables);
+    fill_in(&submission->options, &lower->options);
+}
+
+bool submission_take_defaults(struct submission *submission, const struct program *program,
+                              GError **error)
+{
+    g_auto(GStrv) paths = request_files("pbs_request", NULL);
+    bool taken = true;
+
+    for (guint i = g_strv_length(paths); taken && i-- > 0;) {
+        struct defaults defaults = {program, {submission->site}};
+
+        taken = request_file_read(paths[i], take_default_line, &defaults, error);
+        fall_back_on(submission, &defaults.said);
+        submission_clear(&defaults.said);
+    }
+    return taken;
 }
 
 void submission_clear(struct submission *submission)

@@ -4,9 +4,12 @@
 #include "clients/user/qsub/site_config.h"
 #include "lib/base/cli.h"
 
+#define LONGEST_SUBMIT_ARGS 4096
+
 enum {
     FLAG_DRY_RUN = FLAG_LONG_ONLY,
-    FLAG_TOKEN
+    FLAG_TOKEN,
+    FLAG_NO_DEFAULTS
 };
 
 struct submission {
@@ -22,6 +25,11 @@ bool submission_take_directive(void *submission, const struct arguments *argumen
 /* Comes after the directives, and wins over them. */
 bool submission_take_command_line(struct submission *submission, const struct arguments *arguments,
                                   GError **error);
+/* Fills in what neither has said from the pbs_request files, the nearest first. */
+bool submission_take_defaults(struct submission *submission, const struct program *program,
+                              GError **error);
+/* Comes last, and puts together what several flags have given. */
+bool submission_settle(struct submission *submission, GError **error);
 
 void submission_clear(struct submission *submission);
 typedef struct submission Submission;
