@@ -3,7 +3,8 @@ dist_man_MANS = \
 	doc/man/pbs-config.1 doc/man/pbs.7 doc/man/pbs_from_maui.1 doc/man/pbs_gang.8 \
 	doc/man/pbs_ifl.3 doc/man/pbs_local.1 doc/man/pbs_log.3 doc/man/pbs_mom.8 \
 	doc/man/pbs_server.8 doc/man/pbs_sim.1 doc/man/pbs_tmrsh.1 doc/man/pbsdsh.1 \
-	doc/man/pbsnodes.1 doc/man/qalter.1 doc/man/qdel.1 doc/man/qdisable.1 doc/man/qenable.1 \
+	doc/man/pbsnodes.1 doc/man/qalter.1 doc/man/qconf.1 \
+	doc/man/qdel.1 doc/man/qdisable.1 doc/man/qenable.1 \
 	doc/man/qhist.1 doc/man/qhold.1 doc/man/qmgr.1 doc/man/qmove.1 doc/man/qmsg.1 \
 	doc/man/qorder.1 doc/man/qpeek.1 doc/man/qrerun.1 doc/man/qrls.1 doc/man/qrun.1 \
 	doc/man/qselect.1 doc/man/qsig.1 doc/man/qstart.1 doc/man/qstat.1 doc/man/qstop.1 \
@@ -16,7 +17,7 @@ nodist_man_MANS = \
 	doc/man/pbs_job_attributes.7 doc/man/pbs_node_attributes.7 doc/man/pbs_queue_attributes.7 \
 	doc/man/pbs_resources.7 doc/man/pbs_server_attributes.7 doc/man/pbs_user_attributes.7 \
 	doc/man/pbs_account_attributes.7 doc/man/pbs_qos_attributes.7 \
-	doc/man/pbs_reservation_attributes.7
+	doc/man/pbs_reservation_attributes.7 doc/man/pbs_pe_attributes.7
 CLEANFILES += $(nodist_man_MANS)
 noinst_PROGRAMS += doc/man/attribute-pages
 doc_man_attribute_pages_SOURCES = doc/man/attribute_pages.c
@@ -25,5 +26,6 @@ $(nodist_man_MANS): doc/man/attribute-pages$(EXEEXT)
 
 dist_doc_DATA = \
 	doc/administration.md doc/architecture.md doc/contributing.md doc/external-scheduler.md \
-	doc/gang.md doc/guide.md doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md \
+	doc/gang.md doc/grid-engine.md \
+	doc/guide.md doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md \
 	doc/policy.md doc/protocol.md doc/queues.md doc/scheduling.md doc/store.md doc/tools.md
