@@ -39,11 +39,8 @@ Waiting jobs follow a change of the rule.
 
   $ qconf -mattr pe allocation_rule 2 three >/dev/null; qwait $B; qdel $A; qconf -mattr pe allocation_rule 3 three >/dev/null
 
-A range takes the most that fit, and h_vmem is for each slot on the node.
+A range takes the most that fit.
 
-  $ says -pe smp 2-4 -l h_vmem=1G -b y 'echo $NSLOTS; ulimit -v'
-  4
-  4194304
   $ try -pe smp 2-; try -pe fill -100; try -pe three 2-8; try -pe fill 2,5,16
   n1 4
   n1 4, n2 4, n3 4

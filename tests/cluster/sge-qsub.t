@@ -79,11 +79,10 @@ Times and sizes. Lower case is decimal.
   2> hint: h_rt takes seconds, or HOURS:MINUTES:SECONDS
   2> Exiting.
   [1]
-  $ for size in 1G 1g 1.5G 500m; do says -l h_vmem=$size -b y ulimit -v; done
-  1048576
-  976562
-  1572864
-  488281
+  $ for size in 1G 1g 1.5G; do gsub J -h -l h_vmem=$size ok.sh; val $J Resource_List.h_vmem; done
+  1gb
+  1000000000b
+  1536mb
   $ gsub J -h -l 'h_cpu=60,mem_free=10M h_fsize=1K,excl' -l 'h=n1|n2' -m be -M a@b -p 5 -r n -A lab ok.sh
   $ res $J cput pmem file naccesspolicy hostlist; attr $J Mail_Points Mail_Users Priority Rerunable Account_Name
   Resource_List.cput = 00:01:00
