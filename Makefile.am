@@ -1,10 +1,10 @@
-# One build for the whole tree. Programs are built into bin/, sbin/ and libexec/capstan/, as they
-# are installed, so that they find each other in the build tree too.
+# One build for the whole tree. Programs are built into bin/, sbin/ and libexec/capstan/, and their
+# data into share/capstan/, as they are installed, so that they find each other in the build tree too.
 
 ACLOCAL_AMFLAGS = -I build-aux
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) \
 	-DBINDIR='"$(bindir)"' -DSBINDIR='"$(sbindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
-	-DDEFAULT_PBS_HOME='"$(pbs_home)"' \
+	-DPKGDATADIR='"$(pkgdatadir)"' -DDEFAULT_PBS_HOME='"$(pbs_home)"' \
 	$(GLIB_CFLAGS) $(TIRPC_CFLAGS) $(SODIUM_CFLAGS) $(MUNGE_CFLAGS) $(EVENT_CFLAGS) \
 	$(LMDB_CFLAGS) $(HWLOC_CFLAGS) $(JANSSON_CFLAGS)
 # Callbacks have parameters that they do not need, and tables leave out the columns that are zero.
@@ -35,6 +35,7 @@ include lib/local.mk
 include server/local.mk
 include mom/local.mk
 include clients/local.mk
+include clients/detect/local.mk
 include tests/local.mk
 include doc/local.mk
 include contrib/local.mk

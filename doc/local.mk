@@ -1,6 +1,7 @@
 dist_man_MANS = \
 	doc/man/checkjob.1 doc/man/checknode.1 doc/man/diagnose.1 doc/man/momctl.1 \
-	doc/man/pbs-config.1 doc/man/pbs.7 doc/man/pbs_from_maui.1 doc/man/pbs_gang.8 \
+	doc/man/pbs-config.1 doc/man/pbs.7 doc/man/pbs_detect.1 doc/man/pbs_selftest.1 \
+	doc/man/pbs_from_maui.1 doc/man/pbs_gang.8 \
 	doc/man/pbs_ifl.3 doc/man/pbs_local.1 doc/man/pbs_log.3 doc/man/pbs_mom.8 \
 	doc/man/pbs_server.8 doc/man/pbs_sim.1 doc/man/pbs_tmrsh.1 doc/man/pbsdsh.1 \
 	doc/man/pbsnodes.1 doc/man/qalter.1 doc/man/qconf.1 \
@@ -25,7 +26,7 @@ $(nodist_man_MANS): doc/man/attribute-pages$(EXEEXT)
 	$(AM_V_GEN)doc/man/attribute-pages $(basename $(@F)) > $@.new && mv $@.new $@
 
 dist_doc_DATA = \
-	doc/administration.md doc/architecture.md doc/contributing.md doc/external-scheduler.md \
-	doc/gang.md doc/grid-engine.md \
+	doc/administration.md doc/architecture.md doc/contributing.md doc/detection.md \
+	doc/external-scheduler.md doc/gang.md doc/grid-engine.md \
 	doc/guide.md doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md \
 	doc/policy.md doc/protocol.md doc/queues.md doc/scheduling.md doc/store.md doc/tools.md

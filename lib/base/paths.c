@@ -42,6 +42,15 @@ char *program_path(enum program_kind kind, const char *name)
     return g_build_filename(folder, name, NULL);
 }
 
+char *data_path(const char *name)
+{
+    g_autofree char *prefix = running_prefix();
+    g_autofree char *near = prefix ? g_strconcat(prefix, "/share/capstan", NULL) : NULL;
+
+    return g_build_filename(near && g_file_test(near, G_FILE_TEST_IS_DIR) ? near : PKGDATADIR, name,
+                            NULL);
+}
+
 const char *site_home(void)
 {
     const char *home = g_getenv("PBS_HOME");

@@ -41,6 +41,8 @@ enum program_kind {
  */
 char *program_folder(enum program_kind kind);
 char *program_path(enum program_kind kind, const char *name);
+/* Likewise a file or folder among the installed data. The name may be NULL. */
+char *data_path(const char *name);
 
 /* The site's PBS home: $PBS_HOME, else the one chosen by configure. */
 const char *site_home(void);
