@@ -12,9 +12,9 @@ char *folder_choose(const char *given, const char *variable, const char *install
 {
     const char *named = g_getenv(variable);
 
-    if (given || (named && *named))
-        return g_canonicalize_filename(given ?: named, NULL);
-    return data_path(installed);
+    if (given)
+        return *given ? g_canonicalize_filename(given, NULL) : g_strdup(given);
+    return named && *named ? g_canonicalize_filename(named, NULL) : data_path(installed);
 }
 
 static bool is_leftover(const char *name)
@@ -41,7 +41,7 @@ GStrv folder_names(const char *folder, GError **error)
     g_auto(GStrv) all = opened >= 0 ? list_folder(opened) : NULL;
 
     if (!all) {
-        fail_errno(error, "cannot read the folder %s", folder);
+        fail_errno(error, "cannot read the folder %s", *folder ? folder : "''");
         return NULL;
     }
 

@@ -55,8 +55,9 @@ No component, or several real ones, is an error.
   [1]
   $ only None Capstan SGE TORQUE; detect | head -n 1
   2> pbs_detect: more than one resource manager has a component in WORK/c: Capstan (Capstan.conf), SGE (SGE.conf), TORQUE (TORQUE.conf)
-  $ detect --components missing; detect --components ok.sh
+  $ detect --components missing; detect --components ''; detect --components ok.sh
   2> pbs_detect: cannot read the folder WORK/missing: No such file or directory
+  2> pbs_detect: cannot read the folder '': No such file or directory
   2> pbs_detect: cannot read the folder WORK/ok.sh: Not a directory
   [1]
 

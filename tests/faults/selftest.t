@@ -52,10 +52,10 @@ A queue that is stopped or disabled, and a server that does not schedule.
 
 A job that never starts, and one that hangs and ignores SIGTERM.
 
-  $ printf '#PBS -h\n' > s/rm_script.held; selftest --timeout 3 held
+  $ printf '#PBS -h\n' > s/rm_script.held; selftest --timeout 5 held
   status 1
   held [via Capstan]  FAILED
-      No result within 3 s.
+      No result within 5 s.
       Job JOB was in state H: Not Running: held since it was submitted (qrls -h u releases it)
   $ echo "trap '' TERM; echo stuck; echo \$\$ > $WORK/pid; exec sleep 300" > s/rm_script.hang
   $ selftest --timeout 8 hang; is_dead $(cat pid)
@@ -77,6 +77,19 @@ Ctrl-C ends the whole run, by that signal. Even SIGKILL leaves no job.
       stdout: stuck
       stderr: =>> PBS: job killed: deleted by USER@HOST
   $ start; kill -KILL $!; wait $! 2> /dev/null; wait_done $(qselect -s RE); is_dead $(cat pid) && rm -r home/*
+
+A node that went down meanwhile is named. Without a server the job cannot be deleted, and that is said.
+
+  $ start; crash n4; wait_for node_is n4 down; kill $!; wait $! 2> /dev/null; revive; wait_done $(qselect -s RE); show | grep -v 'stdout:\|stderr:\|may be left'
+  hang [via Capstan]  FAILED
+      Interrupted by SIGTERM.
+      Job JOB was still running.
+      n4 is down
+  $ start; crash server; kill $!; wait $! 2> /dev/null; revive; left=$(qselect -s R); qdel -W 0 $left; wait_done $left; show | grep -v hint:
+  hang [via Capstan]  FAILED
+      Interrupted by SIGTERM.
+      qstat: cannot connect to server * (glob)
+      Job JOB may be left: see qstat, and qdel -p.
 
 No nodes, and no server.
 

@@ -29,7 +29,8 @@ run_ring() {
 
 	# The launcher is told nothing: it must find the job's nodes by itself, as for a user.
 	ranks=$("$launcher" ./mpi_ring) || exit
-	cpus=$(wc -l <"${PBS_NODEFILE:?}")
+	cpus=${NSLOTS:-${SLURM_NTASKS:-$ranks}}
+	[ -z "${PBS_NODEFILE:-}" ] || cpus=$(wc -l <"$PBS_NODEFILE")
 	if [ "$ranks" != "$cpus" ]; then
 		echo "The job has $cpus CPUs, but the ranks counted: $ranks" >&2
 		exit 1
