@@ -243,6 +243,14 @@ struct attrs environment_fixed(const struct job *job)
     return fixed;
 }
 
+/* The launchers split this at blanks. The name alone will do, as the commands are on PATH. */
+static char *remote_shell(void)
+{
+    g_autofree char *path = program_path(PROGRAM_COMMAND, "pbs_tmrsh");
+
+    return g_strdup(strchr(path, ' ') ? "pbs_tmrsh" : path);
+}
+
 /* Open MPI 4 reads OMPI_MCA_, and 5 PRTE_MCA_. It would give a node that is listed once all its
  * cores, and only a cpuset keeps it from binding its ranks to other jobs' cores. It would print a
  * line for each SIGCONT that it passes on. Hydra finds PBS_NODEFILE by itself; its BOOTSTRAP names
@@ -251,7 +259,7 @@ struct attrs environment_fixed(const struct job *job)
  * that there is a qrsh. */
 struct attrs environment_for_mpi(const struct job *job)
 {
-    g_autofree char *rsh = program_path(PROGRAM_COMMAND, "pbs_tmrsh");
+    g_autofree char *rsh = remote_shell();
     const char *nodes = attrs_get(&job->variables, "PBS_NODEFILE");
     const char *binding = job->cell.has_cpuset ? NULL : "none";
     const char *forwarding =

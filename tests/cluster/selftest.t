@@ -13,6 +13,13 @@ pbs_selftest on a sound cluster. It leaves no file.
   MPICH [via Capstan]  PASSED
   Open MPI [via Capstan]  PASSED
 
+It works from an installation that was moved, even to a name with a blank.
+
+  $ cp -R "$data/../.." 'new place'; PATH="$WORK/new place/bin:/usr/bin:/bin" pbs_local run --nodes 2 -- pbs_selftest
+  Every node [via Capstan]  PASSED
+  MPICH [via Capstan]  PASSED
+  Open MPI [via Capstan]  PASSED
+
 Every node takes part, even where jobs are packed. The commands need not be on PATH.
 
   $ qmgr -c 'set server node_match_policy = pack'
