@@ -1,6 +1,7 @@
 #include "lib/model/attrs.h"
 
 #include <inttypes.h>
+#include <stddef.h>
 #include <string.h>
 
 #include "lib/base/error.h"
@@ -17,18 +18,41 @@ bool attrs_next(const struct attrs *list, struct attr *cursor)
     return true;
 }
 
-/* The server spends more time here than anywhere else, so this does without attrs_next(). */
+/* A name starts where an even number of strings has ended. */
+static bool starts_name(const struct attrs *list, const char *place)
+{
+    typedef char __attribute__((vector_size(16))) Block;
+    const char *at = list->data;
+    Block ends = {0};
+    bool is_odd = false;
+
+    if (place > at && place[-1])
+        return false;
+    for (Block block; place - at >= (ptrdiff_t)sizeof block; at += sizeof block) {
+        memcpy(&block, at, sizeof block);
+        ends ^= (Block)(block == 0);
+    }
+    for (size_t i = 0; i < sizeof ends; i++)
+        is_odd ^= ends[i] != 0;
+    for (; at < place; at++)
+        is_odd ^= !*at;
+    return !is_odd;
+}
+
+/* The server spends more time here than anywhere else, and mostly the name is missing. So this
+ * searches the bytes, and does not walk the pairs. */
 const char *attrs_get(const struct attrs *list, const char *name)
 {
-    size_t wanted_size = strlen(name) + 1;
+    size_t size = strlen(name) + 1;
 
-    for (size_t at = 0; at < list->size; at += strlen(list->data + at) + 1) {
-        const char *each = list->data + at;
-        size_t size = strlen(each) + 1;
+    for (size_t from = 0; from < list->size;) {
+        const char *found = memmem(list->data + from, list->size - from, name, size);
 
-        at += size;
-        if (size == wanted_size && memcmp(each, name, size) == 0)
-            return list->data + at;
+        if (!found)
+            break;
+        if (starts_name(list, found))
+            return found + size;
+        from = (size_t)(found - list->data) + size;
     }
     return NULL;
 }
@@ -44,10 +68,16 @@ const char *attrs_member_of(const char *full_name, const char *name)
 
 const char *attrs_get_member(const struct attrs *list, const char *name, const char *member)
 {
-    ATTRS_FOREACH (each, list)
-        if (*each.name == *name && text_equal(attrs_member_of(each.name, name), member))
-            return each.value;
-    return NULL;
+    char short_name[64];
+
+    if (strlen(name) + strlen(member) + 2 <= sizeof short_name) {
+        stpcpy(stpcpy(stpcpy(short_name, name), "."), member);
+        return attrs_get(list, short_name);
+    }
+
+    g_autofree char *long_name = g_strconcat(name, ".", member, NULL);
+
+    return attrs_get(list, long_name);
 }
 
 int64_t attrs_get_number(const struct attrs *list, const char *name, int64_t fallback)

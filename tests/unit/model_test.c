@@ -21,6 +21,24 @@ START_TEST(a_list_may_be_set_from_its_own_strings)
     ck_assert_uint_eq(list.size, sizeof "ab=1 c=1");
 }
 
+START_TEST(a_name_is_not_found_in_a_value_or_at_the_end_of_another)
+{
+    g_autofree char *padding = g_strnfill((gsize)_i, 'x');
+    g_auto(Attrs) list = {0};
+
+    attrs_set(&list, "padding", padding);
+    attrs_set(&list, "empty", "");
+    attrs_set(&list, "Job_Name", "queue");
+    attrs_set(&list, "default_queue", "batch");
+    ck_assert_ptr_null(attrs_get(&list, "queue"));
+    ck_assert_ptr_null(attrs_get(&list, ""));
+    attrs_set(&list, "queue", "long");
+    attrs_set_member(&list, "queue", padding, "member");
+    ck_assert_str_eq(attrs_get(&list, "queue"), "long");
+    ck_assert_str_eq(attrs_get(&list, "Job_Name"), "queue");
+    ck_assert_str_eq(attrs_get_member(&list, "queue", padding), "member");
+}
+
 /* A key has, for each chunk, its count, then hundredths of CPUs, kilobytes and GPUs, then labels,
  * then ranks and threads. After an @ come the arrangement, and a ! if the job is exclusive. */
 static const char *const requests[][2] = {
@@ -164,6 +182,7 @@ TCase *model_tests(void)
     TCase *tests = tcase_create("model");
 
     tcase_add_test(tests, a_list_may_be_set_from_its_own_strings);
+    tcase_add_loop_test(tests, a_name_is_not_found_in_a_value_or_at_the_end_of_another, 0, 70);
     tcase_add_loop_test(tests, every_way_of_asking_has_one_form, 0, G_N_ELEMENTS(requests));
     tcase_add_test(tests, every_row_has_help_a_unique_name_and_a_canonical_default);
     tcase_add_test(tests, a_job_answers_to_each_form_of_its_id);
