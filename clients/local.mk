@@ -88,6 +88,10 @@ bin_pbsdsh_SOURCES = clients/task/pbsdsh.c clients/task/runner.c clients/task/ru
 bin_PROGRAMS += bin/pbs_tmrsh
 bin_pbs_tmrsh_SOURCES = clients/task/pbs_tmrsh.c clients/task/runner.c clients/task/runner.h
 
+bin_PROGRAMS += bin/pbs_appreg
+bin_pbs_appreg_SOURCES = \
+	clients/admin/appreg/main.c clients/admin/appreg/profile.c clients/admin/appreg/profile.h
+
 bin_PROGRAMS += bin/qrerun
 bin_qrerun_SOURCES = clients/admin/qrerun.c
 

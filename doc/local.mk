@@ -1,7 +1,7 @@
 dist_man_MANS = \
 	doc/man/checkjob.1 doc/man/checknode.1 doc/man/diagnose.1 doc/man/momctl.1 \
 	doc/man/pbs-config.1 doc/man/pbs.7 doc/man/pbs_detect.1 doc/man/pbs_selftest.1 \
-	doc/man/pbs_from_maui.1 doc/man/pbs_gang.8 \
+	doc/man/pbs_appreg.1 doc/man/pbs_from_maui.1 doc/man/pbs_gang.8 \
 	doc/man/pbs_ifl.3 doc/man/pbs_local.1 doc/man/pbs_log.3 doc/man/pbs_mom.8 \
 	doc/man/pbs_server.8 doc/man/pbs_sim.1 doc/man/pbs_tmrsh.1 doc/man/pbsdsh.1 \
 	doc/man/pbsnodes.1 doc/man/qalter.1 doc/man/qconf.1 \
@@ -18,7 +18,8 @@ nodist_man_MANS = \
 	doc/man/pbs_job_attributes.7 doc/man/pbs_node_attributes.7 doc/man/pbs_queue_attributes.7 \
 	doc/man/pbs_resources.7 doc/man/pbs_server_attributes.7 doc/man/pbs_user_attributes.7 \
 	doc/man/pbs_account_attributes.7 doc/man/pbs_qos_attributes.7 \
-	doc/man/pbs_reservation_attributes.7 doc/man/pbs_pe_attributes.7
+	doc/man/pbs_reservation_attributes.7 doc/man/pbs_pe_attributes.7 \
+	doc/man/pbs_plan_attributes.7
 CLEANFILES += $(nodist_man_MANS)
 noinst_PROGRAMS += doc/man/attribute-pages
 doc_man_attribute_pages_SOURCES = doc/man/attribute_pages.c
@@ -29,4 +30,5 @@ dist_doc_DATA = \
 	doc/administration.md doc/architecture.md doc/contributing.md doc/detection.md \
 	doc/external-scheduler.md doc/gang.md doc/grid-engine.md \
 	doc/guide.md doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md \
-	doc/policy.md doc/protocol.md doc/queues.md doc/scheduling.md doc/store.md doc/tools.md
+	doc/policy.md doc/protocol.md doc/queues.md doc/scheduling.md doc/slots.md doc/store.md \
+	doc/tools.md

@@ -19,17 +19,18 @@ lib_libcapstan_a_SOURCES = \
 	lib/model/pro_attributes.c lib/model/queue_attributes.c lib/model/request.c \
 	lib/model/request.h lib/model/request_job.c lib/model/request_nodes.c \
 	lib/model/request_parts.h lib/model/resource_attributes.c lib/model/rows.h \
-	lib/model/select.c lib/model/select.h lib/model/server_attributes.c lib/model/staging.c \
-	lib/model/staging.h lib/model/turns.c lib/model/turns.h lib/model/usage.c lib/model/usage.h \
-	lib/model/value.c lib/model/value.h lib/wire/blocking.c lib/wire/blocking.h \
-	lib/wire/channel.c lib/wire/channel.h lib/wire/codec.c lib/wire/codec.h \
-	lib/wire/credential.c lib/wire/credential.h lib/wire/details.h lib/wire/link.c \
-	lib/wire/link.h lib/wire/message.c lib/wire/message.h lib/wire/tcp.c lib/wire/tcp.h \
-	lib/wire/xdr_attrs.c lib/wire/xdr_attrs.h lib/relay/conduit.c lib/relay/conduit.h \
-	lib/relay/flow.c lib/relay/flow.h lib/relay/inside.c lib/relay/inside.h lib/relay/purposes.h \
-	lib/client/address.c lib/client/address.h lib/client/client.c lib/client/client.h \
-	lib/client/conditions.c lib/client/conditions.h lib/client/servers.c lib/client/servers.h \
-	lib/client/session.c lib/client/session.h lib/client/values.c lib/client/values.h
+	lib/model/select.c lib/model/select.h lib/model/server_attributes.c lib/model/slots.c \
+	lib/model/slots.h lib/model/staging.c lib/model/staging.h lib/model/turns.c \
+	lib/model/turns.h lib/model/usage.c lib/model/usage.h lib/model/value.c lib/model/value.h \
+	lib/wire/blocking.c lib/wire/blocking.h lib/wire/channel.c lib/wire/channel.h \
+	lib/wire/codec.c lib/wire/codec.h lib/wire/credential.c lib/wire/credential.h \
+	lib/wire/details.h lib/wire/link.c lib/wire/link.h lib/wire/message.c lib/wire/message.h \
+	lib/wire/tcp.c lib/wire/tcp.h lib/wire/xdr_attrs.c lib/wire/xdr_attrs.h lib/relay/conduit.c \
+	lib/relay/conduit.h lib/relay/flow.c lib/relay/flow.h lib/relay/inside.c lib/relay/inside.h \
+	lib/relay/purposes.h lib/client/address.c lib/client/address.h lib/client/client.c \
+	lib/client/client.h lib/client/conditions.c lib/client/conditions.h lib/client/servers.c \
+	lib/client/servers.h lib/client/session.c lib/client/session.h lib/client/values.c \
+	lib/client/values.h
 lib_libcapstan_a_SOURCES += \
 	lib/qmgr/lexer.c lib/qmgr/lexer.h lib/qmgr/statement.c lib/qmgr/statement.h
 # libtorque takes what it needs of it.

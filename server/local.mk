@@ -3,19 +3,21 @@ noinst_LIBRARIES += server/libserver.a
 server_libserver_a_SOURCES = \
 	server/world/batch.c server/world/batch.h server/world/world.c server/world/world.h \
 	server/sched/blocks.c server/sched/blocks.h server/sched/calendar.c server/sched/calendar.h \
-	server/sched/matrix.c server/sched/matrix.h server/sched/meter.c server/sched/meter.h \
-	server/sched/pack.c server/sched/pool.c server/sched/pool.h server/sched/priority.c \
-	server/sched/priority.h server/sched/profile.c server/sched/profile.h server/sched/puzzle.h \
-	server/sched/resolver.c server/sched/resolver.h server/sched/rotation.c \
-	server/sched/rotation.h server/sched/seating.c server/sched/seating.h \
-	server/sched/shortage.c server/sched/shortage.h server/sched/spread.c \
-	server/sched/timetable.c server/sched/timetable.h server/sched/waitlist.c \
-	server/sched/waitlist.h server/config/access.c server/config/access.h \
-	server/config/catalogue.c server/config/catalogue.h server/config/changes.c \
-	server/config/changes.h server/config/config.c server/config/config.h server/config/policy.c \
-	server/config/policy.h server/nodes/agents.c server/nodes/agents.h server/nodes/describe.c \
-	server/nodes/describe.h server/nodes/nodes.c server/nodes/nodes.h server/nodes/nodes_file.c \
-	server/nodes/nodes_file.h server/nodes/room.c server/nodes/room.h server/nodes/shares.c \
+	server/sched/consumers.c server/sched/consumers.h server/sched/level.c server/sched/matrix.c \
+	server/sched/matrix.h server/sched/meter.c server/sched/meter.h server/sched/pack.c \
+	server/sched/pool.c server/sched/pool.h server/sched/priority.c server/sched/priority.h \
+	server/sched/profile.c server/sched/profile.h server/sched/puzzle.h server/sched/resolver.c \
+	server/sched/resolver.h server/sched/rotation.c server/sched/rotation.h \
+	server/sched/seating.c server/sched/seating.h server/sched/shortage.c \
+	server/sched/shortage.h server/sched/spread.c server/sched/timetable.c \
+	server/sched/timetable.h server/sched/waitlist.c server/sched/waitlist.h \
+	server/config/access.c server/config/access.h server/config/catalogue.c \
+	server/config/catalogue.h server/config/changes.c server/config/changes.h \
+	server/config/config.c server/config/config.h server/config/policy.c server/config/policy.h \
+	server/config/slots.c server/config/slots.h server/nodes/agents.c server/nodes/agents.h \
+	server/nodes/describe.c server/nodes/describe.h server/nodes/nodes.c server/nodes/nodes.h \
+	server/nodes/nodes_file.c server/nodes/nodes_file.h server/nodes/portions.c \
+	server/nodes/portions.h server/nodes/room.c server/nodes/room.h server/nodes/shares.c \
 	server/nodes/shares.h server/jobs/admission.c server/jobs/admission.h server/jobs/alter.c \
 	server/jobs/alter.h server/jobs/arrays.c server/jobs/arrays.h server/jobs/backfill.c \
 	server/jobs/backfill.h server/jobs/bonds.c server/jobs/bonds.h server/jobs/by_hand.c \
@@ -23,35 +25,36 @@ server_libserver_a_SOURCES = \
 	server/jobs/demands.c server/jobs/demands.h server/jobs/depends.c server/jobs/depends.h \
 	server/jobs/describe.c server/jobs/describe.h server/jobs/entry.c server/jobs/entry.h \
 	server/jobs/external.c server/jobs/external.h server/jobs/gang.c server/jobs/gang.h \
-	server/jobs/grants.c server/jobs/grants.h server/jobs/jobs.c server/jobs/jobs.h \
-	server/jobs/limits.c server/jobs/limits.h server/jobs/moves.c server/jobs/moves.h \
-	server/jobs/notices.c server/jobs/notices.h server/jobs/obstacles.c server/jobs/obstacles.h \
-	server/jobs/orders.c server/jobs/orders.h server/jobs/outcomes.h \
-	server/jobs/pe_changes.c server/jobs/pe_changes.h server/jobs/pe_entry.c \
-	server/jobs/pe_entry.h server/jobs/pe_range.c server/jobs/pe_range.h server/jobs/pe_use.c \
-	server/jobs/pe_use.h server/jobs/placement.c \
-	server/jobs/placement.h server/jobs/plan.c server/jobs/plan.h server/jobs/preemption.c \
-	server/jobs/preemption.h server/jobs/principals.c server/jobs/principals.h \
-	server/jobs/quotas.c server/jobs/quotas.h server/jobs/ranking.c server/jobs/ranking.h \
-	server/jobs/rehearsal.c server/jobs/rehearsal.h server/jobs/reports.c server/jobs/reports.h \
-	server/jobs/reservations.c server/jobs/reservations.h server/jobs/routing.c \
+	server/jobs/grants.c server/jobs/grants.h server/jobs/heads.c server/jobs/heads.h \
+	server/jobs/jobs.c server/jobs/jobs.h server/jobs/limits.c server/jobs/limits.h \
+	server/jobs/moves.c server/jobs/moves.h server/jobs/notices.c server/jobs/notices.h \
+	server/jobs/obstacles.c server/jobs/obstacles.h server/jobs/orders.c server/jobs/orders.h \
+	server/jobs/outcomes.h server/jobs/pe_changes.c server/jobs/pe_changes.h \
+	server/jobs/pe_entry.c server/jobs/pe_entry.h server/jobs/pe_range.c server/jobs/pe_range.h \
+	server/jobs/pe_use.c server/jobs/pe_use.h server/jobs/placement.c server/jobs/placement.h \
+	server/jobs/plan.c server/jobs/plan.h server/jobs/preemption.c server/jobs/preemption.h \
+	server/jobs/principals.c server/jobs/principals.h server/jobs/quotas.c server/jobs/quotas.h \
+	server/jobs/ranking.c server/jobs/ranking.h server/jobs/rehearsal.c server/jobs/rehearsal.h \
+	server/jobs/reports.c server/jobs/reports.h server/jobs/reservations.c \
+	server/jobs/reservations.h server/jobs/review.c server/jobs/review.h server/jobs/routing.c \
 	server/jobs/routing.h server/jobs/runs.c server/jobs/runs.h server/jobs/schedule.c \
 	server/jobs/schedule.h server/jobs/setbacks.c server/jobs/setbacks.h server/jobs/settle.c \
-	server/jobs/settle.h server/jobs/states.c server/jobs/states.h \
-	server/jobs/submit_tokens.c server/jobs/submit_tokens.h \
-	server/jobs/task_bonds.c server/jobs/task_bonds.h server/jobs/wishes.c \
-	server/jobs/wishes.h server/requests/agent.c server/requests/call.h \
+	server/jobs/settle.h server/jobs/sharing.c server/jobs/sharing.h server/jobs/states.c \
+	server/jobs/states.h server/jobs/submit_tokens.c server/jobs/submit_tokens.h \
+	server/jobs/supply.c server/jobs/supply.h server/jobs/task_bonds.c server/jobs/task_bonds.h \
+	server/jobs/wishes.c server/jobs/wishes.h server/requests/agent.c server/requests/call.h \
 	server/requests/dispatch.c server/requests/forecast.c server/requests/history.c \
 	server/requests/history.h server/requests/job_control.c server/requests/job_status.c \
 	server/requests/manage.c server/requests/openings.c server/requests/page.h \
 	server/requests/query.c server/requests/query.h server/requests/relay.c \
-	server/requests/relay.h server/requests/run_control.c server/requests/server.c \
-	server/requests/server.h server/requests/shutdown.c server/requests/status.c \
-	server/requests/targets.c server/requests/targets.h server/requests/tokens.c \
-	server/requests/tokens.h server/requests/wait.c server/requests/wait.h \
-	server/store/reserve.c server/store/reserve.h server/store/store.c server/store/store.h \
-	server/store/writes.c server/store/writes.h server/report/bell.c server/report/bell.h \
-	server/report/ledger.c server/report/ledger.h server/report/post.c server/report/post.h
+	server/requests/relay.h server/requests/resources.c server/requests/resources.h \
+	server/requests/run_control.c server/requests/server.c server/requests/server.h \
+	server/requests/shutdown.c server/requests/status.c server/requests/targets.c \
+	server/requests/targets.h server/requests/tokens.c server/requests/tokens.h \
+	server/requests/wait.c server/requests/wait.h server/store/reserve.c server/store/reserve.h \
+	server/store/store.c server/store/store.h server/store/writes.c server/store/writes.h \
+	server/report/bell.c server/report/bell.h server/report/ledger.c server/report/ledger.h \
+	server/report/post.c server/report/post.h
 nodist_server_libserver_a_SOURCES = server/world/record_xdr.c
 BUILT_SOURCES += server/world/record.h server/world/record_xdr.c
 EXTRA_DIST += server/world/record.x

@@ -4,8 +4,9 @@ tests_unit_unit_tests_SOURCES = \
 	tests/unit/backfill_test.c tests/unit/core_test.c tests/unit/gang_test.c tests/unit/main.c \
 	tests/unit/matrix_test.c tests/unit/model_test.c tests/unit/priority_test.c \
 	tests/unit/records_test.c tests/unit/relay_test.c tests/unit/resolver_test.c \
-	tests/unit/rig.c tests/unit/rig.h tests/unit/stage.c tests/unit/stage.h tests/unit/suites.h \
-	tests/unit/units_test.c tests/unit/waitlist_test.c tests/unit/wire_test.c
+	tests/unit/rig.c tests/unit/rig.h tests/unit/sharing_test.c tests/unit/stage.c \
+	tests/unit/stage.h tests/unit/suites.h tests/unit/units_test.c tests/unit/waitlist_test.c \
+	tests/unit/wire_test.c
 tests_unit_unit_tests_LDADD = server/libsim.a server/libserver.a $(LDADD) $(LMDB_LIBS) $(CHECK_LIBS)
 tests_tools_wire_probe_SOURCES = tests/tools/wire_probe.c
 tests_tools_cell_probe_SOURCES = tests/tools/cell_probe.c

@@ -182,7 +182,7 @@ static void settle_select(struct attrs *attributes)
     } movable[] = {{"ncpus"}, {"mem"}, {"ngpus"}, {"mpiprocs", true}, {"ompthreads", true}};
     const char *select = resource_asked(attributes, "select");
     g_autoptr(Request) request =
-        select && !strchr(select, '+') ? request_from_select(select, NULL, NULL, NULL) : NULL;
+        select && !strchr(select, '+') ? request_from_select(NULL, select, NULL, NULL, NULL) : NULL;
 
     for (size_t i = 0; request && i < G_N_ELEMENTS(movable); i++)
         if (resource_asked(attributes, movable[i].name)

@@ -20,6 +20,7 @@ static const struct page {
     {"pbs_reservation_attributes", &reservation_attributes, "the attributes of a reservation",
      "qmgr"},
     {"pbs_pe_attributes", &pe_attributes, "the attributes of a parallel environment", "qconf"},
+    {"pbs_plan_attributes", &resource_plan_attributes, "the attributes of a resource plan", "qmgr"},
     {"pbs_job_attributes", &job_attributes, "the attributes of a job", "qsub"},
     {"pbs_resources", &resource_attributes, "what a job can ask for with -l", "qsub"},
 };

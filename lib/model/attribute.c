@@ -7,9 +7,9 @@
 #include "lib/model/entity_limits.h"
 #include "lib/model/value.h"
 
-static bool has_members(const struct attribute *row)
+bool attribute_has_members(const struct attribute *row)
 {
-    return row->type == TYPE_RESOURCES || row->type == TYPE_VARIABLES;
+    return row->type == TYPE_RESOURCES || row->type == TYPE_VARIABLES || row->type == TYPE_MAP;
 }
 
 const struct attribute *attribute_find(const struct attribute_table *table, const char *name)
@@ -19,7 +19,7 @@ const struct attribute *attribute_find(const struct attribute_table *table, cons
     char initials[] = {g_ascii_tolower(*name), g_ascii_toupper(*name)};
 
     for (const struct attribute *row = table->rows; row < table->rows + table->count; row++) {
-        size_t length = has_members(row) ? stem : whole;
+        size_t length = attribute_has_members(row) ? stem : whole;
 
         if ((*row->name == initials[0] || *row->name == initials[1])
             && g_ascii_strncasecmp(row->name, name, length) == 0 && row->name[length] == '\0')
@@ -91,6 +91,22 @@ static const struct attribute *find_member(const struct attribute_table *table,
     return resource;
 }
 
+static bool find_entry(const struct attribute *row, const char *key, struct field *field,
+                       GError **error)
+{
+    g_autofree char *fault = NULL;
+    g_autofree char *canonical = value_parse(&row->entry[0], key, &fault);
+    g_autofree char *rule = value_rule(&row->entry[0]);
+
+    if (canonical) {
+        *field = (struct field){row, &row->entry[1], g_strjoin(".", row->name, canonical, NULL)};
+        return true;
+    }
+    refuse(error, PBSE_BADATVAL, "'%.100s' cannot be %s, which is %s", key, row->entry[0].name,
+           rule);
+    return elaborate(error, "%s.%.100s", row->name, key);
+}
+
 bool field_find(const struct attribute_table *table, const char *name, struct field *field,
                 GError **error)
 {
@@ -100,6 +116,9 @@ bool field_find(const struct attribute_table *table, const char *name, struct fi
         refuse_unknown(table, name, error);
         return elaborate(error, "%s", name);
     }
+
+    if (row->type == TYPE_MAP && strchr(name, '.'))
+        return find_entry(row, strchr(name, '.') + 1, field, error);
 
     const char *dot = row->type == TYPE_RESOURCES ? strchr(name, '.') : NULL;
     const struct attribute *typed = dot ? find_member(table, row, dot + 1, error) : row;
@@ -130,7 +149,7 @@ bool field_may_be_set_by(const struct field *field, enum role role, GError **err
 
 static bool is_by_entity(const struct field *field)
 {
-    return field->attribute->flags & ATTRIBUTE_BY_ENTITY && !has_members(field->typed);
+    return field->attribute->flags & ATTRIBUTE_BY_ENTITY && !attribute_has_members(field->typed);
 }
 
 bool field_is_list(const struct field *field)

@@ -43,6 +43,13 @@ enum attribute_type {
     TYPE_LIMIT,    /* see lib/model/policy.h for these three */
     TYPE_TARGET,
     TYPE_DAYS,
+    TYPE_AMOUNT, /* see lib/model/slots.h for these five */
+    TYPE_SLOT_NAME,
+    TYPE_SLOT,
+    TYPE_SLOTS,
+    TYPE_VECTOR,
+    TYPE_CONSUMER,  /* a path in a resource plan's tree, such as finance/risk */
+    TYPE_MAP,       /* NAME.KEY for any keys; `entry` has the types of a key and of a value */
     TYPE_RESOURCES, /* NAME.RESOURCE for each resource; only those in `choices`, if that is set */
     TYPE_VARIABLES, /* NAME.VARIABLE for each variable of an environment */
 };
@@ -54,6 +61,7 @@ enum attribute_flag {
     ATTRIBUTE_FOR_OWNER = 1 << 3,     /* shown only to the job's owner and managers */
     ATTRIBUTE_INERT = 1 << 4,         /* kept and shown, with a warning that it has no effect */
     ATTRIBUTE_ON_REQUEST = 1 << 5,    /* listed only when it is asked for by name */
+    ATTRIBUTE_UNCOUNTED = 1 << 6,     /* a consumable resource of which no amount is set */
     ATTRIBUTE_REFUSED = 1 << 8,    /* inert, and would restrict users: takes only its `choices` */
     ATTRIBUTE_DUMPED = 1 << 9,     /* read-only, but in dumps: setting it gets a warning */
     ATTRIBUTE_BY_ENTITY = 1 << 10, /* a list of such values; see entity_limits.h */
@@ -70,6 +78,7 @@ struct attribute {
     int64_t min;
     int64_t max;
     const char *unheeded; /* resources besides `choices` that are kept as text, without effect */
+    const struct attribute *entry;
 };
 
 struct attribute_table {
@@ -93,6 +102,7 @@ extern const struct attribute_table account_attributes;
 extern const struct attribute_table qos_attributes;
 extern const struct attribute_table reservation_attributes;
 extern const struct attribute_table share_attributes;
+extern const struct attribute_table resource_plan_attributes;
 
 /* An attribute, or one resource of it. */
 struct field {
@@ -101,6 +111,8 @@ struct field {
     char *name;                    /* in canonical spelling */
 };
 
+/* Whether its values are kept as NAME.MEMBER. */
+bool attribute_has_members(const struct attribute *row);
 /* The row for a name in any case, with or without a ".RESOURCE" ending; or NULL. */
 const struct attribute *attribute_find(const struct attribute_table *table, const char *name);
 /* The value in `values`, else the table's default, else NULL. */

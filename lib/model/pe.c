@@ -126,10 +126,11 @@ static bool is_well_asked(const struct attrs *job, GError **error)
     if (!resource_asked(job, "pe"))
         return refuse(error, PBSE_BADATVAL, "pe_slots= needs a parallel environment, in pe=");
     if (resource_asked(job, "nodes") || resource_asked(job, "select")
-        || resource_asked(job, "ncpus") || resource_asked(job, "procs"))
+        || resource_asked(job, "ncpus") || resource_asked(job, "procs")
+        || resource_asked(job, "slots"))
         return refuse(error, PBSE_BADATVAL,
                       "A job in a parallel environment gives its size in pe_slots=, and not in "
-                      "nodes=, select=, ncpus= or procs=");
+                      "nodes=, select=, ncpus=, procs= or slots=");
     return pe_slots_are_valid(ranges_of(job))
         || refuse(error, PBSE_BADATVAL, "pe_slots takes N, N-M, -M or N-, from 1 up, not '%.100s'",
                   ranges_of(job));

@@ -77,6 +77,35 @@ static const struct attribute share_rows[] = {
     {"windows", TYPE_LIST, ROLE_NOBODY, "Its CPU-seconds in each window, the present one first"},
 };
 
+static const struct attribute ratio_entry[] = {{"a consumer", TYPE_CONSUMER},
+                                               {"a share ratio", TYPE_AMOUNT}};
+static const struct attribute limit_entry[] = {{"a consumer", TYPE_CONSUMER},
+                                               {"a limit", TYPE_VECTOR}};
+static const struct attribute usage_entry[] = {{"a consumer", TYPE_WORD},
+                                               {"a share", TYPE_DECIMAL}};
+
+static const struct attribute resource_plan_rows[] = {
+    {"resource_groups", TYPE_LABELS, ROLE_MANAGER,
+     "The properties or names of the nodes that it shares out; when unset, all nodes"},
+    {"placement", TYPE_CHOICE, ROLE_MANAGER,
+     "Whether slots fill one node after another, or each goes to the node with the most room",
+     "pack", .choices = "pack,spread"},
+    {"share_ratio", TYPE_MAP, ROLE_OPERATOR,
+     "A consumer's weight among its siblings, as in share_ratio.finance/risk = 2. It is 1 unless "
+     "it is set, and with 0 the consumer gets nothing",
+     .entry = ratio_entry},
+    {"limit", TYPE_MAP, ROLE_OPERATOR,
+     "The most that the running jobs of a consumer and of those below it may have, as in "
+     "limit.finance = ncpus=16:maxmem=32000",
+     .entry = limit_entry},
+    COMMENT_ROW,
+    {"dominant_share", TYPE_MAP, ROLE_NOBODY,
+     "For each consumer that has running jobs, the largest part that it has of any one metric",
+     .entry = usage_entry},
+};
+
+const struct attribute_table resource_plan_attributes = {"plan", resource_plan_rows,
+                                                         G_N_ELEMENTS(resource_plan_rows)};
 const struct attribute_table user_attributes = {"user", user_rows, G_N_ELEMENTS(user_rows)};
 const struct attribute_table group_attributes = {"group", user_rows, G_N_ELEMENTS(user_rows)};
 const struct attribute_table account_attributes = {"account", account_rows,

@@ -1,4 +1,5 @@
-/* The attributes of the objects that only PBS Pro has, and that Capstan keeps for its dumps. */
+/* The attributes of the objects that come from PBS Pro: a site's own resources, and the schedulers
+ * and hooks that Capstan keeps for its dumps. */
 #include "lib/model/rows.h"
 
 #define NO_SCHEDULER                                                                               \
@@ -6,9 +7,12 @@
 #define NO_HOOKS "Capstan runs no hooks; it has a submit filter, prologues and epilogues"
 
 static const struct attribute definition_rows[] = {
-    {"type", TYPE_CHOICE, ROLE_MANAGER, "The kind of value that it takes", "string",
+    {"type", TYPE_CHOICE, ROLE_MANAGER,
+     "The kind of value that it takes; when unset, a number with up to two decimals",
      .choices = "boolean,long,float,size,string,string_array"},
     {"flag", TYPE_WORD, ROLE_MANAGER, "PBS Pro's letters for where it is counted"},
+    {"scope", TYPE_WORD, ROLE_NOBODY,
+     "Once it is counted: node if nodes have it, or cluster if all jobs draw on one supply"},
 };
 
 static const struct attribute scheduler_rows[] = {

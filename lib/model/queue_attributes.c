@@ -4,6 +4,11 @@
 #define TASK_RESOURCES                                                                             \
     "lprocs,memory,swap,disk,node,socket,numanode,numachip,core,thread,gpus,mics,task_count"
 
+static const struct attribute slot_entry[] = {{"a slot's name", TYPE_SLOT_NAME},
+                                              {"a slot", TYPE_SLOT}};
+static const struct attribute session_entry[] = {{"a session type's name", TYPE_SLOT_NAME},
+                                                 {"a session type", TYPE_SLOT_NAME}};
+
 /* qmgr prints in this order, and a queue must be complete before it is enabled. */
 static const struct attribute rows[] = {
     {"queue_type", TYPE_CHOICE, ROLE_OPERATOR, "Whether the queue runs jobs or passes them on",
@@ -42,6 +47,18 @@ static const struct attribute rows[] = {
     {"hostlist", TYPE_LIST, ROLE_MANAGER, "The only nodes that its jobs may run on"},
     {"features_required", TYPE_LABELS, ROLE_MANAGER,
      "Properties that all the nodes of its jobs must have"},
+    {"slot_definition", TYPE_MAP, ROLE_MANAGER,
+     "What each kind of slot takes: any of ncpus, maxmem in MB, ngpus and the site's own "
+     "resources, as in slot_definition.small = ncpus=0.5:maxmem=4000",
+     .entry = slot_entry},
+    {"default_slot", TYPE_SLOT_NAME, ROLE_MANAGER,
+     "The slot of jobs that choose none; when unset, the first that was defined"},
+    {"session_type", TYPE_MAP, ROLE_MANAGER,
+     "The slot of each session type, as in session_type.TYPE = SLOT", .entry = session_entry},
+    {"resource_plan", TYPE_WORD, ROLE_MANAGER,
+     "The plan by which its jobs share the nodes; see pbs_plan_attributes(7)"},
+    {"resource_groups", TYPE_LABELS, ROLE_MANAGER,
+     "Those of its plan's resource_groups that its jobs may use; when unset, all"},
     {"disallowed_types", TYPE_LIST, ROLE_MANAGER, "The kinds of job that it refuses",
      .choices =
          "interactive,batch,rerunable,nonrerunable,fault_tolerant,fault_intolerant,job_array"},

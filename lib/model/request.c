@@ -47,6 +47,12 @@ void chunk_add_label(struct chunk *chunk, const char *label)
     chunk->labels[count + 1] = NULL;
 }
 
+/* Ten million of the largest slots are more than 64 bits hold, and more than any cluster has. */
+static int64_t sum_within_bounds(int64_t sum, int64_t each, int64_t count)
+{
+    return each > (INT64_MAX / 2 - sum) / count ? INT64_MAX / 2 : sum + each * count;
+}
+
 void request_add_up(struct request *request)
 {
     request->node_count = 0;
@@ -55,7 +61,10 @@ void request_add_up(struct request *request)
         const struct chunk *chunk = request_chunk(request, i);
 
         request->node_count += chunk->loose ? 0 : chunk->count;
-        amounts_add(&request->total, &chunk->each, chunk->count);
+        for (int metric = 0; metric < METRIC_COUNT; metric++)
+            if (chunk->each.of[metric])
+                request->total.of[metric] = sum_within_bounds(request->total.of[metric],
+                                                              chunk->each.of[metric], chunk->count);
     }
 }
 
@@ -141,21 +150,31 @@ struct request *request_copy(const struct request *request)
     *copy = *request;
     copy->chunks = chunks;
     copy->unheeded = g_strdup(request->unheeded);
+    copy->unknown = g_strdup(request->unknown);
     for (guint i = 0; i < chunks->len; i++)
         request_chunk(copy, i)->labels = g_strdupv(request_chunk(request, i)->labels);
     return copy;
 }
 
+static void append_site_amounts(GString *key, const struct amounts *amounts)
+{
+    for (int metric = FIRST_SITE_METRIC; metric < METRIC_COUNT; metric++)
+        if (amounts->of[metric])
+            g_string_append_printf(key, " %d=%" PRId64, metric, amounts->of[metric]);
+}
+
 char *request_key(const struct request *request)
 {
-    GString *key = g_string_new(NULL);
+    GString *key = g_string_new(request->in_slots ? "slots" : NULL);
 
+    append_site_amounts(key, &request->shared);
     for (guint i = 0; i < request->chunks->len; i++) {
         const struct chunk *chunk = request_chunk(request, i);
 
         g_string_append_printf(key, "%c%" PRId64, chunk->loose ? '~' : '+', chunk->count);
-        for (int metric = 0; metric < METRIC_COUNT; metric++)
+        for (int metric = 0; metric < FIRST_SITE_METRIC; metric++)
             g_string_append_printf(key, " %" PRId64, chunk->each.of[metric]);
+        append_site_amounts(key, &chunk->each);
         for (char **label = chunk->labels; *label; label++)
             g_string_append_printf(key, " :%s", *label);
         if (chunk->threads)
@@ -170,5 +189,6 @@ void request_free(struct request *request)
 {
     g_array_unref(request->chunks);
     g_free(request->unheeded);
+    g_free(request->unknown);
     g_free(request);
 }

@@ -34,7 +34,11 @@ static inline bool label_is_choice(const char *label)
 struct request {
     GArray *chunks;
     int64_t node_count;
-    struct amounts total;
+    struct amounts total;  /* of the chunks */
+    struct amounts shared; /* what it takes of the metrics that the cluster has, and no node */
+    const struct metrics *metrics;
+    char *unknown; /* the name of a metric that is none of those, or NULL */
+    bool in_slots;
     bool has_gpu_mode; /* such as exclusive_process */
     bool in_chunks;    /* from select=, whose count is not bounded by the number of nodes */
     enum arrangement arrangement;
@@ -47,6 +51,9 @@ struct request *request_from_nodes(const char *text, char **fault);
 /* The text of one resource in a job's Resource_List, or NULL. */
 const char *resource_asked(const struct attrs *job, const char *resource);
 /* What a job's Resource_List asks for. One that names no size asks for one CPU. */
+struct request *request_at_site(const struct metrics *metrics, const struct attrs *attributes,
+                                GError **error);
+/* The same without the site's own metrics, which only the server knows. */
 struct request *request_from_job(const struct attrs *attributes, GError **error);
 /* A job's walltime, or 0 for none. */
 int64_t job_walltime_s(const struct attrs *job);
@@ -68,9 +75,27 @@ static inline int64_t request_pieces(const struct request *request)
     return pieces;
 }
 
+/* A fraction counts as one more. */
 static inline int64_t request_cpus(const struct request *request)
 {
-    return request->total.of[METRIC_CPUS] / AMOUNT_ONE;
+    return amount_rounded_up(request->total.of[METRIC_CPUS]);
+}
+
+/* Whether each piece has one or more whole CPUs. Only slots can be otherwise. */
+static inline bool request_has_whole_cpus(const struct request *request)
+{
+    int64_t each = request_chunk(request, 0)->each.of[METRIC_CPUS];
+
+    return each && each % AMOUNT_ONE == 0;
+}
+
+/* What it takes of the nodes and of the cluster. */
+static inline struct amounts request_all(const struct request *request)
+{
+    struct amounts all = request->total;
+
+    amounts_add(&all, &request->shared, 1);
+    return all;
 }
 
 void request_free(struct request *request);

@@ -5,6 +5,7 @@
 #include "lib/model/pe.h"
 #include "lib/model/request_parts.h"
 #include "lib/model/select.h"
+#include "lib/model/slots.h"
 
 const char *resource_asked(const struct attrs *job, const char *resource)
 {
@@ -22,7 +23,8 @@ static bool refuse_resource(GError **error, const char *resource, const char *wh
     return elaborate(error, "Resource_List.%s", resource);
 }
 
-static struct request *ask_in_chunks(const struct attrs *job, GError **error)
+static struct request *ask_in_chunks(const struct metrics *metrics, const struct attrs *job,
+                                     GError **error)
 {
     g_autofree char *fault = NULL;
     struct request *request = NULL;
@@ -30,9 +32,35 @@ static struct request *ask_in_chunks(const struct attrs *job, GError **error)
     if (resource_asked(job, "nodes") || resource_asked(job, "procs"))
         refuse_resource(error, "select",
                         "A job may have select=, or else nodes= and procs=, but not both");
-    else if (!(request = request_from_select(resource_asked(job, "select"),
+    else if (!(request = request_from_select(metrics, resource_asked(job, "select"),
                                              resource_asked(job, "default_chunk"), NULL, &fault)))
         refuse_resource(error, "select", fault);
+    return request;
+}
+
+/* In a routing queue it has no slot yet, and counts for a CPU each. */
+static struct request *ask_in_slots(const struct metrics *metrics, const struct attrs *job,
+                                    GError **error)
+{
+    int64_t count = 1;
+
+    if (resource_asked(job, "nodes") || resource_asked(job, "select")
+        || resource_asked(job, "ncpus") || resource_asked(job, "procs")) {
+        refuse_resource(
+            error, "slots",
+            "slots= gives a job's size, so it takes no nodes=, select=, ncpus= or procs=");
+        return NULL;
+    }
+    slots_parse(resource_asked(job, "slots"), &count, &(const char *){NULL});
+
+    struct request *request = request_new();
+    struct chunk *chunk = request_add_chunk(request, count, 0);
+
+    request->in_slots = chunk->loose = true;
+    request->unknown = vector_read(metrics, resource_asked(job, "slot") ?: "ncpus=1", &chunk->each);
+    chunk->ranks = 1;
+    chunk->threads = MAX(chunk->each.of[METRIC_CPUS] / AMOUNT_ONE, 1);
+    request_add_up(request);
     return request;
 }
 
@@ -82,11 +110,11 @@ static bool ask_for_gpus(struct request *request, const struct attrs *job, GErro
 }
 
 /* mem is for the whole job and pmem for each CPU. Each CPU brings the larger share with it. Where
- * the chunks name their memory, mem is only their total. */
+ * the chunks of select= name their memory, mem is only their total. A slot counts as a CPU here. */
 static bool ask_for_memory(struct request *request, const struct attrs *job, GError **error)
 {
-    int64_t cpus = request_cpus(request);
-    int64_t whole = request->total.of[METRIC_MEMORY]
+    int64_t cpus = request->in_slots ? request_pieces(request) : request_cpus(request);
+    int64_t whole = request->in_chunks && request->total.of[METRIC_MEMORY]
                       ? 0
                       : amount_from(METRIC_MEMORY, asked_number(job, "Resource_List.mem"));
     int64_t each = amount_from(METRIC_MEMORY, asked_number(job, "Resource_List.pmem"));
@@ -97,11 +125,33 @@ static bool ask_for_memory(struct request *request, const struct attrs *job, GEr
                                "pmem times the number of CPUs is more than any machine has");
     for (guint i = 0; i < request->chunks->len; i++) {
         struct amounts *piece = &request_chunk(request, i)->each;
-        int64_t share = MAX(each, whole / cpus) * (piece->of[METRIC_CPUS] / AMOUNT_ONE);
+        int64_t share =
+            MAX(each, whole / cpus) * (request->in_slots ? 1 : piece->of[METRIC_CPUS] / AMOUNT_ONE);
 
         piece->of[METRIC_MEMORY] = MAX(piece->of[METRIC_MEMORY], share);
     }
     return true;
+}
+
+/* Like mem, one that is given with -l is for the whole job. What the cluster has leaves the chunks,
+ * since the resolver places only what nodes have. */
+static void ask_for_site_metrics(struct request *request, const struct attrs *job)
+{
+    struct amounts whole = {0};
+    int64_t pieces = request_pieces(request);
+
+    amounts_read_settings(request->metrics, job, "Resource_List", &whole);
+    for (enum metric metric = FIRST_SITE_METRIC; metric < METRIC_COUNT; metric++) {
+        bool is_shared = metric_is_shared(request->metrics, metric);
+
+        if (is_shared)
+            request->shared.of[metric] = MAX(whole.of[metric], request->total.of[metric]);
+        for (guint i = 0; (is_shared || whole.of[metric]) && i < request->chunks->len; i++) {
+            int64_t *each = &request_chunk(request, i)->each.of[metric];
+
+            *each = is_shared ? 0 : MAX(*each, (whole.of[metric] + pieces - 1) / MAX(pieces, 1));
+        }
+    }
 }
 
 static bool ask_for_ranks(struct request *request, const struct attrs *job, GError **error)
@@ -217,21 +267,30 @@ static struct attrs what_is_asked(const struct attrs *job)
     return asked;
 }
 
-struct request *request_from_job(const struct attrs *attributes, GError **error)
+struct request *request_at_site(const struct metrics *metrics, const struct attrs *attributes,
+                                GError **error)
 {
     g_auto(Attrs) asked = what_is_asked(attributes);
     const struct attrs *job = &asked;
     g_autoptr(Request) request = resource_asked(job, "pe") || resource_asked(job, "pe_slots")
                                    ? request_from_pe(job, error)
-                               : resource_asked(job, "select") ? ask_in_chunks(job, error)
+                               : resource_asked(job, "slots")  ? ask_in_slots(metrics, job, error)
+                               : resource_asked(job, "select") ? ask_in_chunks(metrics, job, error)
                                                                : ask_for_cpus(job, error);
 
     if (!request || !ask_for_gpus(request, job, error) || !ask_for_memory(request, job, error)
         || !ask_for_ranks(request, job, error) || !ask_for_labels(request, job, error))
         return NULL;
+    request->metrics = metrics;
+    ask_for_site_metrics(request, job);
     request_add_up(request);
     if (!ask_for_place(request, job, error))
         return NULL;
     ask_for_access(request, job);
     return g_steal_pointer(&request);
+}
+
+struct request *request_from_job(const struct attrs *attributes, GError **error)
+{
+    return request_at_site(NULL, attributes, error);
 }

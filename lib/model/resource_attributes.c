@@ -19,6 +19,11 @@ static const struct attribute rows[] = {
      "How the chunks lie: free (as select does by itself), pack (on one node), or scatter or "
      "vscatter (each on its own). Then :excl or :exclhost for nodes that no other job runs on, or "
      ":shared"},
+    {"slots", TYPE_SLOTS, ROLE_USER,
+     "So many of the queue's slots: those named after the colon, else those of its session_type, "
+     "else the default ones. Each lies on one node"},
+    {"session_type", TYPE_WORD, ROLE_USER, "Chooses the slot, by the queue's session_type"},
+    {"slot", TYPE_SLOT, ROLE_NOBODY, "Set by the server: what each of its slots takes"},
     {"nodect", TYPE_COUNT, ROLE_USER,
      "The number of nodes in nodes=, or of chunks in select=; worked out by the server, and used "
      "in limits"},

@@ -5,6 +5,7 @@
 #include "lib/base/ranges.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/model/attribute.h"
 #include "lib/model/request_parts.h"
 
 #define NAMES_OF_NODES "host,vnode"
@@ -40,7 +41,11 @@ struct sums {
     bool named[FIGURE_COUNT];
 };
 
+/* A chunk's values are its figures, and then its amounts of the site's metrics. */
+#define VALUE_COUNT (FIGURE_COUNT + MOST_SITE_METRICS)
+
 struct reading {
+    const struct metrics *metrics;
     GStrv defaults;
     struct sums *sums;
 };
@@ -83,6 +88,25 @@ static const char *label_in(const char *name, const char *value)
     return !value || g_ascii_strcasecmp(value, "true") == 0 ? name : NULL;
 }
 
+static bool parse_site_amount(struct request *request, const char *name, const char *text,
+                              int64_t *values, char **fault)
+{
+    enum metric metric = site_metric_named(request->metrics, name);
+
+    if (metric == NO_METRIC) {
+        request->unknown = request->unknown ?: g_strdup(name);
+        return true;
+    }
+
+    int64_t *value = &values[FIGURE_COUNT + metric - FIRST_SITE_METRIC];
+
+    if (*value != NOT_GIVEN)
+        return malformed(fault, "a chunk gives %s twice", name);
+    return amount_parse(request->metrics, metric, text, value)
+        || malformed(fault, "'%s=%s' needs %s", name, text,
+                     metric_is_size(request->metrics, metric) ? "a size such as 4gb" : "a number");
+}
+
 static bool parse_option(struct request *request, struct chunk *chunk, const char *option,
                          int64_t *values, char **fault)
 {
@@ -93,6 +117,9 @@ static bool parse_option(struct request *request, struct chunk *chunk, const cha
 
     if (figure < FIGURE_COUNT)
         return parse_figure(figure, value ?: "", &values[figure], fault);
+    if (!select_takes(name) && !attribute_find(&resource_attributes, name) && value
+        && text_is_word(name, "-_") && (g_ascii_isdigit(*value) || *value == '.'))
+        return parse_site_amount(request, name, value, values, fault);
     if (list_contains(WITHOUT_EFFECT, name))
         request_pass_over(request, option);
     else if (label && text_is_word(label, "-_."))
@@ -100,7 +127,7 @@ static bool parse_option(struct request *request, struct chunk *chunk, const cha
     else
         return malformed(fault,
                          "'%s' cannot be in a chunk; only ncpus=, mem=, vmem=, ngpus=, mpiprocs=, "
-                         "ompthreads=, host=, vnode= and PROPERTY=true can",
+                         "ompthreads=, host=, vnode=, PROPERTY=true and the site's own metrics can",
                          option);
     return true;
 }
@@ -108,8 +135,8 @@ static bool parse_option(struct request *request, struct chunk *chunk, const cha
 static bool parse_all(struct request *request, struct chunk *chunk, char **options, int64_t *values,
                       char **fault)
 {
-    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-        values[figure] = NOT_GIVEN;
+    for (int i = 0; i < VALUE_COUNT; i++)
+        values[i] = NOT_GIVEN;
     for (; *options; options++)
         if (!parse_option(request, chunk, *options, values, fault))
             return false;
@@ -132,9 +159,10 @@ static bool parse_chunk(struct request *request, struct chunk *chunk, char **opt
                         const void *context, char **fault)
 {
     const struct reading *reading = context;
-    int64_t values[FIGURE_COUNT];
-    int64_t defaults[FIGURE_COUNT];
+    int64_t values[VALUE_COUNT];
+    int64_t defaults[VALUE_COUNT];
 
+    request->metrics = reading->metrics;
     if (!parse_all(request, chunk, options, values, fault)
         || !parse_all(request, chunk, reading->defaults, defaults, fault))
         return false;
@@ -149,6 +177,9 @@ static bool parse_chunk(struct request *request, struct chunk *chunk, char **opt
     chunk->each.of[METRIC_CPUS] = amount_from(METRIC_CPUS, values[FIGURE_CPUS]);
     chunk->each.of[METRIC_MEMORY] = amount_from(METRIC_MEMORY, values[FIGURE_MEMORY]);
     chunk->each.of[METRIC_GPUS] = amount_from(METRIC_GPUS, values[FIGURE_GPUS]);
+    for (int i = FIGURE_COUNT; i < VALUE_COUNT; i++)
+        chunk->each.of[FIRST_SITE_METRIC + i - FIGURE_COUNT] =
+            values[i] != NOT_GIVEN ? values[i] : MAX(defaults[i], 0);
     chunk->ranks = values[FIGURE_RANKS];
     chunk->threads = values[FIGURE_THREADS] ?: MAX(values[FIGURE_CPUS] / MAX(chunk->ranks, 1), 1);
     return true;
@@ -166,13 +197,13 @@ static void write_totals(const struct sums *sums, struct attrs *totals)
     }
 }
 
-struct request *request_from_select(const char *text, const char *defaults, struct attrs *totals,
-                                    char **fault)
+struct request *request_from_select(const struct metrics *metrics, const char *text,
+                                    const char *defaults, struct attrs *totals, char **fault)
 {
     g_auto(GStrv) default_options = g_strsplit(defaults ?: "", ":", -1);
     struct sums sums = {0};
-    struct request *request =
-        request_from_chunks(text, parse_chunk, &(struct reading){default_options, &sums}, fault);
+    struct request *request = request_from_chunks(
+        text, parse_chunk, &(struct reading){metrics, default_options, &sums}, fault);
 
     if (!request)
         return NULL;
@@ -188,8 +219,9 @@ static void set_totals(struct attrs *job, bool present)
     const char *select = resource_asked(job, "select");
     g_auto(Attrs) totals = {0};
     g_autoptr(Request) request =
-        select ? request_from_select(select, resource_asked(job, "default_chunk"), &totals, NULL)
-               : NULL;
+        select
+            ? request_from_select(NULL, select, resource_asked(job, "default_chunk"), &totals, NULL)
+            : NULL;
 
     ATTRS_FOREACH (each, &totals)
         attrs_set_member(job, "Resource_List", each.name, present ? each.value : NULL);

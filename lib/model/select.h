@@ -6,8 +6,8 @@
 /* `defaults` are resources for each chunk that does not name them, as in ncpus=2:mem=1gb. `totals`
  * gets the sums of ncpus, and of those of mem, vmem, ngpus and mpiprocs that any chunk has. Either
  * may be NULL. */
-struct request *request_from_select(const char *text, const char *defaults, struct attrs *totals,
-                                    char **fault);
+struct request *request_from_select(const struct metrics *metrics, const char *text,
+                                    const char *defaults, struct attrs *totals, char **fault);
 /* Whether a resource can be given in a chunk. */
 bool select_takes(const char *resource);
 /* Puts those totals into the Resource_List of a job that has a select=, or takes them out. */

@@ -8,8 +8,10 @@
 #include "lib/model/policy.h"
 #include "lib/model/request.h"
 #include "lib/model/select.h"
+#include "lib/model/slots.h"
 
 #define LONGEST_VALUE 65536
+#define LONGEST_CONSUMER 200
 #define LAST_TIME INT64_C(253402300799) /* the end of the year 9999 */
 
 static bool is_word(const char *text)
@@ -181,6 +183,35 @@ static char *parse_days(const struct attribute *row, const char *text)
     return days_parse(text, &days) ? days_format(days) : NULL;
 }
 
+static char *parse_amount(const struct attribute *row, const char *text)
+{
+    int64_t hundredths;
+
+    return slot_value_parse(text, &hundredths) ? amount_format(NULL, METRIC_CPUS, hundredths)
+                                               : NULL;
+}
+
+static char *parse_slot_name(const struct attribute *row, const char *text)
+{
+    return slot_name_is_valid(text) ? g_strdup(text) : NULL;
+}
+
+static char *parse_slots(const struct attribute *row, const char *text)
+{
+    return slots_parse(text, &(int64_t){0}, &(const char *){NULL}) ? g_strdup(text) : NULL;
+}
+
+/* Symphony starts a path with a slash. */
+static char *parse_consumer(const struct attribute *row, const char *text)
+{
+    const char *path = text + (*text == '/');
+
+    return text_is_word(path, "/-_.") && strlen(path) <= LONGEST_CONSUMER && !strstr(text, "//")
+                && !g_str_has_suffix(path, "/")
+             ? g_strdup(path)
+             : NULL;
+}
+
 static const struct {
     char *(*parse)(const struct attribute *row, const char *text);
     const char *rule;
@@ -211,6 +242,14 @@ static const struct {
                     "a count, or a soft one and a hard one that is no lower, as in 2,4"},
     [TYPE_TARGET] = {parse_target, "a percentage such as 25, or 25+ for a floor or 25- for a cap"},
     [TYPE_DAYS] = {parse_days, "days such as Mon,Wed or Mon-Fri, or all"},
+    [TYPE_AMOUNT] = {parse_amount, SLOT_VALUE_RULE},
+    [TYPE_SLOT_NAME] = {parse_slot_name, SLOT_NAME_RULE},
+    [TYPE_SLOT] = {NULL, "metrics such as ncpus=0.5:maxmem=4000"},
+    [TYPE_SLOTS] = {parse_slots, "a count, or COUNT:NAME with a name of " SLOT_NAME_RULE},
+    [TYPE_VECTOR] = {NULL, "metrics such as ncpus=16:maxmem=32000"},
+    [TYPE_CONSUMER] = {parse_consumer,
+                       "a path such as finance/risk, of letters, digits, '-', '_' and '.'"},
+    [TYPE_MAP] = {NULL, "a value for each name, as ATTRIBUTE.NAME = VALUE"},
     [TYPE_RESOURCES] = {NULL, "a value for each resource, as NAME.RESOURCE = VALUE"},
     [TYPE_VARIABLES] = {NULL, "variables, given with qsub -v or -V"},
 };
@@ -221,12 +260,14 @@ char *value_parse(const struct attribute *row, const char *text, char **fault)
         *fault = g_strdup_printf("it is longer than %d bytes", LONGEST_VALUE);
         return NULL;
     }
+    if (row->type == TYPE_SLOT || row->type == TYPE_VECTOR)
+        return (row->type == TYPE_SLOT ? slot_canonical : vector_canonical)(text, fault);
     if (row->type == TYPE_PLACE && !place_parse(text, &(struct place_rule){0}, fault))
         return NULL;
     if (row->type == TYPE_NODES || row->type == TYPE_SELECT) {
         g_autoptr(Request) request = row->type == TYPE_NODES
                                        ? request_from_nodes(text, fault)
-                                       : request_from_select(text, NULL, NULL, fault);
+                                       : request_from_select(NULL, text, NULL, NULL, fault);
 
         if (!request)
             return NULL;
@@ -268,12 +309,15 @@ bool value_magnitude(const struct attribute *row, const char *text, int64_t *num
         return parse_integer(text, INT64_MIN / 2, INT64_MAX / 2, number)
             || parse_iso_date(text, number);
     case TYPE_DECIMAL:
+    case TYPE_AMOUNT:
         return parse_decimal(text, number);
     case TYPE_SECONDS:
     case TYPE_DURATION:
         return parse_duration(text, number);
     case TYPE_SIZE:
         return parse_size(text, number);
+    case TYPE_SLOTS:
+        return slots_parse(text, number, &(const char *){NULL});
     case TYPE_NODES:
         if ((request = request_from_nodes(text, NULL)))
             *number = request->node_count;
@@ -323,7 +367,7 @@ char *value_combine(const struct attribute *row, const char *current, const char
 
     int64_t result = add ? start + step : start - step;
 
-    return row->type == TYPE_DECIMAL ? format_decimal(result)
-         : row->type == TYPE_SIZE    ? format_size(result)
-                                     : g_strdup_printf("%" PRId64, result);
+    return row->type == TYPE_DECIMAL || row->type == TYPE_AMOUNT ? format_decimal(result)
+         : row->type == TYPE_SIZE                                ? format_size(result)
+                                  : g_strdup_printf("%" PRId64, result);
 }

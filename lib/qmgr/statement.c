@@ -23,13 +23,21 @@ static const struct keyword verbs[] = {
 };
 
 static const struct keyword objects[] = {
-    {"server", OBJECT_SERVER},   {"queues", OBJECT_QUEUE},
-    {"nodes", OBJECT_NODE},      {"resources", OBJECT_RESOURCE},
-    {"sched", OBJECT_SCHEDULER}, {"hooks", OBJECT_HOOK},
-    {"pbshooks", OBJECT_HOOK},   {"users", OBJECT_USER},
-    {"groups", OBJECT_GROUP},    {"accounts", OBJECT_ACCOUNT},
-    {"qos", OBJECT_QOS},         {"reservations", OBJECT_RESERVATION},
-    {"pe", OBJECT_PE},           {NULL},
+    {"server", OBJECT_SERVER},
+    {"queues", OBJECT_QUEUE},
+    {"nodes", OBJECT_NODE},
+    {"resources", OBJECT_RESOURCE},
+    {"sched", OBJECT_SCHEDULER},
+    {"hooks", OBJECT_HOOK},
+    {"pbshooks", OBJECT_HOOK},
+    {"users", OBJECT_USER},
+    {"groups", OBJECT_GROUP},
+    {"accounts", OBJECT_ACCOUNT},
+    {"qos", OBJECT_QOS},
+    {"reservations", OBJECT_RESERVATION},
+    {"pe", OBJECT_PE},
+    {"plans", OBJECT_PLAN},
+    {NULL},
 };
 
 /* Any keyword may be cut short. */
@@ -109,7 +117,7 @@ static bool at_change(struct lexer lexer, const struct attribute_table *table)
 {
     g_autofree char *word = lexer_name(&lexer);
 
-    return word && g_ascii_isalpha(*word) && text_is_word(word, "-_.") && lexer_at_operator(&lexer)
+    return word && g_ascii_isalpha(*word) && text_is_word(word, "-_./") && lexer_at_operator(&lexer)
         && (!table || attribute_find(table, word));
 }
 

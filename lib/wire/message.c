@@ -142,6 +142,7 @@ const struct attribute_table *attributes_of(enum object_kind kind)
         [OBJECT_RESERVATION] = &reservation_attributes,
         [OBJECT_SHARE] = &share_attributes,
         [OBJECT_PE] = &pe_attributes,
+        [OBJECT_PLAN] = &resource_plan_attributes,
     };
 
     return (unsigned)kind < G_N_ELEMENTS(tables) ? tables[kind] : NULL;

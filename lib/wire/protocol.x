@@ -136,7 +136,8 @@ enum object_kind {
     OBJECT_QOS = 10,
     OBJECT_RESERVATION = 11,
     OBJECT_SHARE = 12, /* only listed: usage for fair share, as "total" and as KIND.NAME */
-    OBJECT_PE = 13
+    OBJECT_PE = 13,
+    OBJECT_PLAN = 14
 };
 
 enum comparison {
@@ -174,7 +175,8 @@ struct status_page {
     wire_name cursor; /* empty on the last page */
 };
 
-enum manage_verb { MANAGE_CREATE = 0, MANAGE_DELETE = 1, MANAGE_SET = 2 };
+/* MANAGE_REGISTER sets a queue, and first makes it, and its resource_plan, where they are missing. */
+enum manage_verb { MANAGE_CREATE = 0, MANAGE_DELETE = 1, MANAGE_SET = 2, MANAGE_REGISTER = 3 };
 enum change_kind { CHANGE_SET = 0, CHANGE_UNSET = 1, CHANGE_ADD = 2, CHANGE_REMOVE = 3 };
 
 struct change {

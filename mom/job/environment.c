@@ -124,8 +124,9 @@ static void describe_job(struct job *job)
     attrs_set_number(own, "PBS_NODENUM", job->index);
     attrs_set_number(own, "PBS_NP", layout_slot_count(job->layout));
     attrs_set_number(own, "PBS_NUM_NODES", job_resource(job, "nodect") ?: job->layout->node_count);
-    attrs_set_number(own, "PBS_NUM_PPN",
-                     request ? request_chunk(request, 0)->each.of[METRIC_CPUS] / AMOUNT_ONE : 1);
+    attrs_set_number(
+        own, "PBS_NUM_PPN",
+        request ? MAX(amount_rounded_up(request_chunk(request, 0)->each.of[METRIC_CPUS]), 1) : 1);
     if (job_resource(job, "walltime"))
         attrs_set_number(own, "PBS_WALLTIME", job_resource(job, "walltime"));
     attrs_take(own, KEEPER_VARIABLE, g_build_filename(job->path, TASK_SOCKET, NULL));

@@ -9,6 +9,7 @@
 #include "lib/base/error.h"
 #include "lib/base/files.h"
 #include "lib/base/hostname.h"
+#include "lib/base/ranges.h"
 #include "lib/base/text.h"
 #include "lib/model/amounts.h"
 #include "lib/wire/details.h"
@@ -105,9 +106,17 @@ mode_t job_output_umask(const struct job *job)
                      (mode_t)attrs_get_number(&job->spooled.settings, SETTING_OUTPUT_UMASK, 077));
 }
 
-bool job_confine(struct job *job, GError **error)
+/* In hundredths; or 0 for a job that has its CPUs to itself. */
+static int64_t cpu_quota(const struct job *job)
 {
     int64_t cpus = attrs_get_number(&job->spooled.order.job, DETAIL_SHARE_CPUS, 0);
+    g_autoptr(GArray) indices = ranges_parse(job_attribute(job, DETAIL_SHARE_CPU_INDICES) ?: "");
+
+    return indices && cpus < indices->len * AMOUNT_ONE ? cpus : 0;
+}
+
+bool job_confine(struct job *job, GError **error)
+{
     g_autoptr(GArray) denied = g_array_new(FALSE, FALSE, sizeof(dev_t));
     struct stat device;
 
@@ -117,9 +126,8 @@ bool job_confine(struct job *job, GError **error)
             g_array_append_val(denied, device.st_rdev);
     return cell_make(&job->cell,
                      &(struct allotment){job_setting(job, SETTING_CPUS),
-                                         job_setting(job, SETTING_MEMORY_NODES),
-                                         cpus % AMOUNT_ONE ? cpus : 0, job_memory_limit(job),
-                                         denied, job_is_time_shared(job)},
+                                         job_setting(job, SETTING_MEMORY_NODES), cpu_quota(job),
+                                         job_memory_limit(job), denied, job_is_time_shared(job)},
                      error);
 }
 

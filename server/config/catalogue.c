@@ -5,6 +5,8 @@
 #include "lib/wire/message.h"
 
 #define LONGEST_NAME 64
+#define LARGEST_NUMBER (INT64_MAX / 4)
+#define LARGEST_COUNT 999999999
 
 static int compare_names(const void *a, const void *b, void *kind)
 {
@@ -19,7 +21,8 @@ static void free_attributes(void *attributes)
 
 void catalogue_init(struct catalogue *catalogue)
 {
-    *catalogue = (struct catalogue){.resources = {"resource"}};
+    *catalogue =
+        (struct catalogue){.resources = {"resource"}, .metrics.resources = &catalogue->resources};
     for (int i = 0; i < CATALOGUE_KINDS; i++)
         catalogue->objects[i] = g_tree_new_full(compare_names, GINT_TO_POINTER(OBJECT_RESOURCE + i),
                                                 g_free, free_attributes);
@@ -29,7 +32,16 @@ void catalogue_clear(struct catalogue *catalogue)
 {
     for (int i = 0; i < CATALOGUE_KINDS; i++)
         g_tree_unref(catalogue->objects[i]);
+    for (int i = 0; i < MOST_SITE_METRICS; i++)
+        g_free(catalogue->metrics.site[i].name);
     g_free((void *)catalogue->resources.rows);
+}
+
+/* In PBS Pro's flags, only n, f and q make it so. */
+bool resource_is_consumable(const struct attrs *definition)
+{
+    return list_contains("long,float,size", attrs_get(definition, "type") ?: "float")
+        && strpbrk(attrs_get(definition, "flag") ?: "q", "nfq");
 }
 
 static gboolean add_resource_row(void *name, void *definition, void *rows)
@@ -37,28 +49,53 @@ static gboolean add_resource_row(void *name, void *definition, void *rows)
     static const struct {
         const char *name;
         enum attribute_type type;
-    } types[] = {{"boolean", TYPE_BOOLEAN},
-                 {"long", TYPE_INTEGER},
-                 {"float", TYPE_DECIMAL},
-                 {"size", TYPE_SIZE},
-                 {"string_array", TYPE_LIST}};
+    } types[] = {{NULL, TYPE_AMOUNT},     {"boolean", TYPE_BOOLEAN}, {"long", TYPE_INTEGER},
+                 {"float", TYPE_DECIMAL}, {"size", TYPE_SIZE},       {"string_array", TYPE_LIST}};
+    bool is_consumable = resource_is_consumable(definition);
     struct attribute row = {
         name,
         TYPE_TEXT,
         ROLE_USER,
-        "this version of Capstan keeps a site's own resources, but does not count them",
-        .flags = ATTRIBUTE_INERT,
-        .min = INT64_MIN / 4,
-        .max = INT64_MAX / 4};
+        "of a site's own resources, Capstan acts only on those that jobs use up",
+        .flags = !is_consumable                 ? ATTRIBUTE_INERT
+               : attrs_get(definition, "scope") ? 0
+                                                : ATTRIBUTE_UNCOUNTED,
+        .min = is_consumable ? 0 : -LARGEST_NUMBER,
+        .max = LARGEST_NUMBER};
 
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
         if (text_equal(types[i].name, attrs_get(definition, "type")))
             row.type = types[i].type;
+    if (row.type == TYPE_INTEGER && is_consumable)
+        row.max = LARGEST_COUNT;
     g_array_append_val(rows, row);
     return FALSE;
 }
 
-static void renew_resource_rows(struct catalogue *catalogue)
+/* A metric keeps its place for as long as it is counted, since amounts in memory refer to that. */
+static void renew_metric(struct catalogue *catalogue, const char *name)
+{
+    GTreeNode *known = g_tree_lookup_node(catalogue_objects(catalogue, OBJECT_RESOURCE), name);
+    const struct attrs *definition = known ? g_tree_node_value(known) : NULL;
+    enum metric metric = site_metric_named(&catalogue->metrics, name);
+
+    for (enum metric free = FIRST_SITE_METRIC; metric == NO_METRIC && free < METRIC_COUNT; free++)
+        if (!metric_name(&catalogue->metrics, free))
+            metric = free;
+    if (metric == NO_METRIC)
+        return;
+
+    struct site_metric *place = &catalogue->metrics.site[metric - FIRST_SITE_METRIC];
+
+    g_free(place->name);
+    *place = definition && attrs_get(definition, "scope")
+               ? (struct site_metric){g_strdup(g_tree_node_key(known)),
+                                      text_equal(attrs_get(definition, "type"), "size"),
+                                      text_equal(attrs_get(definition, "scope"), "cluster")}
+               : (struct site_metric){0};
+}
+
+static void renew_resources(struct catalogue *catalogue, const char *changed)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct attribute));
 
@@ -66,6 +103,7 @@ static void renew_resource_rows(struct catalogue *catalogue)
     g_free((void *)catalogue->resources.rows);
     catalogue->resources.count = rows->len;
     catalogue->resources.rows = (void *)g_array_free(rows, FALSE);
+    renew_metric(catalogue, changed);
 }
 
 static void adopt(struct catalogue *catalogue, enum object_kind kind, const char *name,
@@ -75,7 +113,8 @@ static void adopt(struct catalogue *catalogue, enum object_kind kind, const char
 
     attrs_move(kept, attributes);
     g_tree_insert(catalogue_objects(catalogue, kind), g_strdup(name), kept);
-    renew_resource_rows(catalogue);
+    if (kind == OBJECT_RESOURCE)
+        renew_resources(catalogue, name);
 }
 
 /* An object's name keeps the case that it was created with. */
@@ -88,8 +127,9 @@ static char *key_of(const struct catalogue *catalogue, enum object_kind kind, co
 
 void catalogue_load(struct catalogue *catalogue, const char *key, struct attrs *attributes)
 {
-    for (enum object_kind kind = OBJECT_RESOURCE; kind <= OBJECT_PE; kind++) {
-        const char *name = attrs_member_of(key, attributes_of(kind)->object);
+    for (enum object_kind kind = OBJECT_RESOURCE; kind <= OBJECT_PLAN; kind++) {
+        const char *name =
+            attributes_of(kind) ? attrs_member_of(key, attributes_of(kind)->object) : NULL;
 
         if (name)
             adopt(catalogue, kind, name, attributes);
@@ -109,7 +149,7 @@ const struct attrs *catalogue_find(const struct catalogue *catalogue, enum objec
     return found;
 }
 
-static bool check_name(enum object_kind kind, const char *name, GError **error)
+bool catalogue_check_name(enum object_kind kind, const char *name, GError **error)
 {
     const char *punctuation = kind < OBJECT_USER ? "-_" : "-_.";
 
@@ -117,6 +157,10 @@ static bool check_name(enum object_kind kind, const char *name, GError **error)
         return (*name && strlen(name) <= LONGEST_NAME && text_is_word(name, "-_.@$/:+\\"))
             || refuse(error, PBSE_IVALREQ, "The name of a%s %s is one word of up to %d bytes",
                       kind == OBJECT_ACCOUNT ? "n" : "", attributes_of(kind)->object, LONGEST_NAME);
+    if (kind == OBJECT_PLAN)
+        return (text_is_word(name, "-_") && strlen(name) <= LONGEST_NAME)
+            || refuse(error, PBSE_IVALREQ, "A plan's name is 1 to %d letters, digits, '_' or '-'",
+                      LONGEST_NAME);
     return ((kind == OBJECT_PE ? g_ascii_isalnum(*name) : g_ascii_isalpha(*name))
             && text_is_word(name, punctuation) && strlen(name) <= LONGEST_NAME)
         || refuse(error, PBSE_IVALREQ,
@@ -127,7 +171,7 @@ static bool check_name(enum object_kind kind, const char *name, GError **error)
 bool catalogue_set(struct catalogue *catalogue, struct batch *batch, enum object_kind kind,
                    const char *name, struct attrs *attributes, GError **error)
 {
-    if (!check_name(kind, name, error))
+    if (!catalogue_check_name(kind, name, error))
         return false;
 
     g_autofree char *key = key_of(catalogue, kind, name);
@@ -144,7 +188,8 @@ void catalogue_delete(struct catalogue *catalogue, struct batch *batch, enum obj
 
     batch_delete(batch, TABLE_SETTINGS, key_from_text(key));
     g_tree_remove(catalogue_objects(catalogue, kind), name);
-    renew_resource_rows(catalogue);
+    if (kind == OBJECT_RESOURCE)
+        renew_resources(catalogue, name);
 }
 
 struct attribute_table catalogue_table(const struct catalogue *catalogue, enum object_kind kind)

@@ -4,6 +4,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/config/slots.h"
 
 #define KEY_SERVER "server"
 #define KEY_NUMBERING "numbering"
@@ -97,7 +98,10 @@ static struct queue *adopt_queue(struct config *config, const char *name, struct
     queue->is_routing = text_equal(attrs_get(attributes, "queue_type"), "Route");
     config->time_shared_queues += attrs_is_true(attributes, "time_sharing") - queue->time_sharing;
     queue->time_sharing = attrs_is_true(attributes, "time_sharing");
+    config->has_had_slots |= slots_default(attributes) != NULL;
     attrs_move(&queue->attributes, attributes);
+    queue->resource_plan =
+        queue->is_routing ? NULL : attrs_get(&queue->attributes, "resource_plan");
     config->epoch++;
     return queue;
 }
@@ -231,7 +235,8 @@ static bool check_queue_complete(const struct attrs *attributes, GError **error)
 bool config_set_queue(struct config *config, const char *name, struct attrs *attributes,
                       GPtrArray *warnings, GError **error)
 {
-    if (!check_queue_name(name, error) || !check_queue_complete(attributes, error))
+    if (!check_queue_name(name, error) || !check_queue_complete(attributes, error)
+        || !slots_check_queue(&config->catalogue, attributes, error))
         return false;
     attrs_set_number(attributes, "mtime", world_seconds(config->world));
 

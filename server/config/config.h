@@ -12,6 +12,7 @@ struct queue {
     struct attrs attributes;
     bool is_routing;
     bool time_sharing;
+    const char *resource_plan; /* in its attributes, or NULL */
 };
 
 struct config {
@@ -23,6 +24,7 @@ struct config {
     int64_t gang_slice_us;
     guint gang_rows;
     int time_shared_queues;
+    bool has_had_slots; /* so a job may need no CPU */
     uint64_t next_job_number;
     GTree *queues; /* by name */
     struct catalogue catalogue;
@@ -38,6 +40,11 @@ void config_clear(struct config *config);
 /* These take what they need out of the record. */
 void config_load_settings(struct config *config, const char *key, struct record *stored);
 void config_load_queue(struct config *config, const char *name, struct record *stored);
+
+static inline const struct metrics *config_metrics(const struct config *config)
+{
+    return &config->catalogue.metrics;
+}
 
 /* A server attribute as a number, else its default, else the fallback. */
 int64_t config_number(const struct config *config, const char *name, int64_t fallback);

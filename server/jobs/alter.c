@@ -20,7 +20,7 @@ static bool resources_differ(const struct attrs *before, const struct attrs *aft
         if (attrs_member_of(each.name, "Resource_List")
             && !text_equal(each.value, attrs_get(before, each.name)))
             return true;
-    return false;
+    return !text_equal(resource_asked(before, "slot"), resource_asked(after, "slot"));
 }
 
 static bool may_change_time(const struct asker *asker, const struct job *job,
@@ -40,7 +40,7 @@ static bool resources_are_acceptable(const struct jobs *jobs, const struct job *
 {
     const struct queue *queue = job_queue(jobs, job);
     g_autoptr(Request) request = job_is_running(job) || pe_bind(jobs, queue, after, error)
-                                   ? demands_parse(after, error)
+                                   ? demands_parse(jobs, queue, after, error)
                                    : NULL;
 
     if (!request

@@ -1,6 +1,7 @@
 #include "server/jobs/backfill.h"
 
 #include "server/jobs/plan.h"
+#include "server/jobs/supply.h"
 
 #define MOST_CLAIMS_MOVED 8
 /* So many times are tried one by one. After that the search takes growing strides. */
@@ -15,10 +16,15 @@ static struct inquiry inquiry_for(const struct wish *wish)
     const struct nodes *nodes = wish->jobs->nodes;
     bool totals_hold =
         !wish->jobs->config->time_shared_queues && !g_hash_table_size(nodes->matrix->tenants);
+    const struct request *request = wish->demand.request;
+    struct inquiry inquiry = {world_seconds(wish->jobs->world), *pool_room(nodes->views[VIEW_FREE]),
+                              totals_hold ? request->total : nothing, wish_length_s(wish)};
 
-    return (struct inquiry){world_seconds(wish->jobs->world), *pool_room(nodes->views[VIEW_FREE]),
-                            totals_hold ? wish->demand.request->total : nothing,
-                            wish_length_s(wish)};
+    if (request_draws_on_supply(request)) {
+        supply_read(wish->jobs, true, &inquiry.free);
+        amounts_add(&inquiry.need, &request->shared, 1);
+    }
+    return inquiry;
 }
 
 static struct stay *stay_at(struct wish wish, int64_t start)

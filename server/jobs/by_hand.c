@@ -8,6 +8,7 @@
 #include "server/jobs/pe_use.h"
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
+#include "server/jobs/supply.h"
 #include "server/nodes/room.h"
 #include "server/sched/shortage.h"
 
@@ -51,7 +52,7 @@ static bool add_host(const struct nodes *nodes, struct offer *offer, const struc
 }
 
 /* A list with as many CPUs as the job needs is followed exactly. A list of bare names that has
- * another number only says which nodes may be used. */
+ * another number only says which nodes may be used, as any list does for parts of CPUs. */
 static bool fill_pool(const struct jobs *jobs, const char *hosts, const struct request *request,
                       struct offer *offer, struct pool *pool, GError **error)
 {
@@ -64,9 +65,9 @@ static bool fill_pool(const struct jobs *jobs, const char *hosts, const struct r
         if (!add_host(jobs->nodes, offer, request_chunk(list, i), error))
             return false;
 
-    bool exact = request_cpus(list) == request_cpus(request);
+    bool exact = request_has_whole_cpus(request) && request_cpus(list) == request_cpus(request);
 
-    if (!exact && request_cpus(list) != list->node_count)
+    if (!exact && request_has_whole_cpus(request) && request_cpus(list) != list->node_count)
         return refuse(error, PBSE_IVALREQ,
                       "The host list has %" PRId64 " CPUs, and the job needs %" PRId64,
                       request_cpus(list), request_cpus(request));
@@ -106,7 +107,10 @@ static bool place_on_hosts(const struct jobs *jobs, const struct request *reques
                            const char *hosts, struct pool *listed, GArray **pieces, GError **error)
 {
     g_auto(Offer) offer = {g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
+    g_autofree char *of_supply = supply_shortage(jobs, request, true);
 
+    if (of_supply)
+        return refuse(error, PBSE_RESCUNAV, "The job does not fit: %s", of_supply);
     if (!fill_pool(jobs, hosts, request, &offer, listed, error))
         return false;
     if (resolve(listed, request, MATCH_FLEXIBLE, pieces) == FITS) {
@@ -126,6 +130,7 @@ static bool place_anywhere(struct jobs *jobs, const struct job *job, struct requ
     struct wish wish = wish_of(jobs, job, BY_HARD_LIMITS);
 
     wish.demand.request = request;
+    wish.is_time_shared = request_is_time_shared(jobs, job, request);
     wish.regard = REGARD_RUNNING;
     if (placement_find(&wish, placement))
         return true;
@@ -154,7 +159,7 @@ bool job_start_by_hand(struct jobs *jobs, struct job *job, const char *hosts, GE
     if (obstacle)
         return refuse(error, PBSE_RESCUNAV, "The job cannot start: %s", obstacle);
 
-    g_autoptr(Request) request = request_from_job(&job->attributes, NULL);
+    g_autoptr(Request) request = jobs_request(jobs, &job->attributes, NULL);
     g_autoptr(Pool) listed = pool_new();
     g_auto(Placement) placement = {0};
 

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "lib/base/units.h"
-
 static void free_party(void *data)
 {
     struct party *party = data;
@@ -19,6 +17,7 @@ void census_init(struct census *census)
 {
     census->parties = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_party);
     census->tallies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    census->server = census_tally(census, NULL);
 }
 
 void census_clear(struct census *census)
@@ -99,7 +98,7 @@ int64_t tally_unfinished(const struct tally *tally)
     return tally_pending(tally) + tally_running(tally);
 }
 
-void tally_describe(const struct tally *tally, struct attrs *derived)
+void tally_describe(const struct tally *tally, const struct metrics *metrics, struct attrs *derived)
 {
     static const char *const names[] = {"Queued",  "Held",    "Waiting",
                                         "Running", "Exiting", "Complete"};
@@ -113,11 +112,10 @@ void tally_describe(const struct tally *tally, struct attrs *derived)
     attrs_set_number(derived, "total_jobs", tally_unfinished(tally) + tally->jobs[JOB_COMPLETE]);
     attrs_set_number(derived, "resources_assigned.nodect", tally->nodect);
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
-        int64_t assigned = amount_magnitude(metric, tally->assigned.of[metric]);
-        g_autofree char *text =
-            metric == METRIC_MEMORY ? format_size(assigned) : g_strdup_printf("%" PRId64, assigned);
+        int64_t assigned = tally->assigned.of[metric];
+        g_autofree char *text = assigned ? amount_format(metrics, metric, assigned) : NULL;
 
-        if (assigned)
-            attrs_set_member(derived, "resources_assigned", metric_name(metric), text);
+        if (text)
+            attrs_set_member(derived, "resources_assigned", metric_name(metrics, metric), text);
     }
 }

@@ -61,6 +61,7 @@ struct party {
 struct census {
     GHashTable *parties;
     GHashTable *tallies;
+    const struct tally *server;
 };
 
 void census_init(struct census *census);
@@ -79,4 +80,5 @@ int64_t tally_pending(const struct tally *tally);
 int64_t tally_running(const struct tally *tally);
 int64_t tally_unfinished(const struct tally *tally);
 /* Adds total_jobs, state_count and resources_assigned. */
-void tally_describe(const struct tally *tally, struct attrs *derived);
+void tally_describe(const struct tally *tally, const struct metrics *metrics,
+                    struct attrs *derived);

@@ -2,16 +2,17 @@
 #include "lib/base/hostname.h"
 #include "lib/base/text.h"
 #include "lib/model/select.h"
+#include "server/config/slots.h"
 #include "server/jobs/demands.h"
 
 /* Ways of giving a job's size. A default for one must not be added to a job that has another. */
-#define SIZES "nodes,select,ncpus,procs,pe"
+#define SIZES "nodes,select,ncpus,procs,slots,pe"
 
 static bool has_size(const struct attrs *job)
 {
     return resource_asked(job, "nodes") || resource_asked(job, "select")
         || resource_asked(job, "ncpus") || resource_asked(job, "procs")
-        || resource_asked(job, "pe");
+        || resource_asked(job, "slots") || resource_asked(job, "pe");
 }
 
 static bool has_gpus(const struct attrs *job)
@@ -47,14 +48,17 @@ static void join(GString *list, char separator, const char *item)
 }
 
 /* What the user has asked for the whole job is not to be replaced by a total of defaults. */
-static void add_chunk_defaults_of(const struct attrs *source, const struct attrs *overridden_by,
-                                  const struct attrs *job, GString *chunk)
+static void add_chunk_defaults_of(const struct config *config, const struct attrs *source,
+                                  const struct attrs *overridden_by, const struct attrs *job,
+                                  GString *chunk)
 {
     ATTRS_FOREACH (each, source) {
         const char *resource = attrs_member_of(each.name, "default_chunk");
 
-        if (resource && select_takes(resource) && !resource_asked(job, resource)
-            && !attrs_get(overridden_by, each.name))
+        if (resource
+            && (select_takes(resource)
+                || site_metric_named(config_metrics(config), resource) != NO_METRIC)
+            && !resource_asked(job, resource) && !attrs_get(overridden_by, each.name))
             g_string_append_printf(chunk, "%s%s=%s", chunk->len ? ":" : "", resource, each.value);
     }
 }
@@ -77,6 +81,13 @@ static void tie_to_any(GString *tie, const char *list)
     join(tie, ':', choice->str);
 }
 
+static void tie_to_groups(GString *tie, const char *list)
+{
+    g_autofree char *choice = g_strdelimit(g_strdup(list ?: ""), ",", '|');
+
+    join(tie, ':', choice);
+}
+
 /* The names in a nodes= that starts each chunk with one, as n1:ppn=2+n2 does; else NULL. */
 static char *hosts_named_in(const char *nodes)
 {
@@ -91,16 +102,29 @@ static char *hosts_named_in(const char *nodes)
     return g_strjoinv(",", chunks);
 }
 
-static char *nodes_of_queue(const struct attrs *queue)
+/* `plan` may be NULL. */
+static char *nodes_of_queue(const struct attrs *queue, const struct attrs *plan)
 {
     g_autofree char *named = hosts_named_in(attrs_get(queue, "resources_default.nodes"));
     GString *tie = g_string_new(attrs_get(queue, "features_required"));
 
     tie_to_any(tie, named);
+    tie_to_groups(tie, plan ? attrs_get(plan, "resource_groups") : NULL);
+    tie_to_groups(tie, attrs_get(queue, "resource_groups"));
     tie_to_any(tie, attrs_get(queue, "hostlist"));
     if (!attrs_is_true(queue, "acl_host_enable"))
         tie_to_any(tie, attrs_get(queue, "acl_hosts"));
     return g_string_free(tie, !tie->len);
+}
+
+void demands_tie_to_nodes(const struct config *config, const struct queue *queue, struct attrs *job)
+{
+    const struct attrs *plan =
+        queue->resource_plan
+            ? catalogue_find(&config->catalogue, OBJECT_PLAN, queue->resource_plan, NULL)
+            : NULL;
+
+    attrs_take(job, "Resource_List.queue_nodes", nodes_of_queue(&queue->attributes, plan));
 }
 
 void demands_add_defaults(const struct config *config, const struct queue *queue, struct attrs *job)
@@ -110,14 +134,18 @@ void demands_add_defaults(const struct config *config, const struct queue *queue
     /* Those of a routing queue would pass for the user's own. */
     select_remove_totals(job);
     attrs_set(job, "Resource_List.default_chunk", NULL);
-    add_chunk_defaults_of(&queue->attributes, &(struct attrs){0}, job, chunk);
-    add_chunk_defaults_of(&config->settings, &queue->attributes, job, chunk);
+    attrs_set(job, "Resource_List.slot", NULL);
+    add_chunk_defaults_of(config, &queue->attributes, &(struct attrs){0}, job, chunk);
+    add_chunk_defaults_of(config, &config->settings, &queue->attributes, job, chunk);
     add_defaults_of(&queue->attributes, job);
+    if (!has_size(job) && !queue->is_routing
+        && (slots_default(&queue->attributes) || resource_asked(job, "session_type")))
+        attrs_set(job, "Resource_List.slots", "1");
     add_defaults_of(&config->settings, job);
     if (chunk->len && !has_size(job))
         attrs_set(job, "Resource_List.select", "1");
     if (chunk->len && resource_asked(job, "select"))
         attrs_set(job, "Resource_List.default_chunk", chunk->str);
-    attrs_take(job, "Resource_List.queue_nodes", nodes_of_queue(&queue->attributes));
+    demands_tie_to_nodes(config, queue, job);
     select_add_totals(job);
 }

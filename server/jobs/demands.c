@@ -7,13 +7,15 @@
 #include "lib/base/units.h"
 #include "lib/model/select.h"
 #include "lib/model/value.h"
+#include "server/config/slots.h"
+#include "server/jobs/supply.h"
 #include "server/sched/shortage.h"
 
 static bool totals_agree(const struct attrs *given, const char *select, const char *defaults,
                          GError **error)
 {
     g_auto(Attrs) totals = {0};
-    g_autoptr(Request) request = request_from_select(select, defaults, &totals, NULL);
+    g_autoptr(Request) request = request_from_select(NULL, select, defaults, &totals, NULL);
 
     ATTRS_FOREACH (each, &totals) {
         const char *asked = resource_asked(given, each.name);
@@ -41,40 +43,95 @@ static void remove_resources(struct attrs *job, const char *list)
 bool demands_make_way(const struct attrs *given, struct attrs *job, GError **error)
 {
     const char *select = resource_asked(given, "select");
-    bool resized = select || resource_asked(given, "nodes") || resource_asked(given, "ncpus")
-                || resource_asked(given, "procs");
+    const char *slots = resource_asked(given, "slots");
+    bool resized = select || slots || resource_asked(given, "nodes")
+                || resource_asked(given, "ncpus") || resource_asked(given, "procs");
 
     if (resized && resource_asked(job, "pe"))
         remove_resources(job, "pe,pe_slots,pe_rule");
-    if (resource_asked(given, "pe"))
+    if (resource_asked(given, "pe")) {
         remove_resources(job, "nodes,ncpus,procs");
-    if ((resized || resource_asked(given, "pe")) && resource_asked(job, "select")) {
+        resized = true;
+    }
+    if (resized && !slots) {
+        attrs_set(job, "Resource_List.slots", NULL);
+        attrs_set(job, "Resource_List.session_type", NULL);
+    }
+    if (resized || resource_asked(given, "session_type"))
+        attrs_set(job, "Resource_List.slot", NULL);
+    if (resized && resource_asked(job, "select")) {
         select_remove_totals(job);
         attrs_set(job, "Resource_List.select", NULL);
         attrs_set(job, "Resource_List.default_chunk",
                   select ? resource_asked(job, "default_chunk") : NULL);
     }
-    if (select || resource_asked(given, "ncpus"))
+    if (select || slots || resource_asked(given, "ncpus"))
         attrs_set(job, "Resource_List.nodes", NULL);
-    if (select || resource_asked(given, "nodes"))
+    if (select || slots || resource_asked(given, "nodes"))
         attrs_set(job, "Resource_List.ncpus", NULL);
-    if (select)
+    if (select || slots)
         attrs_set(job, "Resource_List.procs", NULL);
     select = select ?: resource_asked(job, "select");
     return !select || totals_agree(given, select, resource_asked(job, "default_chunk"), error);
 }
 
-struct request *demands_parse(struct attrs *job, GError **error)
+static bool refuse_uncounted(const struct config *config, const char *name, const char *resource,
+                             GError **error)
 {
+    const struct attrs *definition =
+        catalogue_find(&config->catalogue, OBJECT_RESOURCE, name, NULL);
+
+    if (definition && resource_is_consumable(definition))
+        refuse(error, PBSE_BADATVAL,
+               "Neither the server nor any node has any %s. An administrator can set their "
+               "resources_available.%s",
+               name, name);
+    else
+        refuse(error, PBSE_BADATVAL,
+               "'%.100s' cannot be in a chunk: it is none of the site's own metrics, which qmgr -c "
+               "'list resource' shows",
+               name);
+    return elaborate(error, "Resource_List.%s", resource);
+}
+
+/* One with a type comes from PBS Pro, where a resource of which no amount is set has no limit. */
+static bool check_site_resources(const struct config *config, const struct attrs *job,
+                                 const struct request *request, GError **error)
+{
+    const struct attribute_table *resources = &config->catalogue.resources;
+
+    if (request->unknown)
+        return refuse_uncounted(config, request->unknown, request->in_slots ? "slots" : "select",
+                                error);
+    for (size_t i = 0; i < resources->count; i++) {
+        const struct attribute *row = &resources->rows[i];
+
+        if (row->flags & ATTRIBUTE_UNCOUNTED && row->type == TYPE_AMOUNT
+            && resource_asked(job, row->name) && !attribute_find(&resource_attributes, row->name))
+            return refuse_uncounted(config, row->name, row->name, error);
+    }
+    return true;
+}
+
+struct request *demands_parse(const struct jobs *jobs, const struct queue *queue, struct attrs *job,
+                              GError **error)
+{
+    bool runs_there = queue && !queue->is_routing;
+
+    if (runs_there && !resource_asked(job, "slot")
+        && !slots_choose(queue->name, &queue->attributes, job, error))
+        return NULL;
     select_add_totals(job);
 
-    struct request *request = request_from_job(job, error);
+    g_autoptr(Request) request = jobs_request(jobs, job, error);
 
+    if (request && !check_site_resources(jobs->config, job, request, error))
+        return NULL;
     attrs_set(job, "Resource_List.procct", NULL);
     attrs_set(job, "Resource_List.nodect", NULL);
     if (request && (resource_asked(job, "nodes") || resource_asked(job, "select")))
         attrs_set_number(job, "Resource_List.nodect", request->node_count);
-    return request;
+    return g_steal_pointer(&request);
 }
 
 /* The job's figure for a limit, or NULL if it has none. Counts and memory come from the parsed
@@ -83,14 +140,17 @@ static char *figure_for(const char *resource, const struct attrs *job,
                         const struct request *request)
 {
     int64_t memory = amount_magnitude(METRIC_MEMORY, request->total.of[METRIC_MEMORY]);
+    enum metric own = site_metric_named(request->metrics, resource);
 
+    if (own != NO_METRIC && request_all(request).of[own])
+        return amount_format(request->metrics, own, request_all(request).of[own]);
     if (list_contains("nodes,nodect", resource))
         return request->node_count ? g_strdup_printf("%" PRId64, request->node_count) : NULL;
     if (list_contains("ncpus,procct", resource))
         return g_strdup_printf("%" PRId64, request_cpus(request));
     if (list_contains("gpus,ngpus", resource))
         return g_strdup_printf("%" PRId64, request->total.of[METRIC_GPUS] / AMOUNT_ONE);
-    if (text_equal(resource, "mem") && resource_asked(job, "pmem"))
+    if (text_equal(resource, "mem") && memory && (resource_asked(job, "pmem") || request->in_slots))
         return format_size(memory);
     return g_strdup(resource_asked(job, resource));
 }
@@ -109,7 +169,6 @@ static bool breaks(const struct bound *bound, const struct attribute *row, const
     int64_t wanted;
     int64_t allowed;
 
-    /* The site's own resources have no row, and are not counted. */
     if (!row || !figure || !value_magnitude(row, figure, &wanted)
         || !value_magnitude(row, limit, &allowed))
         return false;
@@ -119,6 +178,18 @@ static bool breaks(const struct bound *bound, const struct attribute *row, const
         allowed = allowed || !is_max ? allowed : INT64_MAX;
     }
     return is_max ? wanted > allowed : wanted < allowed;
+}
+
+/* The figure for a site's whole numbers may be a sum of fractions. */
+static const struct attribute *row_for(const struct request *request, const char *resource)
+{
+    static const struct attribute number = {.type = TYPE_DECIMAL};
+    const struct attribute *row = attribute_find(request->metrics->resources, resource);
+
+    return attribute_find(&resource_attributes, resource)
+             ?: !row || row->flags & ATTRIBUTE_INERT ? NULL
+          : row->type == TYPE_SIZE                   ? row
+                                                     : &number;
 }
 
 static bool within_bound(const struct bound *bound, const struct attrs *job,
@@ -134,7 +205,7 @@ static bool within_bound(const struct bound *bound, const struct attrs *job,
 
         g_autofree char *figure = figure_for(resource, job, request);
 
-        if (breaks(bound, attribute_find(&resource_attributes, resource), figure, each.value)) {
+        if (breaks(bound, row_for(request, resource), figure, each.value)) {
             refuse(
                 error, PBSE_EXCQRESC,
                 "The job's %s is %s%s, and the %s's %s is %s. Change the request, or use another "
@@ -179,7 +250,10 @@ bool demands_feasible(const struct jobs *jobs, const struct request *request, GE
     enum match_policy policy = jobs->config->match_policy;
     int64_t allowed = attrs_get_number(&jobs->config->settings, "resources_available.nodect",
                                        g_tree_nnodes(jobs->nodes->by_name));
+    g_autofree char *of_supply = supply_shortage(jobs, request, false);
 
+    if (of_supply)
+        return refuse(error, PBSE_EXCQRESC, "The job could never run: %s", of_supply);
     if (resolve(all, request, policy, NULL) != FITS) {
         g_autofree char *shortage = shortage_describe(all, request, policy, false);
 

@@ -7,11 +7,16 @@
  * the nodes that the queue is tied to. */
 void demands_add_defaults(const struct config *config, const struct queue *queue,
                           struct attrs *job);
+/* Only the last. */
+void demands_tie_to_nodes(const struct config *config, const struct queue *queue,
+                          struct attrs *job);
 /* Before the `given` attributes are set, removes the resources that they replace: a size of another
  * form, and the totals of an old select=. Refuses a total that the job's select= contradicts. */
 bool demands_make_way(const struct attrs *given, struct attrs *job, GError **error);
-/* Parses the job's Resource_List, and sets its nodect and the totals of its select=. */
-struct request *demands_parse(struct attrs *job, GError **error);
+/* Parses the job's Resource_List, and sets its nodect, the totals of its select=, and its slot if
+ * it has none. `queue` may be NULL. */
+struct request *demands_parse(const struct jobs *jobs, const struct queue *queue, struct attrs *job,
+                              GError **error);
 /* resources_min and resources_max. */
 bool demands_within_limits(const struct config *config, const struct queue *queue,
                            const struct attrs *job, const struct request *request, GError **error);

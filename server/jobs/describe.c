@@ -126,7 +126,7 @@ static const char *eligibility_of(struct jobs *jobs, const struct job *job)
 {
     if (job->state == JOB_HELD)
         return "held";
-    if (job->state == JOB_QUEUED && job->list == jobs->waitlist)
+    if (job->state == JOB_QUEUED && job->list != jobs->unrouted)
         return job_eligibility(jobs, job);
     return attrs_get_number(&job->notes, NOTE_RETRY_AT, 0) > world_seconds(jobs->world) ? "deferred"
                                                                                         : "waiting";
@@ -134,7 +134,7 @@ static const char *eligibility_of(struct jobs *jobs, const struct job *job)
 
 static char *remedy_for(struct jobs *jobs, const struct job *job)
 {
-    if (job->state == JOB_QUEUED && job->list == jobs->waitlist)
+    if (job->state == JOB_QUEUED && job->list != jobs->unrouted)
         return job_waiting_remedy(jobs, job);
     if (job->state == JOB_QUEUED)
         return g_strdup("Its routing queue is started, and a destination has room");

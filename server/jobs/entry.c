@@ -136,8 +136,9 @@ bool entrant_enter(struct jobs *jobs, struct entrant *entrant, const struct queu
         return false;
     replace_defaults(config, queue, entrant);
 
-    g_autoptr(Request) request =
-        pe_bind(jobs, queue, attributes, error) ? demands_parse(attributes, error) : NULL;
+    g_autoptr(Request) request = pe_bind(jobs, queue, attributes, error)
+                                   ? demands_parse(jobs, queue, attributes, error)
+                                   : NULL;
 
     if (!request
         || (manner != ENTRY_FORCED

@@ -78,7 +78,7 @@ static const char *node_named(const struct nodes *nodes, const struct chunk *chu
 static void append_chunk(GString *text, const struct nodes *nodes, const struct chunk *chunk)
 {
     const char *node = node_named(nodes, chunk);
-    int64_t cpus = chunk->each.of[METRIC_CPUS] / AMOUNT_ONE;
+    int64_t cpus = MAX(amount_rounded_up(chunk->each.of[METRIC_CPUS]), 1);
 
     g_string_append(text, text->len ? "+" : "");
     if (node) {
@@ -95,9 +95,9 @@ static void append_chunk(GString *text, const struct nodes *nodes, const struct 
 
 static bool take_other_forms(struct attrs *job)
 {
-    static const char *const forms[] = {"select",  "procs",     "place",       "host",
-                                        "feature", "neednodes", "queue_nodes", "hostlist",
-                                        "pe",      "pe_slots",  "pe_rule",     "pe_granted"};
+    static const char *const forms[] = {"select",   "slots",     "procs",       "place",    "host",
+                                        "feature",  "neednodes", "queue_nodes", "hostlist", "pe",
+                                        "pe_slots", "pe_rule",   "pe_granted"};
     bool had_any = false;
 
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
@@ -109,7 +109,7 @@ static bool take_other_forms(struct attrs *job)
 
 void external_restate(const struct jobs *jobs, struct attrs *attributes)
 {
-    g_autoptr(Request) request = request_from_job(attributes, NULL);
+    g_autoptr(Request) request = jobs_request(jobs, attributes, NULL);
     const char *extensions = attrs_get(attributes, "x") ?: "";
     g_autofree char *capitals = g_ascii_strup(extensions, -1);
 

@@ -4,6 +4,7 @@
 #include "lib/base/text.h"
 #include "server/jobs/pe_use.h"
 #include "server/jobs/ranking.h"
+#include "server/jobs/sharing.h"
 #include "server/jobs/submit_tokens.h"
 #include "server/nodes/shares.h"
 
@@ -58,6 +59,7 @@ void jobs_init(struct jobs *jobs, struct world *world, struct config *config, st
         .plan = {.claimants = g_ptr_array_new(),
                  .with_qos = g_hash_table_new(NULL, NULL),
                  .preempted = g_hash_table_new(NULL, NULL)},
+        .resource_plans = resource_plans_new(),
         .waitlist = waitlist_new(ranking_appraise, jobs),
         .unrouted = waitlist_new(ranking_appraise, jobs),
         .dependents = g_hash_table_new_full(job_key_hash, job_key_equal, g_free,
@@ -74,6 +76,7 @@ void jobs_init(struct jobs *jobs, struct world *world, struct config *config, st
 
 void jobs_clear(struct jobs *jobs)
 {
+    g_ptr_array_unref(jobs->resource_plans);
     waitlist_free(jobs->waitlist);
     waitlist_free(jobs->unrouted);
     g_hash_table_unref(jobs->dependents);
@@ -221,7 +224,7 @@ void job_store(struct jobs *jobs, struct job *job)
     g_autofree struct attrs *parts = g_new0(struct attrs, count + 1);
 
     for (guint i = 0; i < count; i++)
-        share_write(job->shares->pdata[i], &parts[i]);
+        share_write(jobs->nodes, job->shares->pdata[i], &parts[i]);
     batch_put_record(jobs->world->batch, TABLE_JOBS, key_from_job(job->key),
                      &(struct record){job->attributes, job->notes, {count, parts}});
     for (guint i = 0; i < count; i++)

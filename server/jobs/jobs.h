@@ -48,9 +48,11 @@ struct job {
     struct tally *tasks; /* an array's unfinished ones */
     GArray *parents;     /* the keys of the jobs that it waits for; see depends.h */
     struct stay *stay;   /* while it runs, or has a claim; see plan.h */
-    struct pe_use *pe_use; /* until it completes, if it has a parallel environment */
-    bool is_held_up;       /* its claim waits for a reservation */
-    struct waitlist *list; /* that its waiter is in */
+    struct pe_use *pe_use;     /* until it completes, if it has a parallel environment */
+    bool is_held_up;           /* its claim waits for a reservation */
+    struct consumer *consumer; /* while it is queued or runs in a resource plan; see sharing.h */
+    struct kind *kind;         /* while it is queued in one */
+    struct waitlist *list;     /* that its waiter is in */
     struct waiter waiter;
     struct alarm
         alarm; /* the end of its wait, of patience with its sisters, or of keep_completed */
@@ -138,6 +140,7 @@ struct jobs {
     struct reservations reservations;
     struct plan plan;
     struct external external;
+    GPtrArray *resource_plans;
     struct waitlist *waitlist;
     int64_t ranked_ms; /* see ranking.h */
     guint ranked_cohorts;
@@ -197,6 +200,13 @@ const struct party *jobs_party_of(struct jobs *jobs, const struct attrs *attribu
 char *job_id(const struct jobs *jobs, const struct job *job);
 /* NULL only for a completed job whose queue has been deleted. */
 const struct queue *job_queue(const struct jobs *jobs, const struct job *job);
+
+/* What a job with these attributes asks for, with the site's own metrics. */
+static inline struct request *jobs_request(const struct jobs *jobs, const struct attrs *attributes,
+                                           GError **error)
+{
+    return request_at_site(config_metrics(jobs->config), attributes, error);
+}
 
 static inline bool job_is_array(const struct job *job)
 {

@@ -12,7 +12,7 @@ static const struct {
 static int64_t in_use(const struct principal *principal, enum limited what)
 {
     return what == LIMITED_JOBS ? principal->jobs
-         : what == LIMITED_CPUS ? amount_magnitude(METRIC_CPUS, principal->cpus)
+         : what == LIMITED_CPUS ? amount_rounded_up(principal->cpus)
                                 : g_hash_table_size(principal->nodes);
 }
 
@@ -31,9 +31,12 @@ struct excess limits_excess(const struct party *party, const struct request *req
     EACH_PRINCIPAL (principal, party)
         for (enum limited what = LIMITED_JOBS; what <= LIMITED_CPUS && !found.for_good; what++) {
             int64_t more = what == LIMITED_JOBS ? 1 : request_cpus(request);
+            int64_t then = what == LIMITED_JOBS
+                             ? principal->jobs + 1
+                             : amount_rounded_up(principal->cpus + request->total.of[METRIC_CPUS]);
             int64_t most = allowed(principal, what, strictness);
 
-            if (in_use(principal, what) + more > most)
+            if (then > most)
                 found = (struct excess){principal, what, more > most};
         }
     return found;

@@ -9,6 +9,8 @@
 #include "server/jobs/pe_use.h"
 #include "server/jobs/plan.h"
 #include "server/jobs/quotas.h"
+#include "server/jobs/sharing.h"
+#include "server/jobs/supply.h"
 #include "server/sched/shortage.h"
 
 #define NODES_NAMED 4
@@ -26,6 +28,7 @@ enum cause {
     CAUSE_RESERVATION,
     CAUSE_BUSY,
     CAUSE_AVOIDED,
+    CAUSE_SHARE,
     CAUSE_CLAIM,
     CAUSE_NONE
 };
@@ -58,7 +61,7 @@ static char *over_quota(const struct wish *wish)
                                plural(slots));
     return pe_obstacle(wish->jobs, &job->attributes)
              ?: quotas_obstacle(wish->jobs->config, job_queue(wish->jobs, job), job->party,
-                                wish->demand.request);
+                                wish->demand.request) ?: sharing_obstacle(job, wish->demand.request);
 }
 
 bool job_is_stopped_by_rules(const struct wish *wish)
@@ -133,7 +136,7 @@ static char *too_large(const struct wish *wish)
     enum match_policy policy = wish->jobs->config->match_policy;
 
     if (resolve(all, wish->demand.request, policy, NULL) == FITS)
-        return NULL;
+        return supply_shortage(wish->jobs, wish->demand.request, false);
 
     g_autofree char *shortage = shortage_describe(all, wish->demand.request, policy, false);
 
@@ -284,6 +287,21 @@ static const struct job *claimant_in_the_way(const struct wish *wish)
     return alone ?: earliest;
 }
 
+static char *behind_head(const struct wish *wish)
+{
+    const struct job *head = sharing_rival(wish->job, wish->start + wish_length_s(wish));
+
+    if (!head || placement_find(wish, NULL))
+        return NULL;
+
+    g_autofree char *id = job_id(wish->jobs, head);
+    g_autofree char *consumer = text_printable(head->consumer->name);
+
+    return g_strdup_printf(
+        "in plan %s it is the turn of consumer %s, and room is being kept for its job %s",
+        resource_plan_of(head)->name, consumer, id);
+}
+
 static char *behind_claim(const struct wish *wish)
 {
     const struct job *barrier = obstacle_claimant(wish->jobs, wish->job);
@@ -340,6 +358,7 @@ static const struct {
                     "Enough running jobs end, and those before it have started"},
     [CAUSE_AVOIDED] = {avoiding_nodes, "eligible",
                        "Other nodes come free, or releasehold lets it try those again"},
+    [CAUSE_SHARE] = {behind_head, "eligible", "That job starts"},
     [CAUSE_CLAIM] = {behind_claim, "eligible", "That job starts"},
     [CAUSE_NONE] = {about_to_start, "eligible", "Nothing more is needed"},
 };
@@ -402,7 +421,8 @@ char *job_waiting_remedy(struct jobs *jobs, const struct job *job)
     bool is_planned = job->stay && plan_knows_time(jobs, job->stay->start);
     g_autofree char *date = is_planned ? format_date(job->stay->start) : NULL;
     int64_t walltime_s =
-        (cause == CAUSE_RESERVATION || cause == CAUSE_CLAIM) && !obstacle_claimant(jobs, job)
+        (cause == CAUSE_RESERVATION || cause == CAUSE_SHARE || cause == CAUSE_CLAIM)
+                && !obstacle_claimant(jobs, job)
             ? walltime_that_fits(wish)
             : 0;
     g_autofree char *walltime = format_duration(walltime_s);

@@ -86,7 +86,7 @@ bool pe_renew(const struct config *config, struct attrs *job)
 
     attrs_set(&renewed, "Resource_List.pe_rule", rule);
 
-    g_autoptr(Request) request = request_from_job(&renewed, NULL);
+    g_autoptr(Request) request = request_at_site(config_metrics(config), &renewed, NULL);
 
     if (request)
         attrs_move(job, &renewed);

@@ -72,7 +72,7 @@ static void enrol(const struct config *config, struct attrs *job, const char *na
 static bool could_run(const struct jobs *jobs, const struct attrs *job)
 {
     g_autofree char *obstacle = pe_lasting_obstacle(jobs, job);
-    g_autoptr(Request) request = request_from_job(job, NULL);
+    g_autoptr(Request) request = jobs_request(jobs, job, NULL);
 
     return !obstacle && request && demands_feasible(jobs, request, NULL);
 }

@@ -4,13 +4,15 @@
 #include "server/jobs/demands.h"
 #include "server/jobs/pe_use.h"
 #include "server/jobs/quotas.h"
+#include "server/jobs/sharing.h"
 
 static bool is_within_limits(const struct wish *wish, const struct attrs *attributes)
 {
     const struct config *config = wish->jobs->config;
     const struct queue *queue = job_queue(wish->jobs, wish->job);
     const struct request *request = wish->demand.request;
-    g_autofree char *quota = quotas_obstacle(config, queue, wish->job->party, request);
+    g_autofree char *quota = quotas_obstacle(config, queue, wish->job->party, request)
+                               ?: sharing_obstacle(wish->job, request);
 
     return !quota && !limits_excess(wish->job->party, request, wish->strictness).principal
         && demands_within_limits(config, queue, attributes, request, NULL);
@@ -22,7 +24,7 @@ static bool place_size(struct wish wish, int64_t size, struct placement *placeme
 
     attrs_set_number(&attributes, "Resource_List.pe_granted", size);
 
-    g_autoptr(Request) request = wish.demand.request = request_from_job(&attributes, NULL);
+    g_autoptr(Request) request = wish.demand.request = jobs_request(wish.jobs, &attributes, NULL);
 
     return request && is_within_limits(&wish, &attributes) && placement_find(&wish, placement);
 }

@@ -1,6 +1,8 @@
 #include "server/jobs/placement.h"
 
 #include "server/jobs/plan.h"
+#include "server/jobs/sharing.h"
+#include "server/jobs/supply.h"
 #include "server/sched/shortage.h"
 
 /* The nodes as a wish sees them. */
@@ -9,16 +11,27 @@ struct outlook {
     const struct wish *wish;
     struct tenure tenure;
     bool reads_timetables;
-    GPtrArray *barred;    /* sets of nodes */
-    GHashTable *required; /* or NULL */
+    GPtrArray *barred;       /* sets of nodes */
+    GHashTable *required;    /* or NULL */
+    const struct job *rival; /* whose nodes it must keep off; or NULL */
 };
+
+/* The columns of the gang matrix are whole CPUs. */
+bool request_is_time_shared(const struct jobs *jobs, const struct job *job,
+                            const struct request *request)
+{
+    return jobs->config->time_shared_queues && job_queue(jobs, job)->time_sharing
+        && request_has_whole_cpus(request);
+}
 
 struct wish wish_of(struct jobs *jobs, const struct job *job, enum strictness strictness)
 {
+    struct demand demand = job->waiter.cohort ? job->waiter.cohort->demand : (struct demand){0};
+
     return (struct wish){jobs,
                          job,
-                         job->waiter.cohort ? job->waiter.cohort->demand : (struct demand){0},
-                         jobs->config->time_shared_queues && job_queue(jobs, job)->time_sharing,
+                         demand,
+                         demand.request && request_is_time_shared(jobs, job, demand.request),
                          world_seconds(jobs->world),
                          REGARD_ALL,
                          strictness};
@@ -53,11 +66,30 @@ bool wish_is_barred(const struct wish *wish, struct reservation *reservation, st
         && !reservation_admits(reservation, wish->job->party, wish->demand.walltime_s);
 }
 
+static bool chunk_suits(const struct chunk *chunk, const struct host *host)
+{
+    for (char **label = chunk->labels; *label; label++)
+        if (!labels_meet(host->labels, *label))
+            return false;
+    return amounts_fit(&host->room, &chunk->each) > 0;
+}
+
+static bool could_use(const struct job *job, const struct node *node)
+{
+    const struct request *request = job->waiter.cohort->demand.request;
+
+    for (guint i = 0; i < request->chunks->len; i++)
+        if (chunk_suits(request_chunk(request, i), node->hosts[VIEW_ALL]))
+            return true;
+    return false;
+}
+
 static void narrow(const struct lens *lens, void *owner, struct amounts *room)
 {
     const struct outlook *outlook = (const struct outlook *)lens;
     const struct node *node = owner;
-    bool is_closed = outlook->required && !g_hash_table_contains(outlook->required, node);
+    bool is_closed = (outlook->required && !g_hash_table_contains(outlook->required, node))
+                  || (outlook->rival && could_use(outlook->rival, node));
 
     for (guint i = 0; i < outlook->barred->len && !is_closed; i++)
         is_closed = g_hash_table_contains(outlook->barred->pdata[i], node);
@@ -208,12 +240,28 @@ static GHashTable *nodes_to_avoid(const struct wish *wish)
 static void choose_order(struct outlook *outlook)
 {
     enum allocation allocation = outlook->wish->jobs->config->policy.allocation;
+    const struct resource_plan *plan = resource_plan_of(outlook->wish->job);
 
     if (!is_for_now(outlook->wish))
         outlook->lens.rank = rank_busy_first;
+    else if (plan)
+        outlook->lens.filling = plan->spreads ? FILL_EVENLY : FILL_FULLEST;
     else if (allocation != ALLOCATE_TIGHTEST)
         outlook->lens.rank = rank_by_allocation;
     outlook->lens.last_first = allocation == ALLOCATE_LAST || allocation == ALLOCATE_SMALLEST;
+}
+
+/* For a later time, the profile has chosen one at which there is enough. */
+static bool supply_suffices(const struct wish *wish)
+{
+    bool now = wish->regard & REGARD_RUNNING && is_for_now(wish);
+    struct inquiry inquiry = {wish->start, .need = wish->demand.request->shared,
+                              .length_s = wish_length_s(wish)};
+
+    supply_read(wish->jobs, now, &inquiry.free);
+    return amounts_lack(&inquiry.free, &inquiry.need) == NO_METRIC
+        && (!now || !(wish->regard & REGARD_CLAIMS)
+            || profile_allows_now(&wish->jobs->plan.profile, &inquiry));
 }
 
 bool placement_find(const struct wish *wish, struct placement *placement)
@@ -230,17 +278,34 @@ bool placement_find(const struct wish *wish, struct placement *placement)
         .barred = barred,
     };
 
+    if (request_draws_on_supply(wish->demand.request) && !supply_suffices(wish))
+        return false;
+    if (wish->regard & REGARD_CLAIMS)
+        outlook.rival = sharing_rival(wish->job, outlook.tenure.end);
     if (wish->regard & REGARD_RESERVATIONS && !heed_reservations(&outlook))
         return false;
     if (avoided)
         g_ptr_array_add(barred, avoided);
-    if (barred->len || outlook.required || outlook.reads_timetables)
+    if (barred->len || outlook.required || outlook.rival || outlook.reads_timetables)
         outlook.lens.narrow = narrow;
     if (placement)
         choose_order(&outlook);
     if (wish->regard & REGARD_LIMITS && limits_count_nodes(wish->job->party))
         return search_counting_nodes(&outlook, placement);
     return search(&outlook, jobs->config->match_policy, placement);
+}
+
+bool placement_fits_beside(const struct jobs *jobs, const struct request *request,
+                           const struct job *rival)
+{
+    g_autoptr(GPtrArray) barred = g_ptr_array_new();
+    g_autofree char *of_supply = supply_shortage(jobs, request, true);
+    struct outlook outlook = {{narrow}, .barred = barred, .rival = rival};
+
+    return !of_supply
+        && resolve_through(jobs->nodes->views[VIEW_FREE], &outlook.lens, request,
+                           jobs->config->match_policy, NULL)
+               == FITS;
 }
 
 struct stay *placement_stay(const struct wish *wish, const struct placement *placement)
@@ -262,6 +327,7 @@ struct stay *placement_stay(const struct wish *wish, const struct placement *pla
         stay_add_visit(stay, &((struct node *)booking->site->owner)->timetable, booking->amounts,
                        booking->terms.exclusive);
     }
+    amounts_add(&stay->total, &wish->demand.request->shared, 1);
     return stay;
 }
 
@@ -271,7 +337,10 @@ char *placement_shortage(const struct wish *wish)
     const struct request *request = wish->demand.request;
     const struct config *config = jobs->config;
     enum match_policy policy = config->match_policy;
+    char *of_supply = supply_shortage(jobs, request, true);
 
+    if (of_supply)
+        return of_supply;
     if (!wish->is_time_shared)
         return shortage_describe(jobs->nodes->views[VIEW_FREE], request, policy, true);
     if (matrix_row_count(jobs->nodes->matrix) == MOST_ROWS

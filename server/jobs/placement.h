@@ -33,6 +33,8 @@ struct wish {
     bool preempts; /* it has what running jobs yield, and is never time-shared */
 };
 
+bool request_is_time_shared(const struct jobs *jobs, const struct job *job,
+                            const struct request *request);
 /* To start a queued job now, with regard to everything. */
 struct wish wish_of(struct jobs *jobs, const struct job *job, enum strictness strictness);
 /* FOR_EVER without a walltime. */
@@ -45,6 +47,10 @@ bool wish_is_barred(const struct wish *wish, struct reservation *reservation,
 
 /* `placement` may be NULL. One for a later time always has pieces. */
 bool placement_find(const struct wish *wish, struct placement *placement);
+/* Whether a request fits what is free, off the nodes that a waiting job could use. That may be
+ * NULL. */
+bool placement_fits_beside(const struct jobs *jobs, const struct request *request,
+                           const struct job *rival);
 /* The stay that the job would have there. It is not posted. */
 struct stay *placement_stay(const struct wish *wish, const struct placement *placement);
 /* What the request lacks now, as a phrase. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "server/jobs/gang.h"
+#include "server/jobs/sharing.h"
 #include "server/nodes/shares.h"
 
 int64_t job_seconds_run(const struct jobs *jobs, const struct job *job)
@@ -64,6 +65,7 @@ static void begin_stay(struct jobs *jobs, struct job *job)
         visit->seat = share->time_shared ? share->cpus : NULL;
     }
     principals_count(job->party, job->shares, +1);
+    sharing_charge(jobs, job, +1);
     if (job->party->principals[PRINCIPAL_QOS])
         g_hash_table_add(jobs->plan.with_qos, job);
 }
@@ -122,6 +124,7 @@ void plan_forget(struct jobs *jobs, struct job *job)
 {
     charge_for(jobs, job, 0);
     principals_count(job->party, job->shares, -1);
+    sharing_charge(jobs, job, -1);
     g_hash_table_remove(jobs->plan.with_qos, job);
     g_hash_table_remove(jobs->plan.preempted, job);
     profile_lift(&jobs->plan.profile, job->stay);
@@ -243,12 +246,13 @@ void plan_set_alarm(struct jobs *jobs)
 
 struct leg {
     char *node;
-    struct amounts amounts;
+    struct attrs amounts; /* by name, since the other core may give metrics other places */
 };
 
 static void clear_leg(void *leg)
 {
     g_free(((struct leg *)leg)->node);
+    attrs_clear(&((struct leg *)leg)->amounts);
 }
 
 struct claim_copy plan_copy_claim(const struct job *job)
@@ -259,9 +263,11 @@ struct claim_copy plan_copy_claim(const struct job *job)
     g_array_set_clear_func(legs, clear_leg);
     for (guint i = 0; i < stay->visits->len; i++) {
         const struct node *node = stay_visit(stay, i)->timetable->owner;
+        struct leg leg = {g_strdup(node->name)};
 
-        g_array_append_vals(legs, &(struct leg){g_strdup(node->name), stay_visit(stay, i)->amounts},
-                            1);
+        amounts_write(job->waiter.cohort->demand.request->metrics, &stay_visit(stay, i)->amounts,
+                      &leg.amounts);
+        g_array_append_val(legs, leg);
     }
     return (struct claim_copy){job->key,    stay->start,     stay->end,
                                stay->layer, job->is_held_up, legs};
@@ -281,8 +287,10 @@ void plan_adopt_claim(struct jobs *jobs, const struct claim_copy *copy)
         struct node *node = nodes_find(jobs->nodes, leg->node, NULL);
 
         if (node)
-            stay_add_visit(stay, &node->timetable, leg->amounts, false);
+            stay_add_visit(stay, &node->timetable,
+                           amounts_read(config_metrics(jobs->config), &leg->amounts), false);
     }
+    amounts_add(&stay->total, &job->waiter.cohort->demand.request->shared, 1);
     plan_set_claim(jobs, job, stay, copy->is_held_up);
     waitlist_set_apart(jobs->waitlist, &job->waiter);
     plan_sort_claims(jobs);
@@ -304,7 +312,7 @@ void plan_describe(const struct jobs *jobs, const struct job *job, struct attrs 
 
         g_string_append_printf(hosts, "%s%s:ppn=%" PRId64, i ? "+" : "",
                                ((const struct node *)visit->timetable->owner)->name,
-                               visit->amounts.of[METRIC_CPUS] / AMOUNT_ONE);
+                               amount_rounded_up(visit->amounts.of[METRIC_CPUS]));
     }
     attrs_take(derived, "reserved_hosts", g_string_free(hosts, !hosts->len));
     if (plan_knows_time(jobs, job->stay->start))

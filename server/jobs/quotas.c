@@ -58,29 +58,49 @@ struct breach {
     bool of_queue;
     const char *name;
     const char *resource; /* or NULL */
+    enum metric metric;
     const struct quota *quota;
     enum entity entity;
     char *limit;
     bool for_good; /* the bid alone is too much */
 };
 
-static int64_t amount_of(const char *resource, const struct load *load)
+/* NO_METRIC for the number of jobs or of nodes, and for a resource that is not counted. */
+static enum metric metric_for(const struct metrics *metrics, const char *resource)
 {
-    enum metric metric = text_equal(resource, "mem")           ? METRIC_MEMORY
-                       : list_contains("gpus,ngpus", resource) ? METRIC_GPUS
-                                                               : METRIC_CPUS;
+    return !resource || list_contains("nodect,nodes", resource) ? NO_METRIC
+         : text_equal(resource, "mem")                          ? METRIC_MEMORY
+         : list_contains("gpus,ngpus", resource)                ? METRIC_GPUS
+         : attribute_find(&resource_attributes, resource)       ? METRIC_CPUS
+                                                          : site_metric_named(metrics, resource);
+}
 
-    return list_contains("nodect,nodes", resource)
-             ? load->nodect
-             : amount_magnitude(metric, load->amounts.of[metric]);
+static int64_t amount_of(enum metric metric, const struct load *load)
+{
+    return metric == NO_METRIC ? load->nodect : load->amounts.of[metric];
+}
+
+/* In the unit of amount_of(). The server's supply of what the cluster has is the scheduler's. */
+static bool read_limit(const struct breach *breach, const struct metrics *metrics, int64_t *allowed)
+{
+    static const struct attribute job_count = {.type = TYPE_COUNT};
+    const struct attribute *row =
+        breach->resource ? attribute_find(&resource_attributes, breach->resource) : &job_count;
+
+    if (breach->metric == NO_METRIC)
+        return row && value_magnitude(row, breach->limit, allowed);
+    if (!breach->of_queue && metric_is_shared(metrics, breach->metric)
+        && text_equal(breach->quota->name, "resources_available"))
+        return false;
+    return amount_parse(metrics, breach->metric, breach->limit, allowed);
 }
 
 static int64_t in_use(const struct breach *breach, const struct tally *tally)
 {
     const char *resource = breach->resource;
     struct load assigned = {tally->assigned, tally->nodect};
-    int64_t running = resource ? amount_of(resource, &assigned) : tally_running(tally);
-    int64_t pending = resource ? amount_of(resource, &tally->asked) : tally_pending(tally);
+    int64_t running = resource ? amount_of(breach->metric, &assigned) : tally_running(tally);
+    int64_t pending = resource ? amount_of(breach->metric, &tally->asked) : tally_pending(tally);
     enum counted counted = breach->quota->counted;
 
     return (counted == PENDING ? 0 : running) + (counted == RUNNING ? 0 : pending);
@@ -93,21 +113,18 @@ static const char *entity_name(const struct party *party, enum entity entity)
 
 static bool is_broken(struct breach *breach, const struct bid *bid)
 {
-    static const struct attribute job_count = {.type = TYPE_COUNT};
     const char *resource = breach->resource;
-    const struct attribute *row =
-        resource ? attribute_find(&resource_attributes, resource) : &job_count;
     int64_t allowed;
 
-    /* The site's own resources are not counted. */
-    if (!row || !value_magnitude(row, breach->limit, &allowed))
+    breach->metric = metric_for(bid->request->metrics, resource);
+    if (!read_limit(breach, bid->request->metrics, &allowed))
         return false;
 
-    struct load load = {bid->request->total, bid->request->node_count};
-    int64_t each = resource ? amount_of(resource, &load) : 1;
+    struct load load = {request_all(bid->request), bid->request->node_count};
+    int64_t each = resource ? amount_of(breach->metric, &load) : 1;
     enum scope scope = (breach->of_queue ? SCOPE_QUEUE : SCOPE_SERVER) + breach->entity;
     int64_t used = bid->party ? in_use(breach, bid->party->tallies[scope]) : 0;
-    int64_t more = each - (!bid->had ? 0 : resource ? amount_of(resource, bid->had) : 1);
+    int64_t more = each - (!bid->had ? 0 : resource ? amount_of(breach->metric, bid->had) : 1);
 
     breach->for_good = each && bid->count > allowed / each;
     return more > 0 && bid->count > (allowed - used) / more;

@@ -1,13 +1,15 @@
 #include "server/jobs/ranking.h"
 
+#include "server/jobs/sharing.h"
+
 /* As in Maui, for its priority a job with no walltime has 100 days. */
 #define ASSUMED_WALLTIME_S (INT64_C(100) * 24 * 3600 - 1)
 /* Sorting must not take up the loop. */
 #define COHORTS_SORTED_PER_MS 100
 
-struct demand demand_read(const struct attrs *job)
+struct demand demand_read(const struct jobs *jobs, const struct attrs *job)
 {
-    return (struct demand){request_from_job(job, NULL), job_walltime_s(job),
+    return (struct demand){jobs_request(jobs, job, NULL), job_walltime_s(job),
                            (int)attrs_get_number(job, "Priority", 0),
                            (int)attrs_get_number(job, "system_priority", 0)};
 }
@@ -89,7 +91,7 @@ static struct standing standing_of_running(struct jobs *jobs, const struct job *
 {
     if (job->run->standing_ms != jobs->world->now_ms
         || job->run->standing_epoch != jobs->config->epoch) {
-        struct demand demand = demand_read(&job->attributes);
+        struct demand demand = demand_read(jobs, &job->attributes);
 
         job->run->standing = standing_of(jobs, job->party, &demand, waited_s(jobs, job));
         job->run->standing_ms = jobs->world->now_ms;
@@ -116,7 +118,7 @@ bool ranking_review(struct jobs *jobs, bool reconfigured)
         && !(jobs->config->policy.order_drifts && waitlist_has_news(jobs->waitlist) && is_rested))
         return false;
     jobs->ranked_ms = now_ms;
-    jobs->ranked_cohorts = waitlist_reorder(jobs->waitlist);
+    jobs->ranked_cohorts = waitlist_reorder(jobs->waitlist) + sharing_reorder(jobs);
     return true;
 }
 
@@ -129,7 +131,7 @@ void ranking_describe(struct jobs *jobs, const struct job *job, struct attrs *de
 {
     static const char *const names[COMPONENT_COUNT] = {"credentials", "fairshare", "size",
                                                        "service"};
-    struct demand demand = demand_read(&job->attributes);
+    struct demand demand = demand_read(jobs, &job->attributes);
     g_autoptr(Request) request = demand.request;
 
     if (!request)

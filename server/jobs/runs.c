@@ -14,6 +14,7 @@
 #include "server/jobs/plan.h"
 #include "server/jobs/setbacks.h"
 #include "server/jobs/states.h"
+#include "server/jobs/supply.h"
 #include "server/nodes/shares.h"
 
 #define LONGEST_REASON 4096
@@ -58,6 +59,7 @@ void job_start(struct jobs *jobs, struct job *job, const struct placement *place
         book_seats(jobs, job, &placement->seating);
     if (resource_asked(attributes, "pe"))
         attrs_set_number(attributes, "Resource_List.pe_granted", job_slots(job));
+    supply_book(jobs, job);
     attrs_take(attributes, "exec_host", shares_exec_host(job->shares));
     attrs_take(attributes, "exec_gpus", shares_exec_gpus(job->shares));
     attrs_take(attributes, "comment", started_comment(world_seconds(jobs->world)));

@@ -2,6 +2,7 @@
 
 #include "server/jobs/arrays.h"
 #include "server/jobs/backfill.h"
+#include "server/jobs/heads.h"
 #include "server/jobs/obstacles.h"
 #include "server/jobs/pe_range.h"
 #include "server/jobs/plan.h"
@@ -36,7 +37,7 @@ static bool may_claim(const struct jobs *jobs, const struct job *job, bool is_he
     guint alike = is_held_up ? jobs->plan.held_up_count : all - jobs->plan.held_up_count;
 
     return all < MOST_RESERVED_JOBS && !(qos && qos->no_reservation)
-        && (alike < jobs->config->policy.reservation_depth || job_is_preemptor(job)
+        && (alike < jobs->config->policy.reservation_depth || job_is_preemptor(job) || job->consumer
             || job->waiter.cohort->standing.tier == TIER_AGED);
 }
 
@@ -90,13 +91,16 @@ static enum offer_result start(const struct wish *wish, struct job *job,
                                struct placement *placement)
 {
     struct jobs *jobs = wish->jobs;
-    bool is_backfilled = plan_claimant_before(jobs, job) != NULL;
+    bool is_backfilled = plan_claimant_before(jobs, job) || job->list != jobs->waitlist;
 
     pe_range_widen(wish, placement);
     plan_redeem_claim(jobs, job);
     job = array_single_out(jobs, job, task_key(job->key.number, job->waiter.index));
     attrs_set(&job->attributes, "backfilled", is_backfilled ? "True" : NULL);
     job_start(jobs, job, placement);
+    /* Its plan's next job keeps its place among those of other queues. */
+    if (job->consumer)
+        heads_choose(jobs);
     return OFFER_TAKEN;
 }
 
@@ -140,10 +144,10 @@ static bool is_hopeless(struct jobs *jobs, const struct job *job, enum offer_res
 
     const struct principal *qos = job->party->principals[PRINCIPAL_QOS];
 
-    *result =
-        free->of[METRIC_CPUS] || jobs->principals.has_preemptor || (qos && qos->no_reservation)
-            ? OFFER_BLOCKED
-            : OFFER_NO_ROOM;
+    *result = free->of[METRIC_CPUS] || jobs->config->has_had_slots || jobs->principals.has_preemptor
+                   || (qos && qos->no_reservation)
+                ? OFFER_BLOCKED
+                : OFFER_NO_ROOM;
     return true;
 }
 
@@ -207,16 +211,18 @@ bool schedule_take_up_changes(struct jobs *jobs)
         plan_sort_claims(jobs);
         waitlist_unblock(jobs->waitlist);
     }
+    if (waitlist_is_unblocked(jobs->waitlist))
+        heads_reconsider(jobs);
+    heads_choose(jobs);
     jobs->seen_config_epoch = jobs->config->epoch;
     jobs->seen_node_gains = jobs->nodes->gains;
     jobs->seen_node_roster = jobs->nodes->roster;
     return changed;
 }
 
-void jobs_schedule(struct jobs *jobs)
+static void run_pass(struct jobs *jobs, bool changed)
 {
     struct pass pass = {jobs};
-    bool changed = schedule_take_up_changes(jobs);
 
     if (!waitlist_has_news(jobs->waitlist))
         return;
@@ -229,4 +235,25 @@ void jobs_schedule(struct jobs *jobs)
     if ((changed || pass.started_preemptor) && g_hash_table_size(jobs->plan.preempted))
         preemption_resume(jobs);
     plan_set_alarm(jobs);
+}
+
+static bool backfill_in_plans(struct jobs *jobs)
+{
+    g_auto(Placement) placement = {0};
+    struct job *job = heads_find_backfill(jobs, &placement);
+
+    if (!job)
+        return false;
+
+    struct wish wish = wish_of(jobs, job, BY_HARD_LIMITS);
+
+    start(&wish, job, &placement);
+    return true;
+}
+
+void jobs_schedule(struct jobs *jobs)
+{
+    run_pass(jobs, schedule_take_up_changes(jobs));
+    while (heads_choose(jobs) || backfill_in_plans(jobs))
+        run_pass(jobs, false);
 }

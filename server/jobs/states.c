@@ -13,6 +13,7 @@
 #include "server/jobs/reports.h"
 #include "server/jobs/routing.h"
 #include "server/jobs/runs.h"
+#include "server/jobs/sharing.h"
 #include "server/nodes/shares.h"
 
 #define IN(state) (1U << (state))
@@ -114,7 +115,8 @@ static void count(const struct jobs *jobs, const struct job *job, int64_t sign)
         for (guint i = 0; i < job->shares->len; i++)
             amounts_add(&assigned, &((const struct share *)job->shares->pdata[i])->amounts, 1);
         nodect = attrs_get_number(&job->attributes, "Resource_List.nodect",
-                                  !attrs_get(&job->attributes, "Resource_List.procs"));
+                                  !resource_asked(&job->attributes, "procs")
+                                      && !resource_asked(&job->attributes, "slots"));
     }
     for (int scope = 0; scope < SCOPE_COUNT; scope++) {
         struct tally *tally = job->party->tallies[scope];
@@ -136,6 +138,11 @@ static void leave_state(struct jobs *jobs, struct job *job)
         plan_drop_claim(jobs, job);
     if (job->waiter.cohort)
         waitlist_remove(job->list, &job->waiter);
+    if (job_is_pending(job) && job->consumer) {
+        sharing_note_waiters(job);
+        sharing_count_kind(job, -1);
+        job->consumer = NULL;
+    }
     depends_unwatch(jobs, job);
     pe_use_leave(job);
     alarm_cancel(&job->alarm);
@@ -143,14 +150,15 @@ static void leave_state(struct jobs *jobs, struct job *job)
 
 /* An array has a cohort of its own, because its limit may hold it up alone. */
 static void join_waitlist(struct jobs *jobs, struct job *job, struct demand demand,
-                          bool to_be_routed)
+                          struct waitlist *list)
 {
     g_autofree char *traits =
-        to_be_routed ? routing_traits(job)
-                     : g_strjoin(" ", attrs_get(&job->notes, NOTE_AVOID) ?: "",
-                                 resource_asked(&job->attributes, "pe") ?: "",
-                                 resource_asked(&job->attributes, "pe_slots") ?: "",
-                                 attrs_get(&job->attributes, "Resource_List.advres"), NULL);
+        list == jobs->unrouted
+            ? routing_traits(job)
+            : g_strjoin(" ", attrs_get(&job->notes, NOTE_AVOID) ?: "",
+                        resource_asked(&job->attributes, "pe") ?: "",
+                        resource_asked(&job->attributes, "pe_slots") ?: "",
+                        attrs_get(&job->attributes, "Resource_List.advres"), NULL);
     g_autofree char *party = g_strdup_printf("%s\n%" G_GUINT64_FORMAT "\n%s", job->party->key,
                                              job->key.part ? job->key.number + 1 : 0, traits);
 
@@ -158,20 +166,37 @@ static void join_waitlist(struct jobs *jobs, struct job *job, struct demand dema
     job->waiter.rank = job->place.number;
     job->waiter.index =
         job_is_bundle(job) ? indices_next(job->indices, NO_INDEX) : job_key_index(job->key);
-    job->list = to_be_routed ? jobs->unrouted : jobs->waitlist;
-    waitlist_add(job->list, &job->waiter, party, demand);
+    job->list = list;
+    waitlist_add(list, &job->waiter, party, demand);
+    if (job->consumer)
+        sharing_note_waiters(job);
+}
+
+void job_change_waitlist(struct jobs *jobs, struct job *job, struct waitlist *list)
+{
+    struct demand demand = job->waiter.cohort->demand;
+
+    demand.request = request_copy(demand.request);
+    plan_drop_claim(jobs, job);
+    waitlist_remove(job->list, &job->waiter);
+    join_waitlist(jobs, job, demand, list);
 }
 
 static void await_start(struct jobs *jobs, struct job *job)
 {
-    struct demand demand = demand_read(&job->attributes);
+    struct demand demand = demand_read(jobs, &job->attributes);
     bool to_be_routed = queue_is_routing(job_queue(jobs, job));
 
-    job->asked = (struct load){demand.request->total, demand.request->node_count};
-    if (to_be_routed || job->state == JOB_QUEUED)
-        join_waitlist(jobs, job, demand, to_be_routed);
+    job->asked = (struct load){request_all(demand.request), demand.request->node_count};
+    job->consumer = job->state == JOB_QUEUED ? sharing_consumer_for(jobs, job) : NULL;
+    if (to_be_routed)
+        join_waitlist(jobs, job, demand, jobs->unrouted);
+    else if (job->state == JOB_QUEUED)
+        join_waitlist(jobs, job, demand, job->consumer ? job->consumer->waitlist : jobs->waitlist);
     else
         request_free(demand.request);
+    if (job->consumer)
+        sharing_count_kind(job, +1);
     if (job->state == JOB_WAITING)
         alarm_set(jobs->world, &job->alarm, job_not_before(job) * 1000);
     if (job->state == JOB_QUEUED && to_be_routed && routing_deadline(jobs, job))
@@ -348,7 +373,7 @@ static bool is_whole(const struct jobs *jobs, const struct record *stored, enum 
 {
     const char *queue = attrs_get(&stored->attributes, "queue");
     g_autoptr(Request) request =
-        state == JOB_COMPLETE ? NULL : request_from_job(&stored->attributes, NULL);
+        state == JOB_COMPLETE ? NULL : jobs_request(jobs, &stored->attributes, NULL);
 
     return state < JOB_STATE_COUNT && queue && attrs_get(&stored->attributes, "euser")
         && attrs_get(&stored->attributes, "egroup") && attrs_get(&stored->notes, NOTE_SCRIPT)

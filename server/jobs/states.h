@@ -37,3 +37,5 @@ const char *job_state_letter(const struct job *job);
 int job_substate(const struct job *job);
 
 bool jobs_load(struct jobs *jobs, struct job_key key, struct record *stored, GError **error);
+/* Moves a queued job between its consumer's list and the scheduler's. */
+void job_change_waitlist(struct jobs *jobs, struct job *job, struct waitlist *list);

@@ -71,6 +71,9 @@ static void warn_if_idle(const struct asker *asker, const struct field *field, c
     else if (field_inert_reason(field) && !asker->has_external_scheduler)
         add_warning(warnings, "%s=%.100s has no effect: %s", field->typed->name, value,
                     field_inert_reason(field));
+    else if (field->typed->flags & ATTRIBUTE_UNCOUNTED)
+        add_warning(warnings, "%s=%.100s is not counted: no resources_available.%s is set",
+                    field->typed->name, value, field->typed->name);
     else if (text_equal(field->name, "Checkpoint") && !list_contains("n,none,u", value))
         add_warning(warnings, "-c %s has no effect: Capstan takes no checkpoints", value);
 }

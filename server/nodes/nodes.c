@@ -35,7 +35,8 @@ static int compare_names(const void *a, const void *b, void *unused)
     return strverscmp(a, b);
 }
 
-void nodes_init(struct nodes *nodes, struct world *world, const struct attrs *settings)
+void nodes_init(struct nodes *nodes, struct world *world, const struct attrs *settings,
+                const struct metrics *metrics)
 {
     *nodes = (struct nodes){
         .world = world,
@@ -43,6 +44,7 @@ void nodes_init(struct nodes *nodes, struct world *world, const struct attrs *se
         .by_peer = g_hash_table_new(g_int64_hash, g_int64_equal),
         .by_relay = g_hash_table_new(g_int64_hash, g_int64_equal),
         .settings = settings,
+        .metrics = metrics,
         .matrix = matrix_new(),
         .deleted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
@@ -128,6 +130,7 @@ void node_changed(struct nodes *nodes, struct node *node, bool store)
     int views = node->peer && !node_is_offline(node) && !node_unfitness(nodes, node) ? VIEW_COUNT
                                                                                      : VIEW_ALL + 1;
 
+    amounts_read_settings(nodes->metrics, &node->attributes, "resources_available", &capacity);
     leave_views(nodes, node);
     for (int view = 0; view < views; view++)
         node->hosts[view] =

@@ -40,7 +40,8 @@ struct share {
     struct job_key job;
     struct node *node;
     struct amounts amounts;
-    GArray *cpus;
+    GArray *cpus;     /* as exec_host lists them: one for each CPU or part of one */
+    GArray *portions; /* see portions.h; NULL if it has each of `cpus` whole */
     GArray *gpus;
     char *boot_id; /* the node's, when the job started */
     bool time_shared;
@@ -63,7 +64,8 @@ struct nodes {
     GHashTable *by_peer;
     GHashTable *by_relay;
     const struct attrs *settings; /* the server's */
-    GHashTable *deleted;          /* name to the line that it had in the nodes file, or "" */
+    const struct metrics *metrics;
+    GHashTable *deleted; /* name to the line that it had in the nodes file, or "" */
     struct pool *views[VIEW_COUNT];
     struct matrix *matrix;
     uint64_t epoch;  /* counts changes to the views */
@@ -71,7 +73,8 @@ struct nodes {
     uint64_t roster; /* counts those to which nodes there are, what they have and which are up */
 };
 
-void nodes_init(struct nodes *nodes, struct world *world, const struct attrs *settings);
+void nodes_init(struct nodes *nodes, struct world *world, const struct attrs *settings,
+                const struct metrics *metrics);
 void nodes_clear(struct nodes *nodes);
 void nodes_load(struct nodes *nodes, const char *name, struct record *stored);
 

@@ -1,16 +1,22 @@
 #include "server/nodes/room.h"
 
 #include "lib/base/ranges.h"
+#include "server/nodes/portions.h"
 
 static guint cpu_count_of(const struct node *node)
 {
     return (guint)(node->hosts[VIEW_ALL]->room.of[METRIC_CPUS] / AMOUNT_ONE);
 }
 
+GArray *share_cpus_used(const struct share *share)
+{
+    return share->portions ? portions_cpus(share->portions) : g_array_ref(share->cpus);
+}
+
 GArray *share_cpus_kept(const struct share *share)
 {
     if (!share->terms.exclusive)
-        return g_array_ref(share->cpus);
+        return share_cpus_used(share);
 
     GArray *all = ranges_new();
 
@@ -135,6 +141,14 @@ void share_add_borrowers(const struct share *share, GPtrArray *borrowers)
     }
 }
 
+static bool has_exclusive_job(const struct node *node)
+{
+    for (guint i = 0; i < node->shares->len; i++)
+        if (((const struct share *)node->shares->pdata[i])->terms.exclusive)
+            return true;
+    return false;
+}
+
 void node_recount(struct nodes *nodes, struct node *node)
 {
     struct amounts room = node_free_room(node);
@@ -143,6 +157,7 @@ void node_recount(struct nodes *nodes, struct node *node)
     if (node->hosts[VIEW_FREE]) {
         pool_set_room(nodes->views[VIEW_FREE], node->hosts[VIEW_FREE], &room);
         node->hosts[VIEW_FREE]->in_use = node->shares->len > 0;
+        node->hosts[VIEW_FREE]->is_closed = has_exclusive_job(node);
     }
     for_all_rows.of[METRIC_GPUS] = room.of[METRIC_GPUS];
     site_set_room(nodes->matrix, node->site, node->hosts[VIEW_FREE] ? cpu_count_of(node) : 0,

@@ -3,6 +3,8 @@
 
 #include "server/nodes/nodes.h"
 
+/* The CPUs that a share has, whole or in part. */
+GArray *share_cpus_used(const struct share *share);
 /* The CPUs that a share keeps from other jobs: its own, or if it is exclusive all the node's. */
 GArray *share_cpus_kept(const struct share *share);
 /* For an ordinary job. */

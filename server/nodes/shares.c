@@ -2,34 +2,62 @@
 
 #include "lib/base/error.h"
 #include "lib/base/ranges.h"
-#include "lib/model/cpu_groups.h"
 #include "lib/wire/details.h"
+#include "server/nodes/portions.h"
 #include "server/nodes/room.h"
 
-static GArray *choose_free(const struct node *node, enum metric metric, int64_t amount)
+static GArray *choose_gpus(const struct node *node, int64_t amount)
 {
-    guint wanted = (guint)(amount / AMOUNT_ONE);
-    guint span = (guint)(node->hosts[VIEW_ALL]->room.of[metric] / AMOUNT_ONE);
-    g_autofree bool *busy = g_new0(bool, span + 1);
+    guint count = amount ? (guint)(node->timetable.capacity.of[METRIC_GPUS] / AMOUNT_ONE) : 0;
+    g_autofree bool *busy = g_new0(bool, count + 1);
     GArray *indices = ranges_new();
-    bool borrows = metric == METRIC_CPUS && node_free_room(node).of[metric] < amount;
 
-    for (guint i = 0; wanted && i < node->shares->len; i++) {
-        const struct share *share = node->shares->pdata[i];
-        const GArray *taken = metric == METRIC_CPUS ? share->cpus : share->gpus;
+    for (guint i = 0; count && i < node->shares->len; i++) {
+        const GArray *taken = ((const struct share *)node->shares->pdata[i])->gpus;
 
-        for (guint j = 0; j < taken->len && !(borrows && share->lent); j++)
-            busy[MIN(ranges_at(taken, j), span)] = true;
+        for (guint j = 0; j < taken->len; j++)
+            busy[MIN(ranges_at(taken, j), count)] = true;
     }
-
-    g_autofree bool *chosen = g_memdup2(busy, (span + 1) * sizeof *busy);
-
-    cpu_groups_choose(metric == METRIC_CPUS ? attrs_get(&node->status, STATUS_CPU_GROUPS) : NULL,
-                      chosen, span, wanted);
-    for (guint index = 0; index < span; index++)
-        if (chosen[index] && !busy[index])
+    for (guint index = 0; index < count && indices->len < amount / AMOUNT_ONE; index++)
+        if (!busy[index])
             g_array_append_val(indices, index);
     return indices;
+}
+
+static void take_share(int64_t *room, guint count, const struct share *share)
+{
+    for (guint i = 0; i < (share->portions ?: share->cpus)->len; i++) {
+        struct portion taken = share->portions
+                                 ? portion_at(share->portions, i)
+                                 : (struct portion){ranges_at(share->cpus, i), AMOUNT_ONE};
+
+        room[MIN(taken.cpu, count)] -= taken.amount;
+    }
+}
+
+/* It borrows from suspended jobs only if it must. One with no CPU at all is listed on the first. */
+static void choose_cpus(struct share *share)
+{
+    const struct node *node = share->node;
+    int64_t amount = share->amounts.of[METRIC_CPUS];
+    guint count = (guint)(node->timetable.capacity.of[METRIC_CPUS] / AMOUNT_ONE);
+    g_autofree int64_t *room = g_new(int64_t, count + 1);
+    bool borrows = node_free_room(node).of[METRIC_CPUS] < amount;
+
+    for (guint cpu = 0; cpu <= count; cpu++)
+        room[cpu] = AMOUNT_ONE;
+    for (guint i = 0; i < node->shares->len; i++)
+        if (!(borrows && ((const struct share *)node->shares->pdata[i])->lent))
+            take_share(room, count, node->shares->pdata[i]);
+    share->portions =
+        portions_choose(attrs_get(&node->status, STATUS_CPU_GROUPS), room, count, amount);
+    share->cpus = portions_cpus(share->portions);
+    if (amount && amount == share->cpus->len * AMOUNT_ONE)
+        g_clear_pointer(&share->portions, g_array_unref);
+    else if (share->cpus->len)
+        g_array_set_size(share->cpus, MIN(share->cpus->len, amount_rounded_up(amount)));
+    else
+        g_array_append_vals(share->cpus, &(guint){0}, 1);
 }
 
 static struct share *attach(struct nodes *nodes, struct share draft)
@@ -44,18 +72,21 @@ static struct share *attach(struct nodes *nodes, struct share draft)
 struct share *share_book(struct nodes *nodes, struct node *node, struct job_key job,
                          const struct amounts *amounts, struct terms terms, GArray *shared_cpus)
 {
-    return attach(nodes, (struct share){
-                             .job = job,
-                             .node = node,
-                             .amounts = *amounts,
-                             .terms = terms,
-                             .time_shared = shared_cpus != NULL,
-                             .cpus = shared_cpus
-                                       ? g_array_ref(shared_cpus)
-                                       : choose_free(node, METRIC_CPUS, amounts->of[METRIC_CPUS]),
-                             .gpus = choose_free(node, METRIC_GPUS, amounts->of[METRIC_GPUS]),
-                             .boot_id = g_strdup(attrs_get(&node->notes, NODE_NOTE_BOOT_ID)),
-                         });
+    struct share share = {
+        .job = job,
+        .node = node,
+        .amounts = *amounts,
+        .terms = terms,
+        .time_shared = shared_cpus != NULL,
+        .gpus = choose_gpus(node, amounts->of[METRIC_GPUS]),
+        .boot_id = g_strdup(attrs_get(&node->notes, NODE_NOTE_BOOT_ID)),
+    };
+
+    if (shared_cpus)
+        share.cpus = g_array_ref(shared_cpus);
+    else
+        choose_cpus(&share);
+    return attach(nodes, share);
 }
 
 void share_lend(struct nodes *nodes, struct share *share, bool lent)
@@ -89,16 +120,18 @@ void share_release(struct nodes *nodes, struct share *share)
 void share_free(struct share *share)
 {
     g_array_unref(share->cpus);
+    g_clear_pointer(&share->portions, g_array_unref);
     g_array_unref(share->gpus);
     g_free(share->boot_id);
     g_free(share);
 }
 
-void share_write(const struct share *share, struct attrs *part)
+void share_write(const struct nodes *nodes, const struct share *share, struct attrs *part)
 {
     attrs_set(part, "node", share->node->name);
     attrs_set(part, "boot_id", share->boot_id);
     attrs_take(part, "cpu_indices", ranges_format(share->cpus));
+    attrs_take(part, "cpu_portions", share->portions ? portions_format(share->portions) : NULL);
     attrs_take(part, "gpu_indices", ranges_format(share->gpus));
     attrs_set(part, "time_shared", share->time_shared ? "True" : NULL);
     attrs_set(part, "exclusive", share->terms.exclusive ? "True" : NULL);
@@ -106,7 +139,7 @@ void share_write(const struct share *share, struct attrs *part)
         attrs_set_number(part, "ranks", share->terms.ranks);
         attrs_set_number(part, "threads", share->terms.threads);
     }
-    amounts_write(&share->amounts, part);
+    amounts_write(nodes->metrics, &share->amounts, part);
 }
 
 struct share *share_load(struct nodes *nodes, struct job_key job, const struct attrs *part,
@@ -115,18 +148,21 @@ struct share *share_load(struct nodes *nodes, struct job_key job, const struct a
     struct node *node = nodes_find(nodes, attrs_get(part, "node") ?: "", error);
     g_autoptr(GArray) cpus = ranges_parse(attrs_get(part, "cpu_indices") ?: "");
     g_autoptr(GArray) gpus = ranges_parse(attrs_get(part, "gpu_indices") ?: "");
+    const char *parts = attrs_get(part, "cpu_portions");
+    g_autoptr(GArray) portions = parts ? portions_parse(parts) : NULL;
 
     if (!node)
         return NULL;
-    if (!cpus || !cpus->len || !gpus) {
+    if (!cpus || !cpus->len || !gpus || (parts && !portions)) {
         fail(error, PBSE_SYSTEM, "a job's CPUs on %s are not a list of indices", node->name);
         return NULL;
     }
     return attach(
         nodes, (struct share){job,
                               node,
-                              amounts_read(part),
+                              amounts_read(nodes->metrics, part),
                               g_steal_pointer(&cpus),
+                              g_steal_pointer(&portions),
                               g_steal_pointer(&gpus),
                               g_strdup(attrs_get(part, "boot_id") ?: ""),
                               attrs_is_true(part, "time_shared"),
@@ -144,10 +180,12 @@ struct share *share_of(const struct node *node, struct job_key job)
 
 void share_describe(const struct share *share, struct attrs *details)
 {
+    g_autoptr(GArray) cpus = share_cpus_used(share);
+
     attrs_set_number(details, DETAIL_SHARE_CPUS, share->amounts.of[METRIC_CPUS]);
     attrs_set_number(details, DETAIL_SHARE_MEMORY,
                      amount_magnitude(METRIC_MEMORY, share->amounts.of[METRIC_MEMORY]));
-    attrs_take(details, DETAIL_SHARE_CPU_INDICES, ranges_format(share->cpus));
+    attrs_take(details, DETAIL_SHARE_CPU_INDICES, ranges_format(cpus));
     attrs_take(details, DETAIL_SHARE_GPU_INDICES, ranges_format(share->gpus));
     attrs_set_number(details, DETAIL_SHARE_NP,
                      share->node->hosts[VIEW_ALL]->room.of[METRIC_CPUS] / AMOUNT_ONE);

@@ -17,7 +17,7 @@ void share_release(struct nodes *nodes, struct share *share);
 void share_free(struct share *share);
 
 /* A share as a part of its job's record, and back. */
-void share_write(const struct share *share, struct attrs *part);
+void share_write(const struct nodes *nodes, const struct share *share, struct attrs *part);
 struct share *share_load(struct nodes *nodes, struct job_key job, const struct attrs *part,
                          GError **error);
 

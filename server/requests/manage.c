@@ -3,9 +3,12 @@
 #include "lib/base/text.h"
 #include "lib/model/value.h"
 #include "server/config/changes.h"
+#include "server/config/slots.h"
 #include "server/jobs/pe_changes.h"
+#include "server/jobs/review.h"
 #include "server/nodes/describe.h"
 #include "server/requests/call.h"
+#include "server/requests/resources.h"
 
 static bool apply_changes(const struct call *call, struct edit *edit, GError **error)
 {
@@ -60,24 +63,52 @@ static bool delete_queue(struct call *call, struct queue *queue, GError **error)
     return true;
 }
 
-static bool manage_queue(struct call *call, const struct manage_args *arguments, GError **error)
+static bool nodes_differ(const struct attrs *before, const struct attrs *after)
+{
+    return !text_equal(attrs_get(before, "resource_plan"), attrs_get(after, "resource_plan"))
+        || !text_equal(attrs_get(before, "resource_groups"), attrs_get(after, "resource_groups"));
+}
+
+static bool set_queue(struct call *call, const struct manage_args *arguments,
+                      const struct attrs *before, GError **error)
 {
     struct config *config = &call->server->config;
-    bool create = arguments->verb == MANAGE_CREATE;
-    struct queue *queue = config_find_queue(config, arguments->name, create ? NULL : error);
-    g_auto(Edit) edit = {.effective = &(struct attrs){0}};
+    g_auto(Edit) edit = {.values = attrs_copy(before), .effective = &(struct attrs){0}};
 
-    if (queue && create)
+    if (!apply_changes(call, &edit, error))
+        return false;
+
+    g_autofree char *plan = g_strdup(attrs_get(&edit.values, "resource_plan"));
+    bool registers = arguments->verb == MANAGE_REGISTER;
+    bool lacks_plan =
+        plan && !catalogue_find(&config->catalogue, OBJECT_PLAN, plan, registers ? NULL : error);
+    bool affects_jobs = nodes_differ(before, &edit.values);
+
+    if ((lacks_plan && !(registers && catalogue_check_name(OBJECT_PLAN, plan, error)))
+        || !config_set_queue(config, arguments->name, &edit.values, call->asker.warnings, error))
+        return false;
+    if (lacks_plan)
+        catalogue_set(&config->catalogue, config->world->batch, OBJECT_PLAN, plan,
+                      &(struct attrs){0}, NULL);
+    if (affects_jobs)
+        jobs_review_plans(&call->server->jobs);
+    return true;
+}
+
+static bool manage_queue(struct call *call, const struct manage_args *arguments, GError **error)
+{
+    bool may_be_new = arguments->verb == MANAGE_CREATE || arguments->verb == MANAGE_REGISTER;
+    struct queue *queue =
+        config_find_queue(&call->server->config, arguments->name, may_be_new ? NULL : error);
+
+    if (queue && arguments->verb == MANAGE_CREATE)
         return refuse(error, PBSE_QUEEXIST, "Change it with: set queue %s ATTRIBUTE = VALUE",
                       queue->name);
-    if (!queue && !create)
+    if (!queue && !may_be_new)
         return false;
-    if (arguments->verb == MANAGE_DELETE)
-        return delete_queue(call, queue, error);
-    if (queue)
-        edit.values = attrs_copy(&queue->attributes);
-    return apply_changes(call, &edit, error)
-        && config_set_queue(config, arguments->name, &edit.values, call->asker.warnings, error);
+    return arguments->verb == MANAGE_DELETE
+             ? delete_queue(call, queue, error)
+             : set_queue(call, arguments, queue ? &queue->attributes : &(struct attrs){0}, error);
 }
 
 /* A dump of nodes has the state that each was in. */
@@ -126,48 +157,6 @@ static bool manage_node(struct call *call, const struct manage_args *arguments, 
         && node_set_attributes(nodes, node, &edit.values, error);
 }
 
-static bool lacks_resource(const struct attrs *values, const char *resource, const char *object,
-                           const char *name, GError **error)
-{
-    ATTRS_FOREACH (each, values) {
-        const char *dot = strchr(each.name, '.');
-
-        if (dot && g_ascii_strcasecmp(dot + 1, resource) == 0)
-            return refuse(error, PBSE_IVALREQ, "The resource is in use. First run: unset %s %s %s",
-                          object, name, each.name);
-    }
-    return true;
-}
-
-/* Values that outlived their resource, or its type, would be printed but could not be read back. */
-static bool resource_is_unused(const struct server *server, const char *resource, GError **error)
-{
-    if (attribute_find(&resource_attributes, resource))
-        return true;
-
-    bool unused = lacks_resource(&server->config.settings, resource, "server", "@default", error);
-
-    for (GTreeNode *at = g_tree_node_first(server->config.queues); unused && at;
-         at = g_tree_node_next(at))
-        unused = lacks_resource(&((struct queue *)g_tree_node_value(at))->attributes, resource,
-                                "queue", g_tree_node_key(at), error);
-    for (GTreeNode *at = g_tree_node_first(server->nodes.by_name); unused && at;
-         at = g_tree_node_next(at))
-        unused = lacks_resource(&((struct node *)g_tree_node_value(at))->attributes, resource,
-                                "node", g_tree_node_key(at), error);
-    return unused;
-}
-
-static void warn_of_new(const struct call *call, enum object_kind kind, const char *name)
-{
-    if (kind == OBJECT_HOOK)
-        add_warning(call->asker.warnings,
-                    "hook %s is kept, but never runs: whatever it forbade is allowed", name);
-    else if (kind == OBJECT_RESOURCE && !attribute_find(&resource_attributes, name))
-        add_warning(call->asker.warnings,
-                    "resource %s is kept, but this version of Capstan does not count it", name);
-}
-
 static bool manage_catalogue(struct call *call, const struct manage_args *arguments, GError **error)
 {
     struct catalogue *catalogue = &call->server->config.catalogue;
@@ -190,9 +179,10 @@ static bool manage_catalogue(struct call *call, const struct manage_args *argume
     if ((!implied && !old && !create) || !apply_changes(call, &edit, error))
         return false;
     if (kind == OBJECT_RESOURCE && old
-        && (arguments->verb == MANAGE_DELETE
-            || !text_equal(attrs_get(old, "type"), attrs_get(&edit.values, "type")))
-        && !resource_is_unused(call->server, name, error))
+        && !resource_may_change(call->server, name, old,
+                                arguments->verb == MANAGE_DELETE ? NULL : &edit.values, error))
+        return false;
+    if (kind == OBJECT_PLAN && !slots_check_vectors(catalogue, &edit.values, "limit", error))
         return false;
     if (kind == OBJECT_RESERVATION && arguments->verb != MANAGE_DELETE
         && !reservation_check(&call->server->jobs.reservations, old ?: &(struct attrs){0},
@@ -208,8 +198,9 @@ static bool manage_catalogue(struct call *call, const struct manage_args *argume
         catalogue_delete(catalogue, batch, kind, name);
         return true;
     }
-    if (create)
-        warn_of_new(call, kind, name);
+    if (create && kind == OBJECT_HOOK)
+        add_warning(call->asker.warnings,
+                    "hook %s is kept, but never runs: whatever it forbade is allowed", name);
     return catalogue_set(catalogue, batch, kind, name, &edit.values, error);
 }
 
@@ -234,10 +225,42 @@ static bool manage_pe(struct call *call, const struct manage_args *arguments, GE
     return true;
 }
 
+static bool plan_is_unused(const struct config *config, const char *name, GError **error)
+{
+    for (GTreeNode *at = g_tree_node_first(config->queues); at; at = g_tree_node_next(at))
+        if (text_equal(
+                attrs_get(&((struct queue *)g_tree_node_value(at))->attributes, "resource_plan"),
+                name))
+            return refuse(error, PBSE_IVALREQ,
+                          "The plan is in use. First run: unset queue %s resource_plan",
+                          (const char *)g_tree_node_key(at));
+    return true;
+}
+
+static const char *groups_of_plan(const struct config *config, const char *name)
+{
+    const struct attrs *plan = catalogue_find(&config->catalogue, OBJECT_PLAN, name, NULL);
+
+    return plan ? attrs_get(plan, "resource_groups") : NULL;
+}
+
+static bool manage_plan(struct call *call, const struct manage_args *arguments, GError **error)
+{
+    const struct config *config = &call->server->config;
+    g_autofree char *groups = g_strdup(groups_of_plan(config, arguments->name));
+
+    if ((arguments->verb == MANAGE_DELETE && !plan_is_unused(config, arguments->name, error))
+        || !manage_catalogue(call, arguments, error))
+        return false;
+    if (!text_equal(groups, groups_of_plan(config, arguments->name)))
+        jobs_review_plans(&call->server->jobs);
+    return true;
+}
+
 static void log_request(const struct call *call, const struct manage_args *arguments,
                         const char *object)
 {
-    static const char *const verbs[] = {"create", "delete", "set"};
+    static const char *const verbs[] = {"create", "delete", "set", "register"};
     static const char *const operators[] = {" = ", " unset", " += ", " -= "};
     g_autoptr(GString) changes = g_string_new(NULL);
 
@@ -270,11 +293,13 @@ bool request_manage(struct call *call, GError **error)
         [OBJECT_QOS] = {manage_catalogue, "qos"},
         [OBJECT_RESERVATION] = {manage_reservation, "reservation"},
         [OBJECT_PE] = {manage_pe, "pe"},
+        [OBJECT_PLAN] = {manage_plan, "plan"},
     };
     const struct manage_args *arguments = call->arguments;
 
     if ((unsigned)arguments->kind >= G_N_ELEMENTS(objects) || !objects[arguments->kind].manage
-        || (unsigned)arguments->verb > MANAGE_SET
+        || (unsigned)arguments->verb
+               > (arguments->kind == OBJECT_QUEUE ? MANAGE_REGISTER : MANAGE_SET)
         || (arguments->verb == MANAGE_DELETE && arguments->changes.changes_len))
         return refuse(
             error, PBSE_IVALREQ,
@@ -283,8 +308,10 @@ bool request_manage(struct call *call, GError **error)
         && call->asker.role < ROLE_MANAGER)
         return refuse(error, PBSE_PERM, "Only a manager may create or delete a %s",
                       objects[arguments->kind].name);
-    if (!objects[arguments->kind].manage(call, arguments, error))
+    if (!resources_allow(call->server, arguments, error)
+        || !objects[arguments->kind].manage(call, arguments, error))
         return false;
+    resources_follow(call->server, arguments);
     log_request(call, arguments, objects[arguments->kind].name);
     return true;
 }

@@ -196,7 +196,7 @@ struct attrs query_show(const struct query *query, struct facts facts, bool to_o
 
         if (field->attribute->flags & ATTRIBUTE_FOR_OWNER && !to_owner)
             continue;
-        if (field->typed->type == TYPE_RESOURCES || field->typed->type == TYPE_VARIABLES)
+        if (attribute_has_members(field->typed))
             show_members(field->name, facts, &shown);
         else if (value)
             attrs_append(&shown, field->name, value);

@@ -22,7 +22,8 @@ struct server *server_new(uint64_t incarnation, int64_t now_ms)
 
     world_init(&server->world, incarnation, now_ms);
     config_init(&server->config, &server->world);
-    nodes_init(&server->nodes, &server->world, &server->config.settings);
+    nodes_init(&server->nodes, &server->world, &server->config.settings,
+               config_metrics(&server->config));
     jobs_init(&server->jobs, &server->world, &server->config, &server->nodes);
     server->tokens = tokens_new(&server->world);
     server->watchers = watchers_new();

@@ -4,6 +4,7 @@
 #include "lib/base/cli.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/jobs/sharing.h"
 #include "server/nodes/describe.h"
 #include "server/nodes/room.h"
 #include "server/requests/page.h"
@@ -66,7 +67,7 @@ static void list_server(struct listing *listing)
               attrs_is_true(&config->settings, "scheduling") ? "Active" : "Idle");
     attrs_set(&derived, "pbs_version", PBS_VERSION);
     attrs_set_number(&derived, "next_job_number", (int64_t)config->next_job_number);
-    tally_describe(census_tally(&listing->server->jobs.census, NULL), &derived);
+    tally_describe(listing->server->jobs.census.server, config_metrics(config), &derived);
     consider(listing, config->server_name, (struct facts){&config->settings, &derived});
 }
 
@@ -75,30 +76,40 @@ static void list_queue(struct listing *listing, const char *name, const void *ob
     const struct queue *queue = object;
     g_auto(Attrs) derived = {0};
 
-    tally_describe(census_tally(&listing->server->jobs.census, queue->name), &derived);
+    tally_describe(census_tally(&listing->server->jobs.census, queue->name),
+                   config_metrics(&listing->server->config), &derived);
     consider(listing, queue->name, (struct facts){&queue->attributes, &derived});
 }
 
-/* In PBS Pro's terms. They are no settings, so a listing of every attribute leaves them out. */
-static void describe_use(const struct node *node, struct attrs *derived)
+/* Tools read a node's CPUs as whole numbers. */
+static char *in_pro_terms(const struct metrics *metrics, enum metric metric, int64_t amount)
 {
-    static const char *const names[] = {
-        [METRIC_CPUS] = "ncpus", [METRIC_MEMORY] = "mem", [METRIC_GPUS] = "ngpus"};
-    struct amounts capacity = node_capacity(node);
-    struct amounts assigned = capacity;
+    if (metric == METRIC_CPUS)
+        amount = amount_rounded_up(amount) * AMOUNT_ONE;
+    return metric_is_size(metrics, metric) ? g_strdup_printf("%" PRId64 "kb", amount / AMOUNT_ONE)
+                                           : amount_format(metrics, metric, amount);
+}
+
+/* They are no settings, so a listing of every attribute leaves them out. */
+static void describe_use(const struct metrics *metrics, const struct node *node,
+                         struct attrs *derived)
+{
+    const struct amounts *capacity = &node->timetable.capacity;
+    struct amounts assigned = *capacity;
     struct amounts free = node_free_room(node);
 
     amounts_add(&assigned, &free, -1);
-    for (size_t metric = 0; metric < G_N_ELEMENTS(names); metric++) {
-        const char *unit = metric == METRIC_MEMORY ? "kb" : "";
-        g_autofree char *has =
-            g_strdup_printf("%" PRId64 "%s", capacity.of[metric] / AMOUNT_ONE, unit);
-        g_autofree char *used =
-            g_strdup_printf("%" PRId64 "%s", assigned.of[metric] / AMOUNT_ONE, unit);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        if (metric >= FIRST_SITE_METRIC && !capacity->of[metric])
+            continue;
+
+        const char *name = metric == METRIC_GPUS ? "ngpus" : metric_name(metrics, metric);
+        g_autofree char *has = in_pro_terms(metrics, metric, capacity->of[metric]);
+        g_autofree char *used = in_pro_terms(metrics, metric, assigned.of[metric]);
 
         if (metric != METRIC_MEMORY || attrs_get(&node->notes, "physmem"))
-            attrs_set_member(derived, "resources_available", names[metric], has);
-        attrs_set_member(derived, "resources_assigned", names[metric], used);
+            attrs_set_member(derived, "resources_available", name, has);
+        attrs_set_member(derived, "resources_assigned", name, used);
     }
 }
 
@@ -112,7 +123,7 @@ static void list_node(struct listing *listing, const char *name, const void *obj
         return;
     node_describe(&listing->server->nodes, node, listing->server->config.server_name, &derived);
     if (listing->selective && query_wants(listing->query, "resources_assigned"))
-        describe_use(node, &derived);
+        describe_use(listing->server->nodes.metrics, node, &derived);
     consider(listing, node->name, (struct facts){&node->attributes, &derived});
 }
 
@@ -128,6 +139,16 @@ static void list_reservation(struct listing *listing, const char *name, const vo
 
     reservation_describe(reservation, world_seconds(&listing->server->world), &derived);
     consider(listing, name, (struct facts){&reservation->attributes, &derived});
+}
+
+static void list_plan(struct listing *listing, const char *name, const void *attributes)
+{
+    g_auto(Attrs) derived = {0};
+
+    /* What other users have is as private as their jobs. */
+    if (call_may_see(listing->call, ""))
+        resource_plan_describe(resource_plan_named(&listing->server->jobs, name), &derived);
+    consider(listing, name, (struct facts){attributes, &derived});
 }
 
 /* NULL is for the total. What other users have used is as private as their jobs. */
@@ -171,7 +192,9 @@ static bool fill_from_catalogue(struct listing *listing, const struct status_arg
                                 const char **cursor, GError **error)
 {
     const struct catalogue *catalogue = &listing->server->config.catalogue;
-    typeof(list_kept) *list = arguments->kind == OBJECT_RESERVATION ? list_reservation : list_kept;
+    typeof(list_kept) *list = arguments->kind == OBJECT_RESERVATION ? list_reservation
+                            : arguments->kind == OBJECT_PLAN        ? list_plan
+                                                                    : list_kept;
 
     if (!*arguments->name) {
         *cursor = list_tree(listing, catalogue_objects(catalogue, arguments->kind),

@@ -188,6 +188,7 @@ static bool suits(const struct host *host, const struct search *search)
         if (*label != search->met && !labels_meet(host->labels, *label))
             return false;
     if ((search->for_what.only_unused && host->in_use)
+        || (search->for_what.only_open && host->is_closed)
         || !amounts_fit(&host->room, search->for_what.need))
         return false;
 

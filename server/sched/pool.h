@@ -16,11 +16,19 @@ struct host {
     GStrv labels;
     GSequenceIter **entries; /* its place among all hosts, then under each label */
     bool in_use;             /* by any job; for the pool's user to set */
+    bool is_closed;          /* even to what needs no CPU; the same */
 };
 
 enum pool_order {
     FULLEST_FIRST,
     EMPTIEST_FIRST
+};
+
+/* How pieces that may share hosts are put on them. */
+enum filling {
+    FILL_FEWEST,  /* on as few as will do */
+    FILL_FULLEST, /* on the fullest, one after another */
+    FILL_EVENLY,  /* each on the one that has room for the most */
 };
 
 /* Shows hosts otherwise than they are in their pool. Each function may be NULL. */
@@ -30,6 +38,7 @@ struct lens {
     /* Puts hosts in another order: the lowest first, and then by name. That looks at them all. */
     double (*rank)(const struct lens *lens, void *owner);
     bool last_first; /* of those with equal rank */
+    enum filling filling;
 };
 
 struct pool_search {
@@ -39,6 +48,7 @@ struct pool_search {
     int64_t limit;
     bool only_unused;
     const struct lens *lens; /* or NULL */
+    bool only_open;
 };
 
 struct pool *pool_new(void);

@@ -75,10 +75,7 @@ void profile_lift(struct profile *profile, struct stay *stay)
 
 static bool is_enough(const struct amounts *room, const struct amounts *need)
 {
-    for (int metric = 0; metric < METRIC_COUNT; metric++)
-        if (need->of[metric] && need->of[metric] > room->of[metric])
-            return false;
-    return true;
+    return amounts_lack(room, need) == NO_METRIC;
 }
 
 /* Overdue jobs count as gone, here and below: these answers may only err towards yes. */

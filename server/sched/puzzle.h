@@ -45,3 +45,5 @@ bool spread_groups(const GPtrArray *groups);
 bool deal_groups(const GPtrArray *groups);
 /* Places the groups' pieces, as many on a host as fit. */
 enum verdict pack_groups(GPtrArray *groups);
+/* Places each of a group's pieces on the host that has room for the most, or the first of those. */
+bool level_group(struct group *group);

@@ -47,6 +47,7 @@ static enum verdict set_up(struct puzzle *puzzle, const struct pool *pool,
                            const struct request *request, bool spread)
 {
     int64_t pieces = request_pieces(request);
+    enum filling filling = puzzle->lens ? puzzle->lens->filling : FILL_FEWEST;
     int open_chunks = 0;
 
     puzzle->groups = g_new0(struct group, request->chunks->len);
@@ -54,10 +55,11 @@ static enum verdict set_up(struct puzzle *puzzle, const struct pool *pool,
     for (guint i = 0; i < request->chunks->len; i++) {
         const struct chunk *chunk = request_chunk(request, i);
         bool alone = chunk->loose || !spread ? pieces == 1 : true;
+        bool fullest = filling == FILL_FEWEST ? alone : filling == FILL_FULLEST;
         g_autoptr(GPtrArray) hosts =
             pool_search(pool, (struct pool_search){chunk->labels, &chunk->each,
-                                                   alone ? FULLEST_FIRST : EMPTIEST_FIRST, pieces,
-                                                   request->exclusive, puzzle->lens});
+                                                   fullest ? FULLEST_FIRST : EMPTIEST_FIRST, pieces,
+                                                   request->exclusive, puzzle->lens, true});
         struct group *group = &puzzle->groups[puzzle->group_count++];
 
         if (!hosts->len)
@@ -126,11 +128,18 @@ static enum verdict attempt(const struct pool *pool, const struct lens *lens,
         g_ptr_array_add(spread && !puzzle.groups[i].chunk->loose ? apart : together,
                         &puzzle.groups[i]);
 
-    if (request->arrangement == ARRANGE_EVENLY)
+    if (request->arrangement == ARRANGE_EVENLY) {
         verdict = deal_groups(together) ? FITS : DOES_NOT_FIT;
-    else
-        verdict = spread_groups(apart) ? pack_groups(together) : DOES_NOT_FIT;
+    } else if (!spread_groups(apart)) {
+        verdict = DOES_NOT_FIT;
+    } else if (lens && lens->filling == FILL_EVENLY && together->len == 1) {
+        struct group *group = together->pdata[0];
 
+        qsort(group->options, group->option_count, sizeof *group->options, compare_names);
+        verdict = level_group(group) ? FITS : DOES_NOT_FIT;
+    } else {
+        verdict = pack_groups(together);
+    }
     if (verdict == FITS && placement)
         *placement = read_placement(&puzzle, request->exclusive);
     return verdict;

@@ -28,9 +28,11 @@ static char *qualify(const struct chunk *chunk)
     return g_strconcat(*labels ? " with " : "", labels, NULL);
 }
 
-static char *describe_piece(const GPtrArray *hosts, const struct chunk *chunk, bool now)
+static char *describe_piece(const struct request *request, const GPtrArray *hosts,
+                            const struct chunk *chunk, bool now)
 {
-    static const char *const asked_by[METRIC_COUNT] = {"ppn or ncpus", "mem or pmem", "gpus"};
+    static const char *const asked_by[FIRST_SITE_METRIC] = {" (ppn or ncpus)", " (mem or pmem)",
+                                                            " (gpus)"};
     g_autofree char *kind = qualify(chunk);
 
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
@@ -41,23 +43,26 @@ static char *describe_piece(const GPtrArray *hosts, const struct chunk *chunk, b
         if (most >= chunk->each.of[metric])
             continue;
 
-        g_autofree char *need = amount_describe(metric, chunk->each.of[metric]);
-        g_autofree char *have = amount_describe(metric, most);
+        g_autofree char *need = amount_describe(request->metrics, metric, chunk->each.of[metric]);
+        g_autofree char *have = amount_describe(request->metrics, metric, most);
 
         if (hosts->len == 1 && *kind)
             return g_strdup_printf("it needs %s on %s, which has %s%s", need,
                                    ((const struct host *)hosts->pdata[0])->name, have,
                                    now ? " free" : "");
         return g_strdup_printf(
-            "it needs %s on one node (%s), and the most that any node%s has%s is %s", need,
-            asked_by[metric], kind, now ? " free" : "", have);
+            "it needs %s on one node%s, and the most that any node%s has%s is %s", need,
+            request->in_slots            ? " (for each slot)"
+            : metric < FIRST_SITE_METRIC ? asked_by[metric]
+                                         : "",
+            kind, now ? " free" : "", have);
     }
     return NULL;
 }
 
 /* `apart_under` is the rule that gives each piece a node of its own, or NULL. */
-static char *describe_count(const GPtrArray *hosts, const struct chunk *chunk,
-                            const char *apart_under, bool now)
+static char *describe_count(const struct request *request, const GPtrArray *hosts,
+                            const struct chunk *chunk, const char *apart_under, bool now)
 {
     bool apart = apart_under && !chunk->loose;
     g_autofree char *kind = qualify(chunk);
@@ -70,9 +75,11 @@ static char *describe_count(const GPtrArray *hosts, const struct chunk *chunk,
     if (fit >= chunk->count)
         return NULL;
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
-        g_autofree char *amount = amount_describe(metric, chunk->each.of[metric]);
+        g_autofree char *amount = chunk->each.of[metric] ? amount_describe(request->metrics, metric,
+                                                                           chunk->each.of[metric])
+                                                         : NULL;
 
-        if (chunk->each.of[metric])
+        if (amount)
             g_string_append_printf(piece, "%s%s", piece->len ? " and " : "", amount);
     }
     return g_strdup_printf("it needs %" PRId64 " x %s, and the nodes%s have room for %" PRId64
@@ -81,27 +88,29 @@ static char *describe_count(const GPtrArray *hosts, const struct chunk *chunk,
                            apart ? " under " : "", apart ? apart_under : "");
 }
 
-static char *describe_chunk(const struct pool *pool, const struct chunk *chunk,
-                            const char *apart_under, bool now)
+static char *describe_chunk(const struct pool *pool, const struct request *request,
+                            const struct chunk *chunk, const char *apart_under, bool now)
 {
     g_autoptr(GPtrArray) hosts = pool_find(pool, chunk->labels, &nothing, FULLEST_FIRST, INT64_MAX);
 
     if (!hosts->len)
         return describe_labels(pool, chunk);
-    return describe_piece(hosts, chunk, now) ?: describe_count(hosts, chunk, apart_under, now);
+    return describe_piece(request, hosts, chunk, now)
+             ?: describe_count(request, hosts, chunk, apart_under, now);
 }
 
 static char *describe_total(const struct pool *pool, const struct request *request, bool now)
 {
-    for (int metric = 0; metric < METRIC_COUNT; metric++) {
-        g_autofree char *need = amount_describe(metric, request->total.of[metric]);
-        g_autofree char *have = amount_describe(metric, pool_room(pool)->of[metric]);
+    enum metric metric = amounts_lack(pool_room(pool), &request->total);
 
-        if (request->total.of[metric] > pool_room(pool)->of[metric])
-            return g_strdup_printf("it needs %s, and the nodes have %s%s", need, have,
-                                   now ? " free" : " in all");
-    }
-    return NULL;
+    if (metric == NO_METRIC)
+        return NULL;
+
+    g_autofree char *need = amount_describe(request->metrics, metric, request->total.of[metric]);
+    g_autofree char *have = amount_describe(request->metrics, metric, pool_room(pool)->of[metric]);
+
+    return g_strdup_printf("it needs %s, and the nodes have %s%s", need, have,
+                           now ? " free" : " in all");
 }
 
 char *shortage_describe(const struct pool *pool, const struct request *request,
@@ -117,7 +126,7 @@ char *shortage_describe(const struct pool *pool, const struct request *request,
     if (!cause && request->chunks->len > 1 && resolve(pool, request, policy, NULL) == TOO_INTRICATE)
         return g_strdup("it has too many unlike chunks for a way to fit them together to be found");
     for (guint i = 0; !cause && i < request->chunks->len; i++)
-        cause = describe_chunk(pool, request_chunk(request, i), apart_under, now);
+        cause = describe_chunk(pool, request, request_chunk(request, i), apart_under, now);
     if (cause || (cause = describe_total(pool, request, now)))
         return cause;
     if (request->exclusive && now)

@@ -183,6 +183,11 @@ void waitlist_unblock(struct waitlist *list)
         list->retry_blocked = true;
 }
 
+bool waitlist_is_unblocked(const struct waitlist *list)
+{
+    return list->retry_blocked;
+}
+
 bool waitlist_has_jobs(const struct waitlist *list)
 {
     return waitlist_has_untried(list) || !g_sequence_is_empty(list->blocked);
@@ -214,6 +219,16 @@ guint waitlist_reorder(struct waitlist *list)
 static struct cohort *cohort_at(GSequenceIter *place)
 {
     return g_sequence_iter_is_end(place) ? NULL : g_sequence_get(place);
+}
+
+struct waiter *waitlist_find(const struct waitlist *list,
+                             bool (*is_wanted)(void *context, struct waiter *waiter), void *context)
+{
+    for (GSequenceIter *at = g_sequence_get_begin_iter(list->untried); cohort_at(at);
+         at = g_sequence_iter_next(at))
+        if (!is_wanted || is_wanted(context, first_of(cohort_at(at))))
+            return first_of(cohort_at(at));
+    return NULL;
 }
 
 /* Merges the two sequences. A cohort that becomes blocked on the way sorts before the cursor, and

@@ -74,6 +74,13 @@ bool waiter_precedes(const struct waiter *a, const struct waiter *b);
 void waitlist_unblock(struct waitlist *list);
 /* Appraises every cohort anew. Returns their number. */
 guint waitlist_reorder(struct waitlist *list);
+/* In a list that is never passed through: the first of its cohorts' first jobs that is wanted, or
+ * with `is_wanted` NULL the first of all. */
+struct waiter *waitlist_find(const struct waitlist *list,
+                             bool (*is_wanted)(void *context, struct waiter *waiter),
+                             void *context);
+/* Whether the next pass will try the blocked cohorts. */
+bool waitlist_is_unblocked(const struct waitlist *list);
 bool waitlist_has_jobs(const struct waitlist *list);
 bool waitlist_has_untried(const struct waitlist *list);
 /* Whether it has changed or been unblocked since the last pass. */

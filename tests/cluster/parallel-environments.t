@@ -106,8 +106,16 @@ The job is told of its slots, and a PBS script can ask for them too.
   round 3 3 none
   $ run qsub -l pe=smp,nodes=2 ok.sh
   2> qsub: submit error (Illegal attribute or resource value for Resource_List.pe)
-  2> hint: A job in a parallel environment gives its size in pe_slots=, and not in nodes=, select=, ncpus= or procs=
+  2> hint: A job in a parallel environment gives its size in pe_slots=, and not in nodes=, select=, ncpus=, procs= or slots=
   [168]
+
+A range stays within its consumer's limit in a resource plan, and takes the site's own metrics once.
+
+  $ qmgr -c 'create resource licence; set server resources_available.licence = 1'
+  $ qmgr -c 'create plan shared limit.lab = ncpus=5'; mkqueue planned resource_plan=shared
+  $ gsub J -q planned -A lab -pe fill 2-12 -l licence=1 block.sh; lay $J; sattr resources_assigned.licence; stop $J
+  n1 4, n2 1
+  resources_assigned.licence = 1
 
 MPI launches as in any job, although Open MPI finds all the signs of Grid Engine.
 

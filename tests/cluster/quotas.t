@@ -74,12 +74,12 @@ What cannot be enforced is refused.
   2> hint: Move its work into a submit filter, a prologue or an epilogue
   comment = after
 
-A site's own resource has a type, and a job that asks for it is told that it does not count.
+A site's own resource has a type, and a job that asks for it is told if no amount of it is set.
 
   $ PBS_HINTS=off qmgr -c 'create resource seats type = long; set queue batch resources_max.seats = 3, resources_default.seats = 1'
   $ refused qsub -l seats=many ok.sh; J=$(qsub -l seats=2 ok.sh); qwait $J; res $J seats
   refused
-  warning: seats=2 has no effect: this version of Capstan keeps a site's own resources, but does not count them
+  warning: seats=2 is not counted: no resources_available.seats is set
   Resource_List.seats = 2
   $ run qmgr -c 'delete resource seats'
   2> qmgr obj=seats svr=default: Invalid request

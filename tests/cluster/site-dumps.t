@@ -21,8 +21,6 @@ is printed lacks only the lines that had to be respelt.
   other 21
   $ grep -c '^warning: .* has no effect: ' pro.said; grep -v 'has no effect' other.said
   13
-  warning: resource scratch is kept, but this version of Capstan does not count it
-  warning: resource Qlist is kept, but this version of Capstan does not count it
   warning: of the state state-unknown,down only offline can be set: the rest follows from the node's mom and its jobs
   warning: of the state job-exclusive,offline only offline can be set: the rest follows from the node's mom and its jobs
   warning: power_state is not a setting, and is passed over

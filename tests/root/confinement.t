@@ -28,10 +28,24 @@ Its cgroups are there while it runs, and no longer. The keeper is outside them.
   [1]
   $ finish $A $B; cells $A; cells $B
 
-A fraction of a CPU is a quota. No request gives one yet, so the cell is made directly.
+A fraction of a CPU is a quota. Of four seconds, a half gets two, alone or on one core with another.
 
   $ cell-probe 25 python3 use.py spin-for 4 | awk '{ print ($1 > 400 && $1 < 1400 ? "a quarter" : $0) }'
   a quarter
+  $ mkqueue halves slot_definition.half=ncpus=0.5
+  $ cat > half.sh <<'END'
+  > #!/bin/bash
+  > grep Cpus_allowed_list /proc/$$/status > cpus.$PBS_JOBID
+  > TIMEFORMAT=%P; time python3 use.py spin-for 4
+  > END
+  $ half() { sub $1 -h -q halves -l host=n1 -e percent.$1 half.sh; }
+  $ got() { for _j; do awk '{ print ($1 > 20 && $1 < 56 ? "up to half" : $0) }' percent.$_j; done; }
+  $ half A; qrls $A; wait_done $A; got A
+  up to half
+  $ half A; half B; qrls $A $B; wait_done $A $B; got A B; cut -f 2 cpus.$A cpus.$B | grep -x '[0-9]*' | sort -u | wc -l
+  up to half
+  up to half
+  1
 
 Past its memory a job is killed, even if it is only one of its processes that needs it.
 

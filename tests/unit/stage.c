@@ -80,8 +80,8 @@ bool stage_try(struct stage *stage, const char *user, int64_t run_s, const char 
 
         *value++ = '\0';
 
-        g_autofree char *name =
-            g_strconcat(g_ascii_isupper(**word) ? "" : "Resource_List.", *word, NULL);
+        g_autofree char *name = g_strconcat(
+            attribute_find(&job_attributes, *word) ? "" : "Resource_List.", *word, NULL);
 
         if (text_equal(*word, "queue"))
             traced.queue = value;

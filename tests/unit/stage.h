@@ -23,7 +23,7 @@ void stage_open(struct stage *stage, const char *settings);
 void stage_close(struct stage *stage);
 void stage_qmgr(struct stage *stage, const char *settings);
 
-/* `wishes` is "NAME=VALUE NAME=VALUE": queue, attributes that begin with a capital, and resources.
+/* `wishes` is "NAME=VALUE NAME=VALUE": queue, attributes and resources.
  * The user's group is staff. False if the job is refused. */
 bool stage_try(struct stage *stage, const char *user, int64_t run_s, const char *wishes);
 void stage_submit(struct stage *stage, const char *user, int64_t run_s, const char *wishes);

@@ -15,6 +15,7 @@ TCase *core_tests(void);
 TCase *gang_tests(void);
 TCase *priority_tests(void);
 TCase *backfill_tests(void);
+TCase *sharing_tests(void);
 
 /* Compares a new string, and frees it. */
 #define assert_text(made, expected)                                                                \

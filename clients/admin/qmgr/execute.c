@@ -19,9 +19,9 @@ static const char help[] =
     "active server|queue|node NAME                            (for statements without a name)\n"
     "quit\n"
     "\n"
-    "The objects user, group, account, qos and reservation hold scheduling policy.\n"
+    "The objects user, group, account, qos, reservation and plan hold scheduling policy, and a\n"
+    "resource is a metric of the site's own. PBS Pro's sched and hook objects are only kept.\n"
     "A pe is one of Grid Engine's parallel environments; see man qconf.\n"
-    "PBS Pro's resource, sched and hook objects are kept too, and take the same statements.\n"
     "NAME may be a list, or @default for all. Keywords may be cut short: p s.\n"
     "For attributes, see: man pbs_server_attributes, pbs_queue_attributes, pbs_node_attributes\n";
 

@@ -5,7 +5,7 @@
 
 struct manager {
     struct servers servers;
-    GPtrArray *active[OBJECT_PE + 1]; /* for each kind, what a statement without names is for */
+    GPtrArray *active[OBJECT_PLAN + 1]; /* for each kind, what a statement without names is for */
     bool interactive;
     bool echo;
     bool check_only;

@@ -75,9 +75,10 @@ static void print_object(const struct object_status *object, void *context)
 /* In an order in which each finds what it refers to. */
 static bool print_everything(struct client *client, GError **error)
 {
-    static const enum object_kind kinds[] = {
-        OBJECT_RESOURCE, OBJECT_PE,   OBJECT_QUEUE, OBJECT_SERVER,  OBJECT_SCHEDULER,  OBJECT_HOOK,
-        OBJECT_QOS,      OBJECT_USER, OBJECT_GROUP, OBJECT_ACCOUNT, OBJECT_RESERVATION};
+    static const enum object_kind kinds[] = {OBJECT_RESOURCE, OBJECT_PLAN,    OBJECT_PE,
+                                             OBJECT_QUEUE,    OBJECT_SERVER,  OBJECT_SCHEDULER,
+                                             OBJECT_HOOK,     OBJECT_QOS,     OBJECT_USER,
+                                             OBJECT_GROUP,    OBJECT_ACCOUNT, OBJECT_RESERVATION};
 
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (!client_list(client, (struct status_args){kinds[i]}, print_object,

@@ -73,7 +73,8 @@ static void open_wide(struct sheet *sheet)
 static char *tasks_cell(const struct object_status *job)
 {
     bool sized = cell(job, "Resource_List.nodes", NULL) || cell(job, "Resource_List.ncpus", NULL)
-              || cell(job, "Resource_List.procs", NULL) || cell(job, "Resource_List.pe", NULL);
+              || cell(job, "Resource_List.procs", NULL) || cell(job, "Resource_List.pe", NULL)
+              || cell(job, "Resource_List.slots", NULL);
     g_autoptr(Request) request = sized ? request_from_job(&job->attributes, NULL) : NULL;
 
     return request ? g_strdup_printf("%" PRId64, request_cpus(request)) : g_strdup(NONE);

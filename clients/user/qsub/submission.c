@@ -14,8 +14,8 @@
 #include "lib/model/request.h"
 
 #define SIZES                                                                                      \
-    "Resource_List.nodes,Resource_List.select,Resource_List.ncpus,Resource_List.procs,Resource_"   \
-    "List.pe"
+    "Resource_List.nodes,Resource_List.select,Resource_List.ncpus,Resource_List.procs,"            \
+    "Resource_List.slots,Resource_List.pe"
 /* What a size replaces. */
 #define WHOLE_SIZE SIZES ",Resource_List.ppn,Resource_List.pe_slots"
 
