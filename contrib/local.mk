@@ -1,6 +1,9 @@
 noinst_PROGRAMS += contrib/bench/seating
 contrib_bench_seating_SOURCES = contrib/bench/seating.c
 contrib_bench_seating_LDADD = server/libserver.a $(LDADD)
+noinst_PROGRAMS += contrib/bench/fairness
+contrib_bench_fairness_SOURCES = contrib/bench/fairness.c
+contrib_bench_fairness_LDADD = server/libsim.a server/libserver.a $(LDADD)
 
 EXTRA_DIST += contrib/build contrib/install-deps contrib/lint contrib/quickstart contrib/run-tests \
 	contrib/run-clients contrib/scheduler/first_fit.c \
