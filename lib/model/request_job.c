@@ -143,13 +143,17 @@ static void ask_for_site_metrics(struct request *request, const struct attrs *jo
     amounts_read_settings(request->metrics, job, "Resource_List", &whole);
     for (enum metric metric = FIRST_SITE_METRIC; metric < METRIC_COUNT; metric++) {
         bool is_shared = metric_is_shared(request->metrics, metric);
+        /* Rounded down, a size loses a few bytes for each piece; a number could vanish. */
+        int64_t share =
+            (whole.of[metric] + (metric_is_size(request->metrics, metric) ? 0 : pieces - 1))
+            / MAX(pieces, 1);
 
         if (is_shared)
             request->shared.of[metric] = MAX(whole.of[metric], request->total.of[metric]);
         for (guint i = 0; (is_shared || whole.of[metric]) && i < request->chunks->len; i++) {
             int64_t *each = &request_chunk(request, i)->each.of[metric];
 
-            *each = is_shared ? 0 : MAX(*each, (whole.of[metric] + pieces - 1) / MAX(pieces, 1));
+            *each = is_shared ? 0 : MAX(*each, share);
         }
     }
 }

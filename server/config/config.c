@@ -10,6 +10,8 @@
 #define KEY_NUMBERING "numbering"
 #define LONGEST_QUEUE_NAME 64
 #define LONGEST_WARNING 500
+#define PLANS_UNHEEDED                                                                             \
+    "a resource plan's shares, limits and placement have no effect under an external scheduler"
 
 void add_warning(GPtrArray *warnings, const char *format, ...)
 {
@@ -163,6 +165,9 @@ static void warn_of_scheduler(const struct config *config, const struct attrs *s
 
     if (is_external && !config->policy.is_external && config->time_shared_queues)
         add_warning(warnings, "time_sharing has no effect under an external scheduler");
+    if (is_external && !config->policy.is_external
+        && g_tree_nnodes(catalogue_objects(&config->catalogue, OBJECT_PLAN)))
+        add_warning(warnings, PLANS_UNHEEDED);
     for (size_t i = 0; !is_external && i < G_N_ELEMENTS(of_external); i++) {
         const char *value = attrs_get(settings, of_external[i]);
 
@@ -238,6 +243,12 @@ bool config_set_queue(struct config *config, const char *name, struct attrs *att
     if (!check_queue_name(name, error) || !check_queue_complete(attributes, error)
         || !slots_check_queue(&config->catalogue, attributes, error))
         return false;
+
+    const struct queue *old = config_find_queue(config, name, NULL);
+
+    if (config->policy.is_external && attrs_get(attributes, "resource_plan")
+        && !(old && old->resource_plan))
+        add_warning(warnings, PLANS_UNHEEDED);
     attrs_set_number(attributes, "mtime", world_seconds(config->world));
 
     const struct queue *queue = adopt_queue(config, name, attributes);

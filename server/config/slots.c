@@ -71,23 +71,36 @@ const char *slots_default(const struct attrs *queue)
     return NULL;
 }
 
-bool slots_choose(const char *queue_name, const struct attrs *queue, struct attrs *job,
-                  GError **error)
+static const char *name_for(const struct attrs *queue, const struct attrs *job)
 {
     const char *slots = resource_asked(job, "slots");
     const char *type = resource_asked(job, "session_type");
     const char *name = NULL;
 
-    if (!slots && type) {
+    if (!slots || !slots_parse(slots, &(int64_t){0}, &name))
+        return NULL;
+    return name ?: (type ? attrs_get_member(queue, "session_type", type) : NULL) ?: slots_default(queue);
+}
+
+const char *slots_definition_for(const struct attrs *queue, const struct attrs *job)
+{
+    const char *name = name_for(queue, job);
+
+    return name ? attrs_get_member(queue, DEFINITION, name) : NULL;
+}
+
+bool slots_choose(const char *queue_name, const struct attrs *queue, struct attrs *job,
+                  GError **error)
+{
+    const char *slots = resource_asked(job, "slots");
+
+    if (!slots && resource_asked(job, "session_type")) {
         refuse(error, PBSE_BADATVAL,
                "session_type= chooses a slot, so the job's size must be slots=");
         return elaborate(error, "Resource_List.session_type");
     }
-    if (slots && slots_parse(slots, &(int64_t){0}, &name) && !name)
-        name =
-            (type ? attrs_get_member(queue, "session_type", type) : NULL) ?: slots_default(queue);
 
-    const char *definition = name ? attrs_get_member(queue, DEFINITION, name) : NULL;
+    const char *definition = slots_definition_for(queue, job);
     g_autofree char *names = slots && !definition ? defined_names(queue) : NULL;
 
     if (!names) {
@@ -95,8 +108,8 @@ bool slots_choose(const char *queue_name, const struct attrs *queue, struct attr
         return true;
     }
     if (slots_default(queue))
-        refuse(error, PBSE_BADATVAL, "Queue %s has no slot named %s. It has: %s", queue_name, name,
-               names);
+        refuse(error, PBSE_BADATVAL, "Queue %s has no slot named %s. It has: %s", queue_name,
+               name_for(queue, job), names);
     else
         refuse(error, PBSE_BADATVAL,
                "Queue %s defines no slots. Ask with procs=, or have an administrator run: qmgr -c "

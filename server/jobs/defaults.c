@@ -127,6 +127,37 @@ void demands_tie_to_nodes(const struct config *config, const struct queue *queue
     attrs_take(job, "Resource_List.queue_nodes", nodes_of_queue(&queue->attributes, plan));
 }
 
+static void withdraw_default(const struct attrs *own, const char *resource, struct attrs *job)
+{
+    if (!resource_asked(own, resource))
+        attrs_set_member(job, "Resource_List", resource, NULL);
+}
+
+/* A default for the whole job gives way to what its slot or its own chunks name. */
+static void withdraw_defaults(const struct config *config, const struct queue *queue,
+                              const struct attrs *own, struct attrs *job)
+{
+    const char *pieces =
+        slots_definition_for(&queue->attributes, job) ?: resource_asked(own, "select");
+    g_auto(GStrv) words = g_strsplit_set(pieces ?: "", ":+=", -1);
+
+    if (!resource_asked(job, "slots") && !queue->is_routing)
+        withdraw_default(own, "session_type", job);
+    for (char **word = words; *word; word++) {
+        enum metric metric = site_metric_named(config_metrics(config), *word);
+
+        if (metric != NO_METRIC) {
+            withdraw_default(own, metric_name(config_metrics(config), metric), job);
+        } else if (text_equal(*word, "maxmem")) {
+            withdraw_default(own, "mem", job);
+            withdraw_default(own, "pmem", job);
+        } else if (text_equal(*word, "ngpus")) {
+            withdraw_default(own, "gpus", job);
+            withdraw_default(own, "ngpus", job);
+        }
+    }
+}
+
 void demands_add_defaults(const struct config *config, const struct queue *queue, struct attrs *job)
 {
     g_autoptr(GString) chunk = g_string_new(NULL);
@@ -135,6 +166,9 @@ void demands_add_defaults(const struct config *config, const struct queue *queue
     select_remove_totals(job);
     attrs_set(job, "Resource_List.default_chunk", NULL);
     attrs_set(job, "Resource_List.slot", NULL);
+
+    g_auto(Attrs) own = attrs_copy(job);
+
     add_chunk_defaults_of(config, &queue->attributes, &(struct attrs){0}, job, chunk);
     add_chunk_defaults_of(config, &config->settings, &queue->attributes, job, chunk);
     add_defaults_of(&queue->attributes, job);
@@ -146,6 +180,7 @@ void demands_add_defaults(const struct config *config, const struct queue *queue
         attrs_set(job, "Resource_List.select", "1");
     if (chunk->len && resource_asked(job, "select"))
         attrs_set(job, "Resource_List.default_chunk", chunk->str);
+    withdraw_defaults(config, queue, &own, job);
     demands_tie_to_nodes(config, queue, job);
     select_add_totals(job);
 }

@@ -7,6 +7,7 @@
 #include "server/jobs/limits.h"
 #include "server/jobs/pe_entry.h"
 #include "server/jobs/quotas.h"
+#include "server/jobs/sharing.h"
 #include "server/jobs/states.h"
 
 bool queue_is_routing(const struct queue *queue)
@@ -102,7 +103,7 @@ static void warn_of_caps(struct jobs *jobs, const struct queue *queue, const str
 {
     struct excess excess = limits_excess(jobs_party_of(jobs, job), request, BY_HARD_LIMITS);
     g_autofree char *cap = excess.for_good ? excess_describe(&excess)
-                                           : quotas_cap_exceeded(jobs->config, queue, request);
+                                           : quotas_cap_exceeded(jobs->config, queue, request) ?: sharing_cap_exceeded(jobs, queue, job, request);
     const char *reservation = attrs_get(job, "Resource_List.advres");
 
     if (request->has_gpu_mode)

@@ -74,18 +74,21 @@ static const char *node_named(const struct nodes *nodes, const struct chunk *chu
     return NULL;
 }
 
-/* A choice of labels cannot be said in nodes=. */
+/* Neither a choice of labels nor a part of a CPU can be said in nodes=. */
 static void append_chunk(GString *text, const struct nodes *nodes, const struct chunk *chunk)
 {
     const char *node = node_named(nodes, chunk);
-    int64_t cpus = MAX(amount_rounded_up(chunk->each.of[METRIC_CPUS]), 1);
+    int64_t each = chunk->each.of[METRIC_CPUS];
+    int64_t cpus = MAX(amount_rounded_up(each), 1);
+    int64_t on_one_cpu = MAX(each ? AMOUNT_ONE / each : 1, 1);
+    int64_t count = (chunk->count + on_one_cpu - 1) / on_one_cpu;
 
     g_string_append(text, text->len ? "+" : "");
     if (node) {
-        g_string_append_printf(text, "%s:ppn=%" PRId64, node, chunk->count * cpus);
+        g_string_append_printf(text, "%s:ppn=%" PRId64, node, count * cpus);
         return;
     }
-    g_string_append_printf(text, "%" PRId64, chunk->count);
+    g_string_append_printf(text, "%" PRId64, count);
     if (cpus > 1)
         g_string_append_printf(text, ":ppn=%" PRId64, cpus);
     for (char **label = chunk->labels; *label; label++)

@@ -52,10 +52,18 @@ static void *pick_head(void *jobs, struct consumer *leaf)
     return first ? job_of_waiter(first) : NULL;
 }
 
+/* A victim's consumer becomes the neediest. Were its job the head, it would only start again. */
+static bool is_preempting(struct jobs *jobs, struct job *head)
+{
+    return head && head->stay && head->stay->is_being_cleared && could_be_head(jobs, &head->waiter);
+}
+
 static bool choose_head(struct jobs *jobs, struct resource_plan *plan)
 {
     struct job *old = plan->head;
-    struct job *head = consumers_search(&plan->consumers, FOR_HEAD, pick_head, jobs);
+    struct job *head = is_preempting(jobs, old)
+                         ? old
+                         : consumers_search(&plan->consumers, FOR_HEAD, pick_head, jobs);
 
     if (head != old) {
         plan->head = head;

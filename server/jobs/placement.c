@@ -259,6 +259,11 @@ static bool supply_suffices(const struct wish *wish)
                               .length_s = wish_length_s(wish)};
 
     supply_read(wish->jobs, now, &inquiry.free);
+    if (now && wish->preempts) {
+        SET_FOREACH (struct job, job, wish->jobs->plan.with_qos)
+            if (job->stay->yield == YIELDS_ALL)
+                amounts_add(&inquiry.free, &job->stay->total, 1);
+    }
     return amounts_lack(&inquiry.free, &inquiry.need) == NO_METRIC
         && (!now || !(wish->regard & REGARD_CLAIMS)
             || profile_allows_now(&wish->jobs->plan.profile, &inquiry));

@@ -20,16 +20,15 @@ static GPtrArray *unfinished_jobs(const struct jobs *jobs)
     return unfinished;
 }
 
-static void review_waiting(struct jobs *jobs, struct job *job)
+/* A running job keeps its nodes, but may be requeued. Says whether the tie has changed. */
+static bool tie_anew(struct jobs *jobs, struct job *job)
 {
+    const struct queue *queue = job_queue(jobs, job);
     g_autofree char *nodes = g_strdup(resource_asked(&job->attributes, "queue_nodes"));
 
-    if (job_queue(jobs, job)->is_routing)
-        return;
-    demands_tie_to_nodes(jobs->config, job_queue(jobs, job), &job->attributes);
-    if (!text_equal(nodes, resource_asked(&job->attributes, "queue_nodes"))
-        || (job->state == JOB_QUEUED && job->consumer != sharing_consumer_for(jobs, job)))
-        job_transition(jobs, job, EVENT_CHANGE);
+    if (!queue->is_routing)
+        demands_tie_to_nodes(jobs->config, queue, &job->attributes);
+    return !text_equal(nodes, resource_asked(&job->attributes, "queue_nodes"));
 }
 
 void jobs_review_plans(struct jobs *jobs)
@@ -39,23 +38,30 @@ void jobs_review_plans(struct jobs *jobs)
     for (guint i = 0; i < unfinished->len; i++) {
         struct job *job = unfinished->pdata[i];
 
-        if (job_is_pending(job)) {
-            review_waiting(jobs, job);
-        } else {
+        if (job_is_running(job)) {
             sharing_charge(jobs, job, -1);
             sharing_charge(jobs, job, +1);
         }
+        if (tie_anew(jobs, job)
+            || (job->state == JOB_QUEUED && job->consumer != sharing_consumer_for(jobs, job)))
+            job_transition(jobs, job, EVENT_CHANGE);
     }
 }
 
-void jobs_review_resource(struct jobs *jobs, const char *name)
+guint jobs_review_resource(struct jobs *jobs, const char *name)
 {
     g_autoptr(GPtrArray) unfinished = unfinished_jobs(jobs);
+    guint running = 0;
 
     for (guint i = 0; i < unfinished->len; i++) {
         struct job *job = unfinished->pdata[i];
 
-        if (job_is_pending(job) && resource_asked(&job->attributes, name))
+        if (!resource_asked(&job->attributes, name))
+            continue;
+        if (job_is_pending(job))
             job_transition(jobs, job, EVENT_CHANGE);
+        else
+            running++;
     }
+    return running;
 }

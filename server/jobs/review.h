@@ -4,7 +4,8 @@
 
 #include "server/jobs/jobs.h"
 
-/* A queue's resource plan, or the groups of either, have changed. */
+/* A queue's type or resource plan, or the groups of either, have changed. */
 void jobs_review_plans(struct jobs *jobs);
-/* One of the site's resources is counted from now on. */
-void jobs_review_resource(struct jobs *jobs, const char *name);
+/* One of the site's resources is counted from now on. Returns how many running jobs have asked for
+ * it, and stay uncounted. */
+guint jobs_review_resource(struct jobs *jobs, const char *name);

@@ -115,19 +115,22 @@ void resource_plan_describe(const struct resource_plan *plan, struct attrs *deri
     add_shares(plan->consumers.leaves, true, derived);
 }
 
-struct consumer *sharing_consumer_for(struct jobs *jobs, const struct job *job)
+static struct consumer *leaf_for(struct jobs *jobs, const struct queue *queue,
+                                 const struct attrs *job, const struct party *party)
 {
-    const char *plan = job_queue(jobs, job)->resource_plan;
-
-    if (!plan)
-        return NULL;
-
     struct consumer *leaf =
-        consumers_leaf(&resource_plan_named(jobs, plan)->consumers,
-                       attrs_get(&job->attributes, "Account_Name") ?: job->party->user);
+        consumers_leaf(&resource_plan_named(jobs, queue->resource_plan)->consumers,
+                       attrs_get(job, "Account_Name") ?: party->user);
 
     leaf->waitlist = leaf->waitlist ?: waitlist_new(ranking_appraise, jobs);
     return leaf;
+}
+
+struct consumer *sharing_consumer_for(struct jobs *jobs, const struct job *job)
+{
+    const struct queue *queue = job_queue(jobs, job);
+
+    return queue->resource_plan ? leaf_for(jobs, queue, &job->attributes, job->party) : NULL;
 }
 
 static struct kind *kind_of(struct resource_plan *plan, const struct request *request)
@@ -199,15 +202,12 @@ guint sharing_reorder(struct jobs *jobs)
     return count;
 }
 
-char *sharing_obstacle(const struct job *job, const struct request *request)
+static char *obstacle_of(const struct consumer *leaf, const struct request *request, bool now)
 {
-    if (!job->consumer)
-        return NULL;
-
     struct amounts all = request_all(request);
     enum metric metric;
-    const struct consumer *consumer = consumer_stopping(job->consumer, &all, &metric);
-    const char *plan = resource_plan_of(job)->name;
+    const struct consumer *consumer = consumer_stopping(leaf, &all, now, &metric);
+    const char *plan = ((const struct resource_plan *)leaf->tree->owner)->name;
 
     if (!consumer)
         return NULL;
@@ -222,6 +222,19 @@ char *sharing_obstacle(const struct job *job, const struct request *request)
                                ? "it needs more than"
                                : "running jobs leave too little of",
                            limit, consumer->name, plan);
+}
+
+char *sharing_obstacle(const struct job *job, const struct request *request)
+{
+    return job->consumer ? obstacle_of(job->consumer, request, true) : NULL;
+}
+
+char *sharing_cap_exceeded(struct jobs *jobs, const struct queue *queue, const struct attrs *job,
+                           const struct request *request)
+{
+    return queue->resource_plan
+             ? obstacle_of(leaf_for(jobs, queue, job, jobs_party_of(jobs, job)), request, false)
+             : NULL;
 }
 
 const struct job *sharing_rival(const struct job *job, int64_t end)

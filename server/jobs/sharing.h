@@ -54,6 +54,9 @@ guint sharing_reorder(struct jobs *jobs);
 
 /* The limit or the ratio that stops the job, as a phrase; or NULL. */
 char *sharing_obstacle(const struct job *job, const struct request *request);
+/* The same for a job that enters the queue, were nothing running. */
+char *sharing_cap_exceeded(struct jobs *jobs, const struct queue *queue, const struct attrs *job,
+                           const struct request *request);
 /* The head, if a job that would run until then must leave it the nodes that it could use. */
 const struct job *sharing_rival(const struct job *job, int64_t end);
 

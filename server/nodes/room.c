@@ -121,21 +121,45 @@ struct amounts node_room_with_loans(const struct node *node)
     return room;
 }
 
+/* Adds what the share keeps of each CPU. The last place is for those that the node no longer has.
+ */
+static void add_load(const struct share *share, int64_t *load)
+{
+    g_autoptr(GArray) cpus = share_cpus_kept(share);
+
+    for (guint i = 0; i < cpus->len; i++)
+        load[MIN(ranges_at(cpus, i), cpu_count_of(share->node))] +=
+            share->portions && !share->terms.exclusive ? portion_at(share->portions, i).amount
+                                                       : AMOUNT_ONE;
+}
+
 void share_add_borrowers(const struct share *share, GPtrArray *borrowers)
 {
     const struct node *node = share->node;
-    g_autoptr(GArray) own = share_cpus_kept(share);
-    g_autoptr(GHashTable) lent = g_hash_table_new(NULL, NULL);
+    guint count = cpu_count_of(node);
+    g_autofree int64_t *own = g_new0(int64_t, count + 1);
+    g_autofree int64_t *of_all = g_new0(int64_t, count + 1);
+    g_autofree int64_t *if_resumed = g_new0(int64_t, count + 1);
 
-    for (guint i = 0; i < own->len; i++)
-        g_hash_table_add(lent, GUINT_TO_POINTER(ranges_at(own, i)));
+    add_load(share, own);
+    for (guint i = 0; i < node->shares->len; i++) {
+        const struct share *each = node->shares->pdata[i];
+
+        add_load(each, of_all);
+        if (each == share || !each->lent)
+            add_load(each, if_resumed);
+    }
     for (guint i = 0; i < node->shares->len; i++) {
         struct share *other = node->shares->pdata[i];
+        const int64_t *load = other->lent ? of_all : if_resumed;
         g_autoptr(GArray) cpus = share_cpus_kept(other);
         bool borrows = false;
 
-        for (guint j = 0; other != share && j < cpus->len; j++)
-            borrows |= g_hash_table_contains(lent, GUINT_TO_POINTER(ranges_at(cpus, j)));
+        for (guint j = 0; other != share && j < cpus->len; j++) {
+            guint cpu = ranges_at(cpus, j);
+
+            borrows |= cpu < count && own[cpu] && load[cpu] > AMOUNT_ONE;
+        }
         if (borrows)
             g_ptr_array_add(borrowers, other);
     }

@@ -13,5 +13,5 @@ struct amounts node_free_room(const struct node *node);
 struct amounts node_room_with_loans(const struct node *node);
 /* Renews the node's room in the views and in the gang matrix, after its shares have changed. */
 void node_recount(struct nodes *nodes, struct node *node);
-/* Adds the shares that have one of its CPUs too. */
+/* Adds the shares that have one of its CPUs too, where that CPU cannot hold them all. */
 void share_add_borrowers(const struct share *share, GPtrArray *borrowers);

@@ -63,9 +63,11 @@ static bool delete_queue(struct call *call, struct queue *queue, GError **error)
     return true;
 }
 
-static bool nodes_differ(const struct attrs *before, const struct attrs *after)
+static bool plans_differ(const struct attrs *before, const struct attrs *after)
 {
     return !text_equal(attrs_get(before, "resource_plan"), attrs_get(after, "resource_plan"))
+        || (attrs_get(after, "resource_plan")
+            && !text_equal(attrs_get(before, "queue_type"), attrs_get(after, "queue_type")))
         || !text_equal(attrs_get(before, "resource_groups"), attrs_get(after, "resource_groups"));
 }
 
@@ -82,7 +84,7 @@ static bool set_queue(struct call *call, const struct manage_args *arguments,
     bool registers = arguments->verb == MANAGE_REGISTER;
     bool lacks_plan =
         plan && !catalogue_find(&config->catalogue, OBJECT_PLAN, plan, registers ? NULL : error);
-    bool affects_jobs = nodes_differ(before, &edit.values);
+    bool affects_jobs = plans_differ(before, &edit.values);
 
     if ((lacks_plan && !(registers && catalogue_check_name(OBJECT_PLAN, plan, error)))
         || !config_set_queue(config, arguments->name, &edit.values, call->asker.warnings, error))
@@ -311,7 +313,7 @@ bool request_manage(struct call *call, GError **error)
     if (!resources_allow(call->server, arguments, error)
         || !objects[arguments->kind].manage(call, arguments, error))
         return false;
-    resources_follow(call->server, arguments);
+    resources_follow(call->server, arguments, call->asker.warnings);
     log_request(call, arguments, objects[arguments->kind].name);
     return true;
 }

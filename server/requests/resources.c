@@ -100,9 +100,13 @@ static const char *new_scope(const struct server *server, enum object_kind kind,
 
     const struct attrs *definition = g_tree_node_value(known);
     const char *old = attrs_get(definition, "scope");
-    bool of_nodes =
-        kind == OBJECT_NODE || (!old && strpbrk(attrs_get(definition, "flag") ?: "", "hn"));
-    const char *scope = of_nodes ? "node" : old ?: "cluster";
+    bool moves_to_server = kind == OBJECT_SERVER && text_equal(row->name, "resources_available")
+                        && all_lack(OBJECT_NODE, server->nodes.by_name,
+                                    offsetof(struct node, attributes), dot + 1, NULL);
+    const char *scope = kind == OBJECT_NODE     ? "node"
+                      : old && !moves_to_server ? old
+                      : strpbrk(attrs_get(definition, "flag") ?: "", "hn") ? "node"
+                                                                           : "cluster";
 
     *name = g_tree_node_key(known);
     return text_equal(scope, old) ? NULL : scope;
@@ -134,7 +138,7 @@ bool resources_allow(const struct server *server, const struct manage_args *requ
                MOST_SITE_METRICS);
 }
 
-void resources_follow(struct server *server, const struct manage_args *request)
+void resources_follow(struct server *server, const struct manage_args *request, GPtrArray *warnings)
 {
     struct catalogue *catalogue = &server->config.catalogue;
 
@@ -154,6 +158,7 @@ void resources_follow(struct server *server, const struct manage_args *request)
         server->config.epoch++;
         if (request->kind == OBJECT_NODE)
             node_changed(&server->nodes, nodes_find(&server->nodes, request->name, NULL), false);
-        jobs_review_resource(&server->jobs, name);
+        if (jobs_review_resource(&server->jobs, name))
+            add_warning(warnings, "%s is not counted for the jobs that are running already", name);
     }
 }

@@ -14,4 +14,5 @@ bool resource_may_change(struct server *server, const char *name, const struct a
 /* Call one before a request is carried out, and the other after. They see to the scopes. */
 bool resources_allow(const struct server *server, const struct manage_args *request,
                      GError **error);
-void resources_follow(struct server *server, const struct manage_args *request);
+void resources_follow(struct server *server, const struct manage_args *request,
+                      GPtrArray *warnings);

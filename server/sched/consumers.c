@@ -160,21 +160,22 @@ void consumer_charge(struct consumer *leaf, const struct amounts *amounts, int s
 
 void consumer_set_first_rank(struct consumer *leaf, uint64_t rank)
 {
+    if (leaf->first_rank != rank) {
+        leaf->first_rank = rank;
+        put_in_order(leaf);
+    }
     for (struct consumer *each = leaf; each; each = each->parent)
         memset(each->failed_in, 0, sizeof each->failed_in);
-    if (leaf->first_rank == rank)
-        return;
-    leaf->first_rank = rank;
-    put_in_order(leaf);
 }
 
 const struct consumer *consumer_stopping(const struct consumer *leaf, const struct amounts *more,
-                                         enum metric *metric)
+                                         bool now, enum metric *metric)
 {
     for (const struct consumer *each = leaf; each; each = each->parent) {
         struct amounts left = each->limit;
 
-        amounts_add(&left, &each->used, -1);
+        if (now)
+            amounts_add(&left, &each->used, -1);
         *metric = each->ratio ? amounts_lack(&left, more) : NO_METRIC;
         if (!each->ratio || *metric != NO_METRIC)
             return each;

@@ -60,10 +60,10 @@ void consumer_charge(struct consumer *leaf, const struct amounts *amounts, int s
 void consumer_set_first_rank(struct consumer *leaf, uint64_t rank);
 
 double consumer_share(const struct consumer *consumer);
-/* The leaf, or one above it, whose limit on `metric` more would break; or one with ratio 0, and
- * NO_METRIC. NULL if there is none. */
+/* The leaf, or one above it, whose limit on `metric` more would break, now or by itself; or one
+ * with ratio 0, and NO_METRIC. NULL if there is none. */
 const struct consumer *consumer_stopping(const struct consumer *leaf, const struct amounts *more,
-                                         enum metric *metric);
+                                         bool now, enum metric *metric);
 
 /* Whether a search is known to find nothing; and saying that it would. */
 bool consumers_are_searched(const struct consumers *tree, enum purpose purpose);
