@@ -3,7 +3,6 @@
 #include "lib/base/units.h"
 
 #define KILOBYTE 1024
-#define MILLIONTHS_IN_AMOUNT 10000
 /* A petabyte, or a million million of anything else. */
 #define LARGEST_AMOUNT (AMOUNT_ONE << 40)
 

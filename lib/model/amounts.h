@@ -30,6 +30,7 @@ struct metrics {
 };
 
 #define AMOUNT_ONE INT64_C(100)
+#define MILLIONTHS_IN_AMOUNT 10000
 
 struct amounts {
     int64_t of[METRIC_COUNT];

@@ -75,6 +75,11 @@ bool job_id_names_array(const char *id)
     return strstr(id, "[]") != NULL;
 }
 
+char *job_id_number(const char *id)
+{
+    return g_strndup(id, strspn(id, "0123456789"));
+}
+
 char *job_id_format(struct job_key key, bool is_array, const char *server)
 {
     if (key.part && !is_array)

@@ -35,6 +35,8 @@ bool job_id_is_valid(const char *text);
 bool job_id_parse(const char *id, const char *server, struct job_key *key);
 /* Whether it has [], and so can name nothing but an array. */
 bool job_id_names_array(const char *id);
+/* The digits that it starts with: the id without its index and its server. */
+char *job_id_number(const char *id);
 char *job_id_format(struct job_key key, bool is_array, const char *server);
 
 /* Exit statuses besides the script's own 0 to 255. The numbers are TORQUE's. */

@@ -125,9 +125,7 @@ static bool is_well_asked(const struct attrs *job, GError **error)
 {
     if (!resource_asked(job, "pe"))
         return refuse(error, PBSE_BADATVAL, "pe_slots= needs a parallel environment, in pe=");
-    if (resource_asked(job, "nodes") || resource_asked(job, "select")
-        || resource_asked(job, "ncpus") || resource_asked(job, "procs")
-        || resource_asked(job, "slots"))
+    if (job_sizes_given(job) > 1)
         return refuse(error, PBSE_BADATVAL,
                       "A job in a parallel environment gives its size in pe_slots=, and not in "
                       "nodes=, select=, ncpus=, procs= or slots=");

@@ -50,6 +50,10 @@ struct request {
 struct request *request_from_nodes(const char *text, char **fault);
 /* The text of one resource in a job's Resource_List, or NULL. */
 const char *resource_asked(const struct attrs *job, const char *resource);
+/* Whether a resource is one of the ways to give a job's size, such as nodes or select. */
+bool resource_is_size(const char *resource);
+/* In how many of those ways a job gives it. */
+int job_sizes_given(const struct attrs *job);
 /* What a job's Resource_List asks for. One that names no size asks for one CPU. */
 struct request *request_at_site(const struct metrics *metrics, const struct attrs *attributes,
                                 GError **error);

@@ -12,6 +12,23 @@ const char *resource_asked(const struct attrs *job, const char *resource)
     return attrs_get_member(job, "Resource_List", resource);
 }
 
+bool resource_is_size(const char *resource)
+{
+    return list_contains("nodes,select,ncpus,procs,slots,pe", resource);
+}
+
+int job_sizes_given(const struct attrs *job)
+{
+    int count = 0;
+
+    ATTRS_FOREACH (each, job) {
+        const char *resource = attrs_member_of(each.name, "Resource_List");
+
+        count += resource && resource_is_size(resource);
+    }
+    return count;
+}
+
 static int64_t asked_number(const struct attrs *job, const char *name)
 {
     return attrs_get(job, name) ? attribute_number(&job_attributes, job, name, 0) : 0;
@@ -44,8 +61,7 @@ static struct request *ask_in_slots(const struct metrics *metrics, const struct 
 {
     int64_t count = 1;
 
-    if (resource_asked(job, "nodes") || resource_asked(job, "select")
-        || resource_asked(job, "ncpus") || resource_asked(job, "procs")) {
+    if (job_sizes_given(job) > 1) {
         refuse_resource(
             error, "slots",
             "slots= gives a job's size, so it takes no nodes=, select=, ncpus= or procs=");

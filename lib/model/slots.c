@@ -8,7 +8,6 @@
 
 #define LONGEST_NAME 32
 #define VALUE_BOUND (9999999 * AMOUNT_ONE)
-#define MILLIONTHS_IN_HUNDREDTH 10000
 #define KILOBYTES_IN_MEGABYTE 1024
 
 static const char *const built_in[FIRST_SITE_METRIC] = {
@@ -27,7 +26,7 @@ bool slot_value_parse(const char *text, int64_t *hundredths)
     if (text[strspn(text, "0123456789.")] || (point && strlen(point + 1) > 2)
         || !parse_decimal(text, &millionths))
         return false;
-    *hundredths = millionths / MILLIONTHS_IN_HUNDREDTH;
+    *hundredths = millionths / MILLIONTHS_IN_AMOUNT;
     return *hundredths < VALUE_BOUND;
 }
 
@@ -59,7 +58,7 @@ static bool add_item(GString *vector, GHashTable *seen, const char *item, char *
     if (!g_hash_table_add(seen, g_ascii_strdown(name, -1)))
         return malformed(fault, "it gives %.50s twice", name);
 
-    g_autofree char *figure = format_decimal(value * MILLIONTHS_IN_HUNDREDTH);
+    g_autofree char *figure = format_decimal(value * MILLIONTHS_IN_AMOUNT);
 
     g_string_append_printf(vector, "%s%s=%s", vector->len ? ":" : "", name, figure);
     return true;

@@ -33,12 +33,6 @@ static inline const char *job_id(const struct job *job)
     return job->spooled.order.run.job_id;
 }
 
-/* Its id without the index and the server. */
-static inline char *job_number(const struct job *job)
-{
-    return g_strndup(job_id(job), strspn(job_id(job), "0123456789"));
-}
-
 /* The first node runs the script. Any others are its sisters. */
 static inline bool job_is_first(const struct job *job)
 {

@@ -5,6 +5,7 @@
 #include "lib/base/error.h"
 #include "lib/base/files.h"
 #include "lib/base/text.h"
+#include "lib/model/job_id.h"
 #include "lib/model/pe.h"
 #include "mom/job/launch.h"
 
@@ -68,7 +69,7 @@ static void describe_task(struct job *job)
 
 static void describe_job(struct job *job, const struct stream *streams)
 {
-    g_autofree char *number = job_number(job);
+    g_autofree char *number = job_id_number(job_id(job));
     g_autofree char *script = g_build_filename(job->path, SCRIPT_FILE, NULL);
     g_autofree char *input = launch_input(job);
     g_autofree char *arc = architecture();

@@ -4,6 +4,7 @@
 
 #include "lib/base/hostname.h"
 #include "lib/base/text.h"
+#include "lib/model/job_id.h"
 #include "lib/model/pe.h"
 
 static char *value_of(const struct job *job, const char *name)
@@ -22,7 +23,7 @@ static char *value_of(const struct job *job, const char *name)
     bool is_sge = job_is_sge(&job->spooled.order.job);
 
     if (is_sge && text_equal(name, "JOB_ID"))
-        return job_number(job);
+        return job_id_number(job_id(job));
     if (is_sge && text_equal(name, "TASK_ID"))
         return g_strdup(job_attribute(job, "job_array_id") ?: "undefined");
     if (is_sge && text_equal(name, "HOSTNAME"))

@@ -5,32 +5,23 @@
 #include "server/config/slots.h"
 #include "server/jobs/demands.h"
 
-/* Ways of giving a job's size. A default for one must not be added to a job that has another. */
-#define SIZES "nodes,select,ncpus,procs,slots,pe"
-
-static bool has_size(const struct attrs *job)
-{
-    return resource_asked(job, "nodes") || resource_asked(job, "select")
-        || resource_asked(job, "ncpus") || resource_asked(job, "procs")
-        || resource_asked(job, "slots") || resource_asked(job, "pe");
-}
-
 static bool has_gpus(const struct attrs *job)
 {
     return resource_asked(job, "gpus") || resource_asked(job, "ngpus")
         || strstr(resource_asked(job, "nodes") ?: resource_asked(job, "select") ?: "", "gpus=");
 }
 
+/* A default for one way of giving the size must not be added to a job that has another. */
 static bool has_said(const struct attrs *job, const char *resource)
 {
-    return list_contains(SIZES, resource)        ? has_size(job)
+    return resource_is_size(resource)            ? job_sizes_given(job) > 0
          : list_contains("gpus,ngpus", resource) ? has_gpus(job)
                                                  : resource_asked(job, resource) != NULL;
 }
 
 static void add_defaults_of(const struct attrs *source, struct attrs *job)
 {
-    if (!has_size(job))
+    if (!job_sizes_given(job))
         attrs_set(job, "Resource_List.nodes", attrs_get(source, "resources_default.nodes"));
     ATTRS_FOREACH (each, source) {
         const char *resource = attrs_member_of(each.name, "resources_default");
@@ -172,11 +163,11 @@ void demands_add_defaults(const struct config *config, const struct queue *queue
     add_chunk_defaults_of(config, &queue->attributes, &(struct attrs){0}, job, chunk);
     add_chunk_defaults_of(config, &config->settings, &queue->attributes, job, chunk);
     add_defaults_of(&queue->attributes, job);
-    if (!has_size(job) && !queue->is_routing
+    if (!job_sizes_given(job) && !queue->is_routing
         && (slots_default(&queue->attributes) || resource_asked(job, "session_type")))
         attrs_set(job, "Resource_List.slots", "1");
     add_defaults_of(&config->settings, job);
-    if (chunk->len && !has_size(job))
+    if (chunk->len && !job_sizes_given(job))
         attrs_set(job, "Resource_List.select", "1");
     if (chunk->len && resource_asked(job, "select"))
         attrs_set(job, "Resource_List.default_chunk", chunk->str);

@@ -44,15 +44,13 @@ bool demands_make_way(const struct attrs *given, struct attrs *job, GError **err
 {
     const char *select = resource_asked(given, "select");
     const char *slots = resource_asked(given, "slots");
-    bool resized = select || slots || resource_asked(given, "nodes")
-                || resource_asked(given, "ncpus") || resource_asked(given, "procs");
+    const char *pe = resource_asked(given, "pe");
+    bool resized = job_sizes_given(given) > 0;
 
-    if (resized && resource_asked(job, "pe"))
+    if (job_sizes_given(given) > (pe != NULL) && resource_asked(job, "pe"))
         remove_resources(job, "pe,pe_slots,pe_rule");
-    if (resource_asked(given, "pe")) {
+    if (pe)
         remove_resources(job, "nodes,ncpus,procs");
-        resized = true;
-    }
     if (resized && !slots) {
         attrs_set(job, "Resource_List.slots", NULL);
         attrs_set(job, "Resource_List.session_type", NULL);

@@ -6,6 +6,7 @@
 #include "lib/base/error.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
+#include "lib/model/job_id.h"
 
 struct search {
     const char *pattern;
@@ -15,7 +16,7 @@ struct search {
 
 static void add_number(struct search *search, const char *id)
 {
-    g_ptr_array_add(search->numbers, g_strndup(id, strspn(id, "0123456789")));
+    g_ptr_array_add(search->numbers, job_id_number(id));
 }
 
 static void consider(const struct object_status *job, void *context)
@@ -34,7 +35,7 @@ static bool find_jobs(struct client *client, const char *item, GPtrArray *number
 {
     char *wanted[] = {"Job_Name", "job_state"};
     struct condition own = {"euser", COMPARE_EQ, (char *)g_get_user_name()};
-    g_autofree char *number = g_strndup(item, strspn(item, "0123456789"));
+    g_autofree char *number = job_id_number(item);
     bool is_number = *number && strchr(".[", item[strlen(number)]);
     struct status_args query = {
         OBJECT_JOB, is_number ? number : "", {G_N_ELEMENTS(wanted), wanted}, {!is_number, &own}};

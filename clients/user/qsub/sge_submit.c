@@ -15,6 +15,7 @@
 #include "lib/base/error.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
+#include "lib/model/job_id.h"
 
 static bool only_verifies(const struct sge_job *job)
 {
@@ -84,7 +85,7 @@ static void announce(const struct sge_job *job, const char *number)
 
 static int follow(struct client *client, const struct sge_job *job, const char *id)
 {
-    g_autofree char *number = g_strndup(id, strspn(id, "0123456789"));
+    g_autofree char *number = job_id_number(id);
 
     announce(job, number);
     if (text_equal(sge_said(job, "-now"), "y") && sge_insist(client, number) != EXIT_SUCCESS)

@@ -13,11 +13,10 @@
 #include "lib/base/units.h"
 #include "lib/model/request.h"
 
-#define SIZES                                                                                      \
-    "Resource_List.nodes,Resource_List.select,Resource_List.ncpus,Resource_List.procs,"            \
-    "Resource_List.slots,Resource_List.pe"
 /* What a size replaces. */
-#define WHOLE_SIZE SIZES ",Resource_List.ppn,Resource_List.pe_slots"
+#define WHOLE_SIZE                                                                                 \
+    "Resource_List.nodes,Resource_List.select,Resource_List.ncpus,Resource_List.procs,"            \
+    "Resource_List.slots,Resource_List.pe,Resource_List.ppn,Resource_List.pe_slots"
 
 static const struct {
     int key;
@@ -143,14 +142,6 @@ static void fill_in(struct attrs *attributes, const struct attrs *fallbacks)
             attrs_set(attributes, each.name, each.value);
 }
 
-static bool has_size(const struct attrs *attributes)
-{
-    ATTRS_FOREACH (each, attributes)
-        if (list_contains(SIZES, each.name))
-            return true;
-    return false;
-}
-
 /* PBS Pro's -W block and TORQUE's -W interactive are orders to qsub, not to the server. */
 static void take_own_attributes(struct submission *submission)
 {
@@ -169,7 +160,7 @@ bool submission_settle(struct submission *submission, GError **error)
     take_own_attributes(submission);
     if (!attrs_get(&submission->options, "I"))
         fill_in(attributes, &submission->site->defaults);
-    if (resource_asked(attributes, "ppn") && !has_size(attributes))
+    if (resource_asked(attributes, "ppn") && !job_sizes_given(attributes))
         attrs_set(attributes, "Resource_List.nodes", "1");
     if (!attrs_get(attributes, "max_run_subjobs") || attrs_get(attributes, "job_array_request"))
         return job_flags_settle(attributes, error);
@@ -188,7 +179,7 @@ bool submission_take_command_line(struct submission *submission, const struct ar
     for (guint i = 0; i < arguments->flags->len; i++)
         if (!take_flag(submission, arguments_flag(arguments, i), error))
             return false;
-    if (!has_size(attributes))
+    if (!job_sizes_given(attributes))
         fill_in(attributes, &size);
     fill_in(attributes, &lists);
     return true;
@@ -215,7 +206,7 @@ static void fall_back_on(struct submission *submission, struct submission *lower
         set_aside(&lower->attributes, attrs_get(&submission->options, "I") ? "Rerunable" : "");
     g_auto(Attrs) size = set_aside(&lower->attributes, WHOLE_SIZE);
 
-    if (!has_size(&submission->attributes))
+    if (!job_sizes_given(&submission->attributes))
         fill_in(&submission->attributes, &size);
     fill_in(&submission->attributes, &lower->attributes);
     fill_in(&submission->variables, &lower->variables);
