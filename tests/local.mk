@@ -33,4 +33,4 @@ EXTRA_DIST += tests/run tests/gang.sh tests/maui.sh tests/helpers.sh tests/sge.s
 	tests/cluster tests/conformance tests/faults tests/guest tests/inputs tests/root \
 	tests/clients tests/more-clients \
 	$(addprefix tests/tools/,ifl_probe.c nvml.c on_terminal.py ranks.c tm_probe.c turns.py \
-		type_at_prompt.py use.py wrong_clock.c)
+		settled_group.c type_at_prompt.py use.py wrong_clock.c)

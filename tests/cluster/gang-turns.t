@@ -58,8 +58,10 @@ One that stands still can be deleted.
 MPI does not notice.
 
   $ qmgr -c 'set server gang_slice = 0.05'; start F
+  $ cc -shared -fPIC -o settled.so "$TESTDIR/../tools/settled_group.c"
   $ for mpi in openmpi mpich; do
-  >   mpicc.$mpi -o ranks "$TESTDIR/../tools/ranks.c"; echo "mpirun.$mpi $WORK/ranks" > mpi.sh
+  >   case $mpi in openmpi) preload=$WORK/settled.so ;; *) preload= ;; esac
+  >   mpicc.$mpi -o ranks "$TESTDIR/../tools/ranks.c"; echo "LD_PRELOAD=$preload mpirun.$mpi $WORK/ranks" > mpi.sh
   >   job G -l nodes=n1:ppn=2+n2 -j oe -o out mpi.sh; sed 's/rank . //; s/ on .*//' out | uniq -c | xargs
   > done
   3 of 3 sums 3

@@ -1,9 +1,10 @@
 MPI as installed, on the nodes of a personal cluster.
 
   $ . "$TESTDIR/../helpers.sh"
-  $ try() { printf '#!/bin/sh\n%s\n' "$1" > t.sh; shift; job J -d "$WORK" -l nodes=n2:ppn=2+n4 -j oe -o out "$@" t.sh; sort out | sed '/Warning: setpgid/d; s/ on [^ ]*//; s/ confined//'; }
+  $ try() { printf '#!/bin/sh\n%s\n' "$1" > t.sh; shift; job J -d "$WORK" -l nodes=n2:ppn=2+n4 -j oe -o out "$@" t.sh; sort out | sed 's/ on [^ ]*//; s/ confined//'; }
   $ for mpi in openmpi mpich; do mpicc.$mpi -o ranks.$mpi "$TESTDIR/../tools/ranks.c"; done
-  $ try 'mpirun.openmpi ./ranks.openmpi'
+  $ cc -shared -fPIC -o settled.so "$TESTDIR/../tools/settled_group.c"
+  $ try 'LD_PRELOAD=./settled.so mpirun.openmpi ./ranks.openmpi'
   rank 0 of 3 sums 3 under n2
   rank 1 of 3 sums 3 under n2
   rank 2 of 3 sums 3 under n4
@@ -14,7 +15,7 @@ MPI as installed, on the nodes of a personal cluster.
 
 Scripts that were written to tell it all work too, and a failure is the launcher's status.
 
-  $ try 'mpirun.openmpi -np 3 -machinefile $PBS_NODEFILE ./ranks.openmpi' | wc -l
+  $ try 'LD_PRELOAD=./settled.so mpirun.openmpi -np 3 -machinefile $PBS_NODEFILE ./ranks.openmpi' | wc -l
   3
   $ try 'mpiexec.mpich -n 3 -f $PBS_NODEFILE sh -c "exit \$((PMI_RANK == 2))"; echo $?'
   1
@@ -38,7 +39,7 @@ A job that is submitted from a job with -V gets its own node file.
 Each rank has the script's variables, and its own node's GPUs.
 
   $ qmgr -c 'set node n4 gpus = 1'
-  $ for launch in 'mpirun.openmpi -x OWN' mpiexec.mpich; do
+  $ for launch in 'LD_PRELOAD=./settled.so mpirun.openmpi -x OWN' mpiexec.mpich; do
   >   try "OWN=x $launch sh -c 'echo \$OWN \$PBS_NODENUM [\$CUDA_VISIBLE_DEVICES]'" -l nodes=n2+n4:gpus=1
   > done
   x 0 []

@@ -120,7 +120,8 @@ A range stays within its consumer's limit in a resource plan, and takes the site
 MPI launches as in any job, although Open MPI finds all the signs of Grid Engine.
 
   $ for mpi in openmpi mpich; do mpicc.$mpi -o ranks.$mpi "$TESTDIR/../tools/ranks.c"; done
-  $ for launch in 'mpirun.openmpi ./ranks.openmpi' 'mpiexec.mpich -n $NSLOTS ./ranks.mpich'; do
+  $ cc -shared -fPIC -o settled.so "$TESTDIR/../tools/settled_group.c"
+  $ for launch in 'LD_PRELOAD=./settled.so mpirun.openmpi ./ranks.openmpi' 'mpiexec.mpich -n $NSLOTS ./ranks.mpich'; do
   >   SGE_ROOT=$WORK says -cwd -pe round 4 -b y "$launch" | sort | sed 's/ on [^ ]*//; s/ confined//'
   > done
   rank 0 of 4 sums 6 under n1

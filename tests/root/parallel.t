@@ -4,6 +4,7 @@ MPI, interactive jobs and hooks across hosts that have no ssh.
   $ unshare --net --uts true || exit 80
   $ make_hosts; start_cluster
   $ for mpi in openmpi mpich; do mpicc.$mpi -o ranks.$mpi "$TESTDIR/../tools/ranks.c"; done
+  $ cc -shared -fPIC -o settled.so "$TESTDIR/../tools/settled_group.c"
   $ cat > restart.sh <<END
   > kill -KILL \$(cat $D/head.home/server_priv/server.lock)
   > nsenter -t $(cat head.pid) -n -u -m --root env PBS_MUNGE_SOCKET=$D/head.munge pbs_server -d $D/head.home
@@ -18,7 +19,7 @@ restarted while they run.
   >   wait_for eval 'test $(at login alice qpeek $id | grep -c waiting) = 4'; sh restart.sh; touch go
   >   at login alice qwait $id; grep -v waiting out | sort | sed "/^rank/ { /$confined\$/ !s/\$/ (not confined)/; s/ confined\$//; }"
   > }
-  $ launch 'mpirun.openmpi ./ranks.openmpi'
+  $ launch 'LD_PRELOAD=./settled.so mpirun.openmpi ./ranks.openmpi'
   rank 0 of 4 sums 6 on node1 under node1
   rank 1 of 4 sums 6 on node1 under node1
   rank 2 of 4 sums 6 on node2 under node2
