@@ -89,6 +89,8 @@ static bool find_by_moving_claims(const struct wish *wish, struct placement *pla
     if (placement_find(wish, placement)) {
         g_autoptr(Stay) trial = placement_stay(wish, placement);
 
+        /* With no walltime it is in the way of any claim, even one for an unknown time. */
+        trial->end = wish->start + wish_length_s(wish);
         profile_post(profile, trial);
         found = move_claims(wish->jobs, claimants);
         profile_lift(profile, trial);

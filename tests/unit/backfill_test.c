@@ -89,6 +89,19 @@ START_TEST(only_what_ends_in_time_is_backfilled)
     assert_starts("0@0 3@0 1@3600 2@7200 4@7200 5@7200");
 }
 
+/* The reservation is for when a job ends that has no walltime either, and is no older. */
+START_TEST(a_job_without_walltime_passes_no_reservation)
+{
+    stage_open(&stage,
+               FOUR_NODES "create queue alone,shared queue_type = e, enabled = y, started = y");
+    stage_qmgr(&stage, _i ? "set queue shared time_sharing = true" : "");
+    stage_submit(&stage, "ann", 100, "queue=alone procs=3");
+    stage_submit(&stage, "ann", 100, "queue=shared procs=8");
+    stage_submit(&stage, "ann", 500, "queue=alone procs=1");
+    stage_play(&stage, HOUR_S);
+    assert_starts("0@0 1@100 2@200");
+}
+
 /* There are CPUs enough for all of them. */
 START_TEST(a_reservation_is_for_real_nodes_and_their_memory)
 {
@@ -263,6 +276,7 @@ TCase *backfill_tests(void)
                         2 * G_N_ELEMENTS(placements));
     tcase_add_loop_test(tests, node_allocation_orders_the_nodes, 0, G_N_ELEMENTS(allocations));
     tcase_add_test(tests, only_what_ends_in_time_is_backfilled);
+    tcase_add_loop_test(tests, a_job_without_walltime_passes_no_reservation, 0, 2);
     tcase_add_test(tests, a_reservation_is_for_real_nodes_and_their_memory);
     tcase_add_loop_test(tests, a_job_that_lacks_nodes_blocks_nobody, 0, 2);
     tcase_add_test(tests, time_shared_jobs_are_backfilled_by_their_stretched_ends);
