@@ -11,6 +11,29 @@ AM_PROG_AR
 LT_INIT([disable-static])
 AC_SYS_LARGEFILE
 
+# Hardening: each flag that the compiler takes. The user's own flags come later, and so win.
+# Fortifying needs optimisation, and hides from AddressSanitizer the calls that it replaces.
+AC_DEFUN([CAPSTAN_HARDEN], [
+    AC_MSG_CHECKING([whether $CC takes $2])
+    saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -Werror $2"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <string.h>]], [$3])],
+                   [$1="$$1 $2"; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+    CFLAGS=$saved_CFLAGS])
+CAPSTAN_HARDEN([HARDENING_CFLAGS], [-fPIE])
+CAPSTAN_HARDEN([HARDENING_CFLAGS], [-fstack-protector-strong])
+CAPSTAN_HARDEN([HARDENING_CFLAGS], [-fstack-clash-protection])
+CAPSTAN_HARDEN([HARDENING_CFLAGS], [-fcf-protection])
+AS_CASE(["$CPPFLAGS $CFLAGS"], [*_FORTIFY_SOURCE*|*-fsanitize=*], [],
+        [CAPSTAN_HARDEN([HARDENING_CFLAGS], [-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3], [
+#if !__USE_FORTIFY_LEVEL
+#error
+#endif])])
+CAPSTAN_HARDEN([HARDENING_LDFLAGS], [-fPIE -pie])
+CAPSTAN_HARDEN([HARDENING_LDFLAGS], [[-Wl,-z,relro,-z,now,-z,noexecstack]])
+AC_SUBST([HARDENING_CFLAGS])
+AC_SUBST([HARDENING_LDFLAGS])
+
 AC_PATH_PROG([RPCGEN], [rpcgen])
 AS_IF([test -z "$RPCGEN"], [AC_MSG_ERROR([rpcgen is missing; contrib/install-deps installs it])])
 

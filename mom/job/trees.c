@@ -26,7 +26,8 @@ static void empty_folder(int parent, const char *name)
 
     if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) < 0 || !S_ISDIR(status.st_mode))
         return;
-    fchmodat(parent, name, 0700, 0);
+    if ((status.st_mode & 0700) != 0700 && fchmodat(parent, name, 0700, 0) < 0)
+        return;
 
     g_auto(Fd) folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     g_auto(GStrv) names = folder < 0 ? NULL : list_folder(folder);
