@@ -7,6 +7,7 @@
 #include "lib/base/error.h"
 #include "lib/base/files.h"
 #include "lib/base/paths.h"
+#include "lib/base/text.h"
 
 char *folder_choose(const char *given, const char *variable, const char *installed)
 {
@@ -25,7 +26,7 @@ static bool is_leftover(const char *name)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
-        if (g_pattern_match_simple(patterns[i], name))
+        if (text_matches(patterns[i], name))
             return true;
     return false;
 }

@@ -43,6 +43,29 @@ bool list_contains(const char *list, const char *item)
     return false;
 }
 
+/* Only the last * need ever take more than it first did. */
+bool text_matches(const char *pattern, const char *text)
+{
+    const char *after_star = NULL;
+    const char *retry = NULL;
+
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = text;
+        } else if (*pattern == '?' || *pattern == *text) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
 /* The length of the printable character at text, or 0. */
 static size_t printable_length(const char *text)
 {

@@ -22,6 +22,9 @@ bool text_is_word(const char *text, const char *punctuation);
 bool text_has_controls(const char *text);
 /* Whether a comma-separated list, which may be NULL, has the item. */
 bool list_contains(const char *list, const char *item);
+/* Whether text fits a pattern in which * is any bytes and ? any one. GLib's patterns abort the
+ * program if either is not UTF-8. */
+bool text_matches(const char *pattern, const char *text);
 
 /* The number after the line of `text` that starts with `heading`, as in /proc/meminfo; else 0. */
 gint64 text_figure(const char *text, const char *heading);

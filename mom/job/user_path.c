@@ -87,7 +87,7 @@ static char *apply_usecp(const char *rule, const char *host, const char *path)
 
     while (length && source[1][length - 1] == '/')
         length--;
-    if (!(g_pattern_match_simple(source[0], host) || hostname_equal(source[0], host))
+    if (!(text_matches(source[0], host) || hostname_equal(source[0], host))
         || strncmp(path, source[1], length) != 0 || !strchr("/", path[length]))
         return NULL;
     return g_build_filename(sides[1], path + length, NULL);

@@ -17,7 +17,7 @@ static bool name_matches(const char *pattern, const char *host)
     g_autofree char *lower_pattern = g_ascii_strdown(pattern, -1);
     g_autofree char *lower_host = g_ascii_strdown(host, -1);
 
-    return strchr(pattern, '*') ? g_pattern_match_simple(lower_pattern, lower_host)
+    return strchr(pattern, '*') ? text_matches(lower_pattern, lower_host)
                                 : hostname_equal(pattern, host);
 }
 
@@ -36,7 +36,7 @@ static bool user_matches(const char *entry, const struct applicant *applicant)
 
     /* Some directories put an @ in user names. */
     return text_equal(entry, applicant->caller->user)
-        || (g_pattern_match_simple(user, applicant->caller->user)
+        || (text_matches(user, applicant->caller->user)
             && (!at || host_matches(at + 1, applicant)));
 }
 

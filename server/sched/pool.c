@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lib/base/text.h"
 #include "lib/model/request.h"
 
 struct pool {
@@ -148,7 +149,7 @@ bool labels_meet(char *const *labels, const char *wanted)
 
     for (char **pattern = patterns; *pattern; pattern++)
         for (char *const *label = labels; *label; label++)
-            if (strchr(*pattern, '*') ? g_pattern_match_simple(*pattern, *label)
+            if (strchr(*pattern, '*') ? text_matches(*pattern, *label)
                                       : strcmp(*pattern, *label) == 0)
                 return true;
     return false;

@@ -16,7 +16,7 @@ enum record_part {
 
 bool account_log_has_line(const char *line)
 {
-    return g_pattern_match_simple("?*/?*/?* ?*:?*:?*;?;*;*", line) && g_ascii_isdigit(*line);
+    return text_matches("?*/?*/?* ?*:?*:?*;?;*;*", line) && g_ascii_isdigit(*line);
 }
 
 /* TORQUE leaves blanks in values, so a word may have no name. */

@@ -116,6 +116,14 @@ START_TEST(text_cannot_forge_a_line_or_drive_a_terminal)
                 "a\\nb\\x1b[2J \xc3\xa9 \\xff \\xc2\\x9b");
 }
 
+START_TEST(patterns_match_any_bytes)
+{
+    ck_assert(text_matches("*", "") && text_matches("n?*.lab", "n12.lab.lab"));
+    ck_assert(text_matches("*n*\xf0", "gpun1\xf0") && text_matches("a**b*", "ab"));
+    ck_assert(!text_matches("*n*\xf0", "n1") && !text_matches("n?", "n"));
+    ck_assert(!text_matches("*a", "ab") && !text_matches("", "a"));
+}
+
 TCase *units_tests(void)
 {
     TCase *tests = tcase_create("units");
@@ -125,5 +133,6 @@ TCase *units_tests(void)
     tcase_add_loop_test(tests, a_short_date_is_the_next_such_moment, 0, G_N_ELEMENTS(dates));
     tcase_add_test(tests, ranges_are_rising_and_bounded);
     tcase_add_test(tests, text_cannot_forge_a_line_or_drive_a_terminal);
+    tcase_add_test(tests, patterns_match_any_bytes);
     return tests;
 }

@@ -17,7 +17,7 @@ bool names_match(const char *names, const char *name)
     g_auto(GStrv) patterns = g_strsplit(names, ",", -1);
 
     for (char **pattern = patterns; *pattern; pattern++)
-        if (g_pattern_match_simple(*pattern, name))
+        if (text_matches(*pattern, name))
             return true;
     return false;
 }
