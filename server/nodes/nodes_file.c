@@ -128,7 +128,8 @@ static bool apply_entry(struct nodes *nodes, const struct entry *entry, GHashTab
         return true;
     if (!node && !(node = nodes_create(nodes, entry->words[0], &attributes, error)))
         return false;
-    g_hash_table_add(listed, node);
+    if (!g_hash_table_add(listed, node))
+        return fail(error, PBSE_NODEEXIST, "it is listed twice, under two forms of its name");
     if (text_equal(attrs_get(&node->notes, NODE_NOTE_FILE_LINE), line))
         return true;
     attributes = attrs_copy(&node->attributes);

@@ -52,6 +52,12 @@ A name may have a range.
   $ printf 'a1 np=64\nb[08-10]x np=2\n' > home/server_priv/nodes; restart > /dev/null; nodes | cut -d ' ' -f 1 | paste -s -d ' '
   a1 b08x b09x b10x
 
+A node's short name and its full one are the same node.
+
+  $ printf 'b08x np=2\nb08x.lab np=4\n' > home/server_priv/nodes; restart 2>&1 | grep -o 'it is listed.*'
+  it is listed twice, under two forms of its name
+  $ printf 'b08x np=2\n' > home/server_priv/nodes; pbs_server --no-tcp 2> /dev/null
+
 Words may be parted by commas, and pasted.
 
   $ printf 'c\342\200\2231 NP=4,gpus=1, ib, fat mem = 4G note=\342\200\234x = y, z\342\200\235\n' > home/server_priv/nodes; restart > /dev/null; nodes; nattr c-1 resources_available.mem note
