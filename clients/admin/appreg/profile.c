@@ -257,7 +257,9 @@ static bool parse(struct reader *reader, const char *text, gsize size, GError **
     g_autoptr(GMarkupParseContext) context =
         g_markup_parse_context_new(&parser, G_MARKUP_TREAT_CDATA_AS_TEXT, reader, NULL);
     g_autoptr(GError) cause = NULL;
-    bool parsed = g_markup_parse_context_parse(context, text, (gssize)size, &cause)
+    /* GLib's parser goes astray on a CDATA section that is not UTF-8. */
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)size);
+    bool parsed = g_markup_parse_context_parse(context, valid, -1, &cause)
                && g_markup_parse_context_end_parse(context, &cause);
 
     reader->line = line_just_read(context);
