@@ -17,6 +17,7 @@ LDADD = clients/libcommon.a lib/libcapstan.a \
 
 noinst_LIBRARIES =
 noinst_PROGRAMS =
+check_PROGRAMS =
 bin_PROGRAMS =
 sbin_PROGRAMS =
 BUILT_SOURCES =
@@ -31,11 +32,16 @@ EXTRA_DIST = LICENSE .clang-format .clang-tidy .flake8
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && (cd $(top_srcdir) && $(RPCGEN) -i 0 -c $*.x) > $@.new && \
 		sed '/register int32_t \*buf;/d; /^[[:space:]]*int i;$$/d' $@.new > $@ && rm $@.new
 
+# Automake makes these by itself only for its own goals, such as all.
+built-sources: $(BUILT_SOURCES)
+.PHONY: built-sources
+
 include lib/local.mk
 include server/local.mk
 include mom/local.mk
 include clients/local.mk
 include clients/detect/local.mk
 include tests/local.mk
+include tests/fuzz/local.mk
 include doc/local.mk
 include contrib/local.mk

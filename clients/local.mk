@@ -42,11 +42,13 @@ bin_qstat_SOURCES = \
 bin_qstat_LDADD = $(LDADD) $(JANSSON_LIBS)
 
 bin_PROGRAMS += bin/qsub
-bin_qsub_SOURCES = \
+bin_qsub_SOURCES = clients/user/qsub/main.c $(qsub_parts)
+qsub_parts = \
 	clients/user/qsub/directive_words.c clients/user/qsub/directive_words.h \
 	clients/user/qsub/directives.c clients/user/qsub/directives.h clients/user/qsub/dry_run.c \
 	clients/user/qsub/dry_run.h clients/user/qsub/filter.c clients/user/qsub/filter.h \
-	clients/user/qsub/interactive.c clients/user/qsub/interactive.h clients/user/qsub/main.c \
+	clients/user/qsub/flags.c clients/user/qsub/flags.h \
+	clients/user/qsub/interactive.c clients/user/qsub/interactive.h \
 	clients/user/qsub/request_files.c clients/user/qsub/request_files.h \
 	clients/user/qsub/script.c clients/user/qsub/script.h \
 	clients/user/qsub/sge_choice.c clients/user/qsub/sge_choice.h \
@@ -206,9 +208,10 @@ bin_pbs_local_SOURCES = \
 	clients/local/main.c clients/local/throwaway.c clients/local/throwaway.h
 
 bin_PROGRAMS += bin/pbs_from_maui
-bin_pbs_from_maui_SOURCES = \
-	clients/admin/from_maui/families.h clients/admin/from_maui/hosts.c \
-	clients/admin/from_maui/hosts.h clients/admin/from_maui/main.c \
+bin_pbs_from_maui_SOURCES = clients/admin/from_maui/main.c $(from_maui_parts)
+from_maui_parts = \
+	clients/admin/from_maui/families.c clients/admin/from_maui/families.h \
+	clients/admin/from_maui/hosts.c clients/admin/from_maui/hosts.h \
 	clients/admin/from_maui/parameters.c clients/admin/from_maui/plan.c \
 	clients/admin/from_maui/plan.h clients/admin/from_maui/principals.c \
 	clients/admin/from_maui/reservations.c clients/admin/from_maui/rules.c \

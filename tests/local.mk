@@ -1,5 +1,5 @@
 if HAVE_CHECK
-check_PROGRAMS = tests/unit/unit-tests tests/tools/cell-probe tests/tools/wire-probe
+check_PROGRAMS += tests/unit/unit-tests tests/tools/cell-probe tests/tools/wire-probe
 tests_unit_unit_tests_SOURCES = \
 	tests/unit/backfill_test.c tests/unit/core_test.c tests/unit/gang_test.c tests/unit/main.c \
 	tests/unit/matrix_test.c tests/unit/model_test.c tests/unit/priority_test.c \

@@ -18,7 +18,8 @@ const struct attribute *attribute_find(const struct attribute_table *table, cons
     size_t whole = stem + strlen(name + stem);
     char initials[] = {g_ascii_tolower(*name), g_ascii_toupper(*name)};
 
-    for (const struct attribute *row = table->rows; row < table->rows + table->count; row++) {
+    for (size_t i = 0; i < table->count; i++) {
+        const struct attribute *row = &table->rows[i];
         size_t length = attribute_has_members(row) ? stem : whole;
 
         if ((*row->name == initials[0] || *row->name == initials[1])

@@ -3,6 +3,9 @@
 
 #include "clients/admin/from_maui/rules.h"
 
+/* Makes the plan of all the settings. The rest of these are its steps. */
+void families_carry(struct plan *plan, const GPtrArray *settings);
+
 /* Sets what Maui does by default, where Capstan does not. */
 void parameters_begin(struct plan *plan);
 /* Each of these carries over one setting of its family. */

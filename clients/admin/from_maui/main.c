@@ -3,7 +3,6 @@
 #include "clients/admin/from_maui/families.h"
 #include "lib/base/cli.h"
 #include "lib/base/say.h"
-#include "lib/base/text.h"
 
 static const struct program program = {
     "pbs_from_maui",
@@ -11,27 +10,6 @@ static const struct program program = {
     "Print Maui's policy as qmgr statements, and list what cannot be carried over.",
     (const struct flag[]){{0}},
 };
-
-static void carry(struct plan *plan, struct setting *setting)
-{
-    static const struct {
-        const char *parameter;
-        enum object_kind kind;
-    } principals[] = {
-        {"USERCFG", OBJECT_USER}, {"GROUPCFG", OBJECT_GROUP}, {"ACCOUNTCFG", OBJECT_ACCOUNT},
-        {"QOSCFG", OBJECT_QOS},   {"CLASSCFG", OBJECT_QUEUE}, {"NODECFG", OBJECT_NODE},
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(principals); i++)
-        if (text_equal(setting->parameter, principals[i].parameter)) {
-            principals_carry(plan, principals[i].kind, setting);
-            return;
-        }
-    if (text_equal(setting->parameter, "SRCFG"))
-        reservations_carry(plan, setting);
-    else
-        parameters_carry(plan, setting);
-}
 
 /* They are said even with PBS_HINTS=off, being half of the result. */
 static void list_losses(const GPtrArray *settings)
@@ -64,12 +42,7 @@ int main(int argc, char **argv)
     }
     if (!settings->len)
         say_warning("%s has no settings, so these are Maui's defaults", arguments.operands[0]);
-    plan_init(&plan, settings);
-    parameters_begin(&plan);
-    for (guint i = 0; i < settings->len; i++)
-        carry(&plan, settings->pdata[i]);
-    weights_carry(&plan);
-    reservations_finish(&plan);
+    families_carry(&plan, settings);
     plan_print(&plan);
     fflush(stdout);
     list_losses(settings);

@@ -9,6 +9,7 @@
 #include "clients/user/qsub/directives.h"
 #include "clients/user/qsub/dry_run.h"
 #include "clients/user/qsub/filter.h"
+#include "clients/user/qsub/flags.h"
 #include "clients/user/qsub/interactive.h"
 #include "clients/user/qsub/script.h"
 #include "clients/user/qsub/sge_choice.h"
@@ -20,49 +21,6 @@
 #include "lib/base/text.h"
 
 #define EXIT_MIXED_SIZES 4
-
-static const struct program program = {
-    "qsub",
-    "[OPTION]... [SCRIPT]\n[OPTION]... -- PROGRAM [ARGUMENT]...\n-I [OPTION]... [SCRIPT | -x "
-    "COMMAND...]",
-    "Submit a script as a job, and print its id. Options may also be given on #PBS lines in the "
-    "script.\nWith PBS_DIALECT=sge, or a script that has only #$ lines, they are Grid Engine's.",
-    (const struct flag[]){
-        JOB_FLAGS,
-        {'b', "SECONDS", "how long to keep trying a server that is down"},
-        {'C', "PREFIX", "what starts a directive (default: #PBS)"},
-        {'d', "FOLDER", "where the job starts (default: the home directory)"},
-        {'f', NULL, "go on if a node other than the first is restarted"},
-        {'F', "ARGUMENTS", "arguments for the script"},
-        {'h', NULL, "hold the job until qrls releases it"},
-        {'I', NULL, "run a shell on this terminal instead; a script gives only its directives"},
-        {'J', "RANGE", "an array, as in PBS Pro; see -t"},
-        {'n', NULL, "let no other job run on the job's nodes"},
-        {'q', "QUEUE[@SERVER]", "the queue"},
-        {'u', "USER", "the user to run as, which must be you"},
-        {'v', "VARIABLES", "pass NAME=VALUE,NAME,... to the job"},
-        {'V', NULL, "pass the whole environment to the job"},
-        {'w', "FOLDER", "the job's PBS_O_WORKDIR"},
-        {'x', NULL, "with -I, run the command that follows instead of a shell"},
-        {'z', NULL, "do not print the id"},
-        {FLAG_DRY_RUN, NULL, "submit nothing; say whether, where and when the job would start",
-         "dry-run"},
-        {FLAG_TOKEN, "KEY", "if you have submitted a job with this key, only print its id",
-         "token"},
-        {FLAG_NO_DEFAULTS, NULL, "read no pbs_request file", "no-defaults"},
-        {'D', "FOLDER", .lacks = "chroot for jobs"},
-        {'L', "TASKS", .lacks = "NUMA task requests"},
-        {'E', NULL, .lacks = "Moab to export the environment to"},
-        {'G', "FILE", .lacks = "graphical jobs"},
-        {'i', "COUNT", .lacks = "idle slot limit, since a waiting task of an array costs nothing"},
-        {'K', "SECONDS",
-         .lacks = "kill delay for one job, only the queue's kill_delay and qdel -W"},
-        {'R', "STREAMS", .lacks = "removal of output files"},
-        {'T', "SCRIPT", .lacks = "named site prologues; see -l prologue="},
-        {'X', NULL, .lacks = "X11 forwarding"},
-        {0},
-    },
-};
 
 static void fill_in_defaults(struct attrs *attributes, const char *path, char **words,
                              const char *work_folder)
@@ -209,7 +167,7 @@ static const char *stray_word(char *const *operands)
 
 static int pbs_qsub(char **argv, struct preview *preview)
 {
-    g_auto(Arguments) arguments = cli_start_as_meant(&program, argv);
+    g_auto(Arguments) arguments = cli_start_as_meant(&qsub_program, argv);
     bool has_program = names_program(&arguments);
     const char *path =
         has_program || text_equal(arguments.operands[0], "-") ? NULL : arguments.operands[0];
@@ -221,7 +179,7 @@ static int pbs_qsub(char **argv, struct preview *preview)
     g_autoptr(GError) error = NULL;
 
     if (arguments.operand_count > 1 && !has_program && !arguments_have(&arguments, 'x'))
-        cli_misuse(&program,
+        cli_misuse(&qsub_program,
                    "unexpected argument '%s': a job has one script, and -F gives it arguments",
                    stray_word(arguments.operands));
 
@@ -234,17 +192,18 @@ static int pbs_qsub(char **argv, struct preview *preview)
         return report(error, EXIT_FAILURE);
     if (!filter_script(site.filter, words, script))
         return EXIT_FAILURE;
-    if (!directives_scan(&program, script, prefix, submission_take_directive, &submission, &error)
+    if (!directives_scan(&qsub_program, script, prefix, submission_take_directive, &submission,
+                         &error)
         || !submission_take_command_line(&submission, &arguments, &error)
         || !(arguments_have(&arguments, FLAG_NO_DEFAULTS)
-             || submission_take_defaults(&submission, &program, &error))
+             || submission_take_defaults(&submission, &qsub_program, &error))
         || !submission_settle(&submission, &error))
         return report(error, EXIT_USAGE);
     if (attrs_get(&submission.options, "x")
         && !(attrs_get(&submission.options, "I") && path && *path))
-        cli_misuse(&program, "-x needs -I, and a command");
+        cli_misuse(&qsub_program, "-x needs -I, and a command");
     if (attrs_get(&submission.options, "I") && attrs_get(&submission.attributes, "submit_token"))
-        cli_misuse(&program, "--token cannot be used with -I: the job ends with its qsub");
+        cli_misuse(&qsub_program, "--token cannot be used with -I: the job ends with its qsub");
     if (!has_one_size(&submission.attributes, &error))
         return report(error, EXIT_MIXED_SIZES);
     if (attrs_get(&submission.options, "I"))
@@ -257,6 +216,6 @@ int main(int argc, char **argv)
     char **words = argv + (argc > 0);
     g_auto(Preview) preview = {0};
 
-    g_set_prgname(program.name);
+    g_set_prgname(qsub_program.name);
     return sge_is_meant(words, &preview) ? sge_qsub(words, &preview) : pbs_qsub(argv, &preview);
 }
