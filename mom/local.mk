@@ -3,6 +3,9 @@ noinst_LIBRARIES += mom/libnode.a
 mom_libnode_a_SOURCES = \
 	mom/confine/backend.h mom/confine/cell.c mom/confine/cell.h mom/confine/cgroup1.c \
 	mom/confine/cgroup2.c mom/confine/choose.c mom/confine/choose.h mom/confine/device_filter.c \
+	mom/protocol/dialogue.c mom/protocol/dialogue.h mom/protocol/rota.c mom/protocol/rota.h \
+	mom/protocol/runs.c mom/protocol/runs.h mom/protocol/server_clock.c \
+	mom/protocol/server_clock.h mom/protocol/verdict.c mom/protocol/verdict.h \
 	mom/spool/settings.h mom/spool/site_script.c mom/spool/site_script.h mom/spool/spool.c \
 	mom/spool/spool.h
 nodist_mom_libnode_a_SOURCES = mom/spool/records_xdr.c
@@ -12,7 +15,7 @@ EXTRA_DIST += mom/spool/records.x
 sbin_PROGRAMS += sbin/pbs_mom
 sbin_pbs_mom_SOURCES = \
 	mom/config.c mom/config.h mom/gpus.c mom/gpus.h mom/hardware.c mom/hardware.h mom/health.c \
-	mom/health.h mom/main.c mom/runs.c mom/runs.h mom/server_clock.c mom/server_clock.h \
+	mom/health.h mom/keepers.c mom/keepers.h mom/main.c \
 	mom/uplink.c mom/uplink.h mom/warnings.c mom/warnings.h
 sbin_pbs_mom_LDADD = mom/libnode.a $(LDADD) $(HWLOC_LIBS)
 
@@ -28,7 +31,7 @@ libexec_capstan_pbs_keeper_SOURCES = \
 	mom/keeper/copiers.h mom/keeper/course.c mom/keeper/delivery.c mom/keeper/delivery.h \
 	mom/keeper/errand.c mom/keeper/errand.h mom/keeper/hooks.c mom/keeper/hooks.h \
 	mom/keeper/keeper.h mom/keeper/ledger.c mom/keeper/ledger.h mom/keeper/main.c \
-	mom/keeper/mom_link.c mom/keeper/orders.c mom/keeper/pause.c mom/keeper/processes.c \
+	mom/keeper/lease.c mom/keeper/mom_link.c mom/keeper/orders.c mom/keeper/pause.c mom/keeper/processes.c \
 	mom/keeper/result.c mom/keeper/staging.c mom/keeper/staging.h mom/keeper/sweep.c \
 	mom/keeper/sweep.h mom/keeper/switcher.c mom/keeper/switcher.h mom/keeper/transfer.c \
 	mom/keeper/transfer.h mom/keeper/urgency.c mom/keeper/urgency.h

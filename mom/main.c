@@ -92,19 +92,20 @@ static bool find_server(const struct mom *mom, GError **error)
         && explain(error, "Put the server's host name in %s/server_name", mom->home);
 }
 
-static void prepare_for_keepers(const struct mom *mom, struct runs *runs)
+static void prepare_for_keepers(const struct mom *mom, struct keepers *keepers)
 {
-    runs->hardware = mom->hardware;
-    runs->settings = attrs_copy(&mom->config->settings);
-    attrs_take(&runs->settings, SETTING_HOOKS, g_build_filename(mom->home, MOM_PRIVATE, NULL));
-    attrs_take(&runs->settings, SETTING_HOST_TMPDIR, g_canonicalize_filename(g_get_tmp_dir(), "/"));
-    attrs_set(&runs->settings, SETTING_NODE, mom->node);
-    attrs_take(&runs->settings, SETTING_UNDELIVERED,
+    keepers->hardware = mom->hardware;
+    keepers->settings = attrs_copy(&mom->config->settings);
+    attrs_take(&keepers->settings, SETTING_HOOKS, g_build_filename(mom->home, MOM_PRIVATE, NULL));
+    attrs_take(&keepers->settings, SETTING_HOST_TMPDIR,
+               g_canonicalize_filename(g_get_tmp_dir(), "/"));
+    attrs_set(&keepers->settings, SETTING_NODE, mom->node);
+    attrs_take(&keepers->settings, SETTING_UNDELIVERED,
                g_build_filename(mom->home, MOM_UNDELIVERED, NULL));
-    attrs_set(&runs->site_environment, "PBS_DEFAULT", mom->server->text);
-    attrs_set(&runs->site_environment, "PBS_MUNGE_SOCKET", g_getenv("PBS_MUNGE_SOCKET"));
+    attrs_set(&keepers->site_environment, "PBS_DEFAULT", mom->server->text);
+    attrs_set(&keepers->site_environment, "PBS_MUNGE_SOCKET", g_getenv("PBS_MUNGE_SOCKET"));
     if (mom->server->has_uid || geteuid() != 0)
-        attrs_set_number(&runs->site_environment, "PBS_SERVER_USER",
+        attrs_set_number(&keepers->site_environment, "PBS_SERVER_USER",
                          mom->server->has_uid ? mom->server->uid : geteuid());
 }
 
@@ -118,18 +119,18 @@ static bool serve(struct mom *mom, GError **error)
     g_autoptr(EventLoop) loop = event_base_new();
     G_GNUC_UNUSED g_autoptr(Event) terminate = signal_watch(loop, SIGTERM, on_stop_signal, loop);
     G_GNUC_UNUSED g_autoptr(Event) interrupt = signal_watch(loop, SIGINT, on_stop_signal, loop);
-    g_autoptr(Runs) runs = runs_open(loop, mom->home, error);
+    g_autoptr(Keepers) keepers = keepers_open(loop, mom->home, mom->node, error);
 
-    if (!runs)
+    if (!keepers)
         return false;
     /* Keepers are watched through their sockets, which also works for those of an earlier mom. */
     signal(SIGCHLD, SIG_IGN);
-    prepare_for_keepers(mom, runs);
-    confinement_sweep(&runs->settings, runs->by_name);
+    prepare_for_keepers(mom, keepers);
+    confinement_sweep(&keepers->settings, keepers->runs.by_name);
     attrs_set(&mom->hardware->fixed, SETTING_CONFINEMENT,
-              attrs_get(&runs->settings, SETTING_CONFINEMENT));
+              attrs_get(&keepers->settings, SETTING_CONFINEMENT));
 
-    g_autoptr(Uplink) uplink = uplink_new(runs, mom->server, mom->node, &mom->config->settings);
+    g_autoptr(Uplink) uplink = uplink_new(keepers, mom->server, &mom->config->settings);
 
     warn_of_hooks(mom);
 
@@ -138,10 +139,10 @@ static bool serve(struct mom *mom, GError **error)
     daemon_ready(&mom->daemon);
     if (has_log)
         warnings_log(mom->config->warnings);
-    runs_adopt(runs);
+    runs_adopt(&keepers->runs);
     log_line("version " PACKAGE_VERSION " is node %s, confines by %s, and has %u runs in its spool",
-             mom->node, attrs_get(&runs->settings, SETTING_CONFINEMENT),
-             g_hash_table_size(runs->by_name));
+             mom->node, attrs_get(&keepers->settings, SETTING_CONFINEMENT),
+             g_hash_table_size(keepers->runs.by_name));
     event_base_dispatch(loop);
     log_line("stopped; running jobs go on");
     if (uplink_is_dialling(uplink))

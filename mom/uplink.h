@@ -1,15 +1,15 @@
-/* The mom's link to the server. It dials, registers with the list of its runs, reports, and dials
- * again whenever the link is lost. Packets have a second connection, so that no flood of them
- * delays an order. The two come and go together. */
+/* The mom's link to the server. It dials, carries the dialogue, and dials again whenever the link
+ * is lost. Packets have a second connection, so that no flood of them delays an order. The two come
+ * and go together. */
 #pragma once
 
 #include "lib/client/address.h"
-#include "mom/runs.h"
+#include "mom/keepers.h"
 
 struct uplink;
 
 /* Becomes the listener for the runs' news. It borrows all its arguments. */
-struct uplink *uplink_new(struct runs *runs, const struct address *server, const char *node,
+struct uplink *uplink_new(struct keepers *keepers, const struct address *server,
                           const struct attrs *settings);
 /* Whether freeing it would have to wait for an attempt to connect. */
 bool uplink_is_dialling(const struct uplink *uplink);

@@ -19,11 +19,24 @@ int64_t driver_clock_ms(void)
     return g_get_real_time() / 1000;
 }
 
+static gint64 steady_us(const struct driver *driver)
+{
+    return g_get_monotonic_time() + driver->steady_base_us;
+}
+
+static void read_clocks(const struct driver *driver)
+{
+    struct world *world = &driver->server->world;
+
+    world->now_ms = driver_clock_ms();
+    world->skew_ms = steady_us(driver) / 1000 - world->now_ms;
+}
+
 /* The time reveals no change, and is worthless if it waits for a commit. */
 static void tell_time(const struct driver *driver, peer_id peer, uint32_t id)
 {
     g_autoptr(GBytes) reply =
-        reply_encode(MSG_NODE_CLOCK, NULL, &(struct clock_reading){g_get_real_time()});
+        reply_encode(MSG_NODE_CLOCK, NULL, &(struct clock_reading){steady_us(driver)});
 
     peers_reply_now(driver->peers, peer, id, reply);
 }
@@ -37,7 +50,7 @@ static void on_request(void *context, const struct caller *caller, const struct 
         tell_time(driver, caller->peer, frame->id);
         return;
     }
-    world->now_ms = driver_clock_ms();
+    read_clocks(driver);
     if (caller->kind == PEER_CLIENT && frame->type != MSG_STATUS)
         world->room_bytes =
             store_room(driver->store) - (int64_t)(world->batch->bytes + driver->committing_bytes);
@@ -100,7 +113,7 @@ static void on_gone(void *context, peer_id peer)
     const struct driver *driver = context;
 
     abandon_errands(driver, peer);
-    driver->server->world.now_ms = driver_clock_ms();
+    read_clocks(driver);
     server_peer_gone(driver->server, peer);
 }
 
@@ -241,6 +254,8 @@ struct driver *driver_new(struct server *server, struct store *store, const char
     struct driver *driver =
         g_memdup2(&(struct driver){server, store, event_base_new()}, sizeof *driver);
 
+    driver->steady_base_us =
+        g_get_real_time() + server->world.skew_ms * 1000 - g_get_monotonic_time();
     driver->peers = peers_new(driver->loop, server->config.server_name, &handlers, driver);
     driver->store_thread = workers_new(driver->loop, 1);
     driver->errand_thread = workers_new(driver->loop, 1);
@@ -261,7 +276,7 @@ struct driver *driver_new(struct server *server, struct store *store, const char
 bool driver_run(struct driver *driver, GError **error)
 {
     while (!driver->stopping) {
-        driver->server->world.now_ms = driver_clock_ms();
+        read_clocks(driver);
         server_settle(driver->server);
         pass_on_batch(driver);
         set_wake_up(driver);

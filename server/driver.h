@@ -16,6 +16,7 @@ struct driver {
     struct store *store;
     struct event_base *loop;
     struct peers *peers;
+    gint64 steady_base_us; /* the steady clock less the monotonic one */
     struct workers *store_thread;
     struct workers *errand_thread;
     GPtrArray *errands;    /* those that it has yet to finish */

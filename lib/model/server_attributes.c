@@ -172,6 +172,10 @@ static const struct attribute rows[] = {
      .max = MOST_ROWS},
     {"node_check_rate", TYPE_SECONDS, ROLE_MANAGER,
      "How long a node may be silent before it is marked down", "60", .min = 3},
+    {"down_requeue_time", TYPE_SECONDS, ROLE_MANAGER,
+     "How long a node may be silent before its rerunnable jobs are frozen there, and requeued. It "
+     "holds for jobs that start from then on; unset, they wait for the node",
+     .min = 3, .max = 31536000},
     {"down_on_error", TYPE_BOOLEAN, ROLE_MANAGER,
      "Whether a node is down while its health check reports an error", "True"},
     {"prologue_failure_limit", TYPE_COUNT, ROLE_MANAGER,

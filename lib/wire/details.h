@@ -111,6 +111,11 @@
 /* MSG_ORDER_CLOCK: the server's time less the node's monotonic time. */
 #define DETAIL_CLOCK_OFFSET "gang.clock_offset_us"
 
+/* MSG_ORDER_START's job: for how long the run may go on after its node has sent a report that the
+ * server answered. MSG_ORDER_LEASE: when the last was sent, by the node's monotonic clock. */
+#define DETAIL_LEASE "lease_ms"
+#define DETAIL_LEASE_FROM "lease_from_us"
+
 /* A node's status: down or busy if it wants no jobs, what its health check said, and how its CPUs
  * are grouped (see lib/model/cpu_groups.h). */
 #define STATUS_STATE "state"

@@ -47,6 +47,7 @@ static const struct message_form forms[] = {
     {MSG_ORDER_MESSAGE, "message order", CODEC_OF(run_note)},
     {MSG_ORDER_TURNS, "turns order", CODEC_OF(run_note)},
     {MSG_ORDER_CLOCK, "clock order", CODEC_OF(run_note)},
+    {MSG_ORDER_LEASE, "lease order", CODEC_OF(run_note)},
 };
 
 const struct message_form *message_form(uint32_t type)

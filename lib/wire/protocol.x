@@ -66,7 +66,8 @@ enum message_type {
     MSG_ORDER_CONCLUDE = 101,
     MSG_ORDER_MESSAGE = 102,
     MSG_ORDER_TURNS = 103,
-    MSG_ORDER_CLOCK = 104 /* from a mom to a keeper only */
+    MSG_ORDER_CLOCK = 104, /* this and the next are from a mom to a keeper only */
+    MSG_ORDER_LEASE = 105
 };
 
 typedef string wire_name<MAX_NAME>;

@@ -133,6 +133,17 @@ static bool is_over_or_stopping(const struct keeper *keeper)
     return keeper->script_ended || keeper->stopping;
 }
 
+static bool may_launch(const struct keeper *keeper)
+{
+    return keeper->stopping || keeper_has_lease(keeper);
+}
+
+/* An order that has been long on its way may be for a run that the server has given up since. */
+static bool await_lease(struct keeper *keeper)
+{
+    return keeper_wait(keeper, may_launch, FOREVER) && !keeper->stopping;
+}
+
 static void run_script(struct keeper *keeper)
 {
     g_autoptr(GError) error = NULL;
@@ -199,9 +210,10 @@ static bool run_job(struct keeper *keeper)
 
     G_GNUC_UNUSED g_autoptr(Event) memory_watch = keeper_watch_memory(keeper);
 
-    if (!hooks_check_health(keeper) || !stage_in(keeper) || !await_start(keeper))
+    if (!await_lease(keeper) || !hooks_check_health(keeper) || !stage_in(keeper)
+        || !await_start(keeper))
         return false;
-    if (run_prologues(keeper))
+    if (run_prologues(keeper) && await_lease(keeper))
         (job_is_first(&keeper->job) ? run_script : serve_tasks)(keeper);
     end_processes(keeper);
     return true;

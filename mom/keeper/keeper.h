@@ -18,7 +18,8 @@
 enum pause_reason {
     PAUSE_SUSPENDED = 1 << 0,
     PAUSE_GANG = 1 << 1,
-    PAUSE_SIGNALLED = 1 << 2 /* by qsig -s STOP, where the next turn would otherwise undo that */
+    PAUSE_LEASE = 1 << 2,
+    PAUSE_SIGNALLED = 1 << 3 /* by qsig -s STOP, where the next turn would otherwise undo that */
 };
 
 struct keeper {
@@ -44,6 +45,8 @@ struct keeper {
     unsigned stop_orders;
     int64_t kill_delay_s;
     unsigned pauses;
+    gint64 lease_until_us;
+    struct event *lease_timer;
     struct attrs last_signal; /* the details of its order */
     uint64_t early_signals;   /* a bit for each that came before the script */
 
@@ -78,6 +81,8 @@ void keeper_fail_to_start(struct keeper *keeper, int exit_status, const char *fa
 /* Has the job ended. The first cause stands, unless that was only to run it again. */
 void keeper_stop(struct keeper *keeper, int exit_status, bool rerun, const char *cause,
                  int64_t delay_s);
+/* The same where the result is set already. Again, it can only shorten the delay. */
+void keeper_hasten(struct keeper *keeper, int64_t delay_s);
 /* The kill delay that the job was started with, which no later wish can lengthen for a limit. */
 int64_t keeper_own_kill_delay(const struct keeper *keeper);
 bool keeper_will_retry(const struct keeper *keeper);
@@ -97,6 +102,14 @@ void keeper_send_packet(void *context, struct reader packet);
 /* Runs the loop until `done`, and says whether that came in time. */
 bool keeper_wait(struct keeper *keeper, bool (*done)(const struct keeper *keeper),
                  int64_t patience_ms);
+
+/* lease.c */
+/* Free the event to stop. */
+struct event *keeper_watch_lease(struct keeper *keeper);
+/* Takes the details of MSG_ORDER_LEASE. */
+void keeper_renew_lease(struct keeper *keeper, const struct attrs *details);
+/* Or needs none. */
+bool keeper_has_lease(const struct keeper *keeper);
 
 /* orders.c */
 void keeper_take_order(struct keeper *keeper, enum message_type type, const struct attrs *details);

@@ -49,6 +49,7 @@ static void see_through(struct keeper *keeper, const char *boot_id)
 {
     g_autoptr(EventLoop) loop = keeper->loop = event_loop_for_files();
     G_GNUC_UNUSED g_autoptr(Switcher) switcher = keeper->switcher = switcher_new(keeper);
+    G_GNUC_UNUSED g_autoptr(Event) lease = keeper_watch_lease(keeper);
     g_autoptr(Event) listening = keeper_listen(keeper);
     G_GNUC_UNUSED g_autoptr(GPtrArray) watches = keeper_watch(keeper);
 

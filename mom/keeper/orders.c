@@ -7,8 +7,8 @@
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "mom/keeper/keeper.h"
+#include "mom/protocol/verdict.h"
 
-/* A sister that is only told to stop has no cause of its own to report. */
 static void take_stop(struct keeper *keeper, const struct attrs *details)
 {
     int exit_status = (int)attrs_get_number(details, DETAIL_EXIT_STATUS, JOB_EXIT_DELETED);
@@ -17,14 +17,12 @@ static void take_stop(struct keeper *keeper, const struct attrs *details)
     keeper->stop_orders++;
     if (keeper->pauses & PAUSE_SUSPENDED)
         delay_s = MIN(delay_s, keeper_own_kill_delay(keeper));
-    if (job_is_first(&keeper->job)) {
+    if (job_is_first(&keeper->job))
         keeper->deleted |= exit_status == JOB_EXIT_DELETED;
-        keeper_stop(keeper, exit_status, attrs_is_true(details, DETAIL_RERUN),
-                    attrs_get(details, DETAIL_REASON) ?: "by the server", delay_s);
-    } else {
+    else
         keeper->script_ended |= attrs_is_true(details, DETAIL_EXITING);
-        keeper_stop(keeper, 0, false, NULL, delay_s);
-    }
+    verdict_take_stop(&keeper->result, details, job_is_first(&keeper->job));
+    keeper_hasten(keeper, delay_s);
 }
 
 static void take_signal(struct keeper *keeper, const struct attrs *details)
@@ -68,20 +66,11 @@ static void take_proceed(struct keeper *keeper, const struct attrs *details)
     keeper->may_proceed = true;
 }
 
-/* When a sister kills the job's tasks, the script may see that and end before it is stopped.
- * But one that has succeeded is not undone by the loss of a node. */
 static void take_conclusion(struct keeper *keeper, const struct attrs *details)
 {
-    int exit_status = (int)attrs_get_number(details, DETAIL_EXIT_STATUS, JOB_EXIT_LOST);
-
     keeper->concluded = true;
     keeper->sisters_used = usage_read(details);
-    if (attrs_get(details, DETAIL_REASON) && !attrs_get(&keeper->result, DETAIL_REASON)
-        && keeper->result.size
-        && (exit_status != JOB_EXIT_LOST
-            || attrs_get_number(&keeper->result, DETAIL_EXIT_STATUS, 0)))
-        keeper_set_result(keeper, exit_status, attrs_is_true(details, DETAIL_RERUN),
-                          attrs_get(details, DETAIL_REASON));
+    verdict_take_conclusion(&keeper->result, details);
 }
 
 static void take_message(struct keeper *keeper, const struct attrs *details)
@@ -105,6 +94,7 @@ void keeper_take_order(struct keeper *keeper, enum message_type type, const stru
         {MSG_ORDER_LIMITS, take_limits},       {MSG_ORDER_PROCEED, take_proceed},
         {MSG_ORDER_CONCLUDE, take_conclusion}, {MSG_ORDER_MESSAGE, take_message},
         {MSG_ORDER_TURNS, take_turns},         {MSG_ORDER_CLOCK, take_turns},
+        {MSG_ORDER_LEASE, keeper_renew_lease},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)

@@ -1,7 +1,7 @@
 /* Making the job's processes stand still, and letting them go on.
  *
- * A suspended job is stopped by signals, as in TORQUE. One that waits for its turn is frozen, which
- * it cannot notice; without a freezer, signals do for that too. */
+ * A suspended job is stopped by signals, as in TORQUE. One that waits for its turn or its lease is
+ * frozen, which it cannot notice; without a freezer, signals do for that too. */
 #include <signal.h>
 
 #include "mom/keeper/keeper.h"
@@ -19,7 +19,7 @@ void keeper_apply_pauses(struct keeper *keeper)
 {
     const struct cell *cell = &keeper->job.cell;
     unsigned reasons = reasons_in_force(keeper);
-    bool stopped = reasons & ~(cell_can_freeze(cell) ? (unsigned)PAUSE_GANG : 0);
+    bool stopped = reasons & ~(cell_can_freeze(cell) ? (unsigned)(PAUSE_GANG | PAUSE_LEASE) : 0);
     bool frozen = reasons && !stopped;
 
     /* On the way from one to the other, it never runs. */

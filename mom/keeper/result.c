@@ -4,12 +4,11 @@
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "mom/keeper/keeper.h"
+#include "mom/protocol/verdict.h"
 
 void keeper_set_result(struct keeper *keeper, int exit_status, bool rerun, const char *reason)
 {
-    attrs_set_number(&keeper->result, DETAIL_EXIT_STATUS, exit_status);
-    attrs_set(&keeper->result, DETAIL_RERUN, rerun ? "True" : NULL);
-    attrs_set(&keeper->result, DETAIL_REASON, reason);
+    verdict_set(&keeper->result, exit_status, rerun, reason);
 }
 
 void keeper_fail_to_start(struct keeper *keeper, int exit_status, const char *fault,
@@ -24,17 +23,15 @@ void keeper_fail_to_start(struct keeper *keeper, int exit_status, const char *fa
     attrs_set(&keeper->result, DETAIL_FAULT, fault);
 }
 
-/* A cause that comes from another node's keeper is a whole sentence already. */
 void keeper_stop(struct keeper *keeper, int exit_status, bool rerun, const char *cause,
                  int64_t delay_s)
 {
-    const struct attrs *result = &keeper->result;
-    g_autofree char *reason = cause && !g_str_has_prefix(cause, "job ")
-                                ? g_strconcat("job killed: ", cause, NULL)
-                                : g_strdup(cause);
+    verdict_stop(&keeper->result, exit_status, rerun, cause);
+    keeper_hasten(keeper, delay_s);
+}
 
-    if (!result->size || (attrs_is_true(result, DETAIL_RERUN) && !rerun && cause))
-        keeper_set_result(keeper, exit_status, rerun, reason);
+void keeper_hasten(struct keeper *keeper, int64_t delay_s)
+{
     keeper->kill_delay_s = keeper->stopping ? MIN(keeper->kill_delay_s, delay_s) : delay_s;
     keeper->stopping = true;
     if (keeper->kill_at_us)

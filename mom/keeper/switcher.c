@@ -5,11 +5,11 @@
 
 #include "lib/base/events.h"
 #include "lib/base/log.h"
-#include "lib/model/turns.h"
 #include "lib/wire/details.h"
 #include "mom/keeper/keeper.h"
 #include "mom/keeper/urgency.h"
-#include "mom/server_clock.h"
+#include "mom/protocol/rota.h"
+#include "mom/protocol/server_clock.h"
 
 #define BRIEF_RELEASE_US 250000
 /* So that signalling a job is no way to take its rivals' time: 5 s, and a twentieth of its age. */
@@ -18,14 +18,10 @@
 /* The switch time is a running mean, in which the latest weighs one in this many. */
 #define SWITCHES_AVERAGED 16
 
-/* Times are of node_clock_us(), but for those within turns. */
+/* Times are of node_clock_us(). */
 struct switcher {
     struct keeper *keeper;
-    struct turns turns;
-    struct turns next_turns;
-    bool knows_clock;
-    gint64 offset_us; /* to add, for the server's time */
-    int64_t question; /* that is still to be answered */
+    struct rota rota;
     int timer;
     struct event *timer_watch;
     gint64 due_us;
@@ -36,11 +32,6 @@ struct switcher {
     int switches;
     gint64 switch_us;
 };
-
-static bool is_in_step(const struct switcher *switcher)
-{
-    return switcher->keeper->mom && switcher->knows_clock;
-}
 
 /* libevent's own timers go by a clock that ticks every few milliseconds. This one is set past
  * the C library, as its clock is read. */
@@ -61,15 +52,11 @@ static void wake_at(struct switcher *switcher, gint64 due_us)
 
 static gint64 next_event_us(const struct switcher *switcher, gint64 now_us)
 {
-    if (!is_in_step(switcher))
+    if (!switcher->keeper->mom)
         return NEVER_US;
 
-    int64_t next = turns_next_switch_us(&switcher->turns, now_us + switcher->offset_us);
+    gint64 next = rota_next_us(&switcher->rota, now_us);
 
-    if (switcher->next_turns.slots)
-        next = MIN(next, switcher->next_turns.from_us);
-    if (next != NEVER_US)
-        next -= switcher->offset_us;
     return switcher->released_until_us > now_us ? MIN(next, switcher->released_until_us) : next;
 }
 
@@ -79,17 +66,10 @@ void switcher_update(struct switcher *switcher)
         return;
 
     gint64 now_us = node_clock_us();
-    int64_t server_us = now_us + switcher->offset_us;
+    bool is_out_of_turn = rota_advance(&switcher->rota, now_us);
 
-    if (switcher->next_turns.slots && switcher->knows_clock
-        && server_us >= switcher->next_turns.from_us) {
-        switcher->turns = switcher->next_turns;
-        switcher->next_turns = (struct turns){0};
-    }
     keeper_pause(switcher->keeper, PAUSE_GANG,
-                 is_in_step(switcher) && switcher->turns.slots
-                     && now_us >= switcher->released_until_us
-                     && !turns_run_at(&switcher->turns, server_us));
+                 is_out_of_turn && switcher->keeper->mom && now_us >= switcher->released_until_us);
     wake_at(switcher, next_event_us(switcher, now_us));
 }
 
@@ -115,18 +95,6 @@ static void on_timer(evutil_socket_t timer, short what, void *context)
         timer_start(keeper->sample_timer, 0);
 }
 
-/* A job that starts with no rival needs no clock. */
-static void take_turns(struct switcher *switcher, const char *text)
-{
-    struct turns turns = turns_parse(text);
-
-    if (turns.slots && turns_equal(&turns, &switcher->turns))
-        switcher->next_turns = (struct turns){0};
-    else if (turns.slots)
-        *(switcher->turns.slots || turns.period > 1 ? &switcher->next_turns : &switcher->turns) =
-            turns;
-}
-
 struct switcher *switcher_new(struct keeper *keeper)
 {
     if (!job_is_time_shared(&keeper->job))
@@ -147,7 +115,7 @@ struct switcher *switcher_new(struct keeper *keeper)
     switcher->timer_watch =
         event_new(keeper->loop, switcher->timer, EV_READ | EV_PERSIST, on_timer, switcher);
     event_add(switcher->timer_watch, NULL);
-    take_turns(switcher, attrs_get(&keeper->job.spooled.order.job, DETAIL_TURNS));
+    rota_take(&switcher->rota, &keeper->job.spooled.order.job, switcher->born_us);
     return switcher;
 }
 
@@ -158,32 +126,24 @@ void switcher_free(struct switcher *switcher)
     g_free(switcher);
 }
 
-static void answer(struct switcher *switcher)
-{
-    struct keeper *keeper = switcher->keeper;
-
-    attrs_set_number(&keeper->progress, DETAIL_ANSWER, switcher->question);
-    switcher->question = 0;
-    keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
-}
-
 void switcher_take(struct switcher *switcher, const struct attrs *details)
 {
     if (!switcher)
         return;
+
+    struct keeper *keeper = switcher->keeper;
+    int64_t question = rota_take(&switcher->rota, details, node_clock_us());
+
     switcher_update(switcher);
-    switcher->knows_clock |= attrs_get(details, DETAIL_CLOCK_OFFSET) != NULL;
-    switcher->offset_us = attrs_get_number(details, DETAIL_CLOCK_OFFSET, switcher->offset_us);
-    switcher->question = attrs_get_number(details, DETAIL_QUESTION, switcher->question);
-    take_turns(switcher, attrs_get(details, DETAIL_TURNS));
-    switcher_update(switcher);
-    if (switcher->question && switcher->knows_clock)
-        answer(switcher);
+    if (!question)
+        return;
+    attrs_set_number(&keeper->progress, DETAIL_ANSWER, question);
+    keeper_tell_mom(keeper, MSG_RUN_PROGRESS, &keeper->progress);
 }
 
 bool switcher_is_ready(const struct switcher *switcher)
 {
-    return !switcher || switcher->turns.slots || !switcher->keeper->mom;
+    return !switcher || switcher->rota.turns.slots || !switcher->keeper->mom;
 }
 
 void switcher_release(struct switcher *switcher, int64_t duration_ms)

@@ -36,7 +36,7 @@ void depends_watch(struct jobs *jobs, struct job *job)
 
         if (!dependents)
             g_hash_table_insert(jobs->dependents, g_memdup2(&key, sizeof key),
-                                dependents = g_hash_table_new(NULL, NULL));
+                                dependents = job_set_new());
         if (g_hash_table_add(dependents, job))
             g_array_append_val(job->parents, key);
     }

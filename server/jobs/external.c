@@ -41,7 +41,7 @@ static void summon(struct jobs *jobs, enum summons_cause cause)
     timer->ring = on_timer;
     timer->context = &jobs->external;
     if (iteration_s)
-        alarm_set(jobs->world, timer, jobs->world->now_ms + iteration_s * 1000);
+        alarm_set_after(jobs->world, timer, iteration_s * 1000);
     else
         alarm_cancel(timer);
 }

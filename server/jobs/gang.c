@@ -16,7 +16,7 @@
 
 static int64_t now_us(const struct jobs *jobs)
 {
-    return jobs->world->now_ms * 1000;
+    return world_steady_ms(jobs->world) * 1000;
 }
 
 static void on_patience_over(void *context, struct alarm *alarm)
@@ -51,6 +51,8 @@ bool gang_join(struct jobs *jobs, struct job *job, GError **error)
         attrs_take(&job->notes, NOTE_TURNS, turns_format(&always));
     }
     tenant->planned = tenant->turns = turns_parse(attrs_get(&job->notes, NOTE_TURNS));
+    /* The time of day may have been set back while the server was down. */
+    jobs->world->skew_ms += MAX(tenant->turns.from_us / 1000 - LEAD_MS - now_us(jobs) / 1000, 0);
     job->run->tenant = tenant;
     job->run->patience = (struct alarm){.ring = on_patience_over, .context = jobs};
     return true;
@@ -110,12 +112,12 @@ static void ask(struct jobs *jobs, struct job *job)
 {
     struct run *run = job->run;
 
-    run->asked_ms = jobs->world->now_ms;
+    run->asked_ms = world_steady_ms(jobs->world);
     run->unanswered = 0;
     for (guint i = 0; i < job->shares->len; i++)
         run->unanswered += job_share(job, i)->owes_answer = !job_share(job, i)->ended;
     if (!has_node_down(job))
-        alarm_set(jobs->world, &run->patience, run->asked_ms + PATIENCE_MS);
+        alarm_set_after(jobs->world, &run->patience, PATIENCE_MS);
     order_turns(jobs, job, NULL);
 }
 
@@ -141,7 +143,7 @@ static bool has_answered(const struct jobs *jobs, const struct job *job)
     const struct run *run = job->run;
 
     return run->asked_ms && !run->unanswered
-        && jobs->world->now_ms - run->asked_ms <= ANSWERS_LAST_MS && !has_node_down(job);
+        && world_steady_ms(jobs->world) - run->asked_ms <= ANSWERS_LAST_MS && !has_node_down(job);
 }
 
 static bool is_to_change(const struct tenant *tenant)
@@ -211,7 +213,7 @@ static void on_lull_over(void *context, struct alarm *alarm)
 static void plan_circles(struct jobs *jobs)
 {
     g_autoptr(GHashTable) planned = g_hash_table_new(NULL, NULL);
-    int64_t from_ms = jobs->world->now_ms + LEAD_MS;
+    int64_t from_ms = world_steady_ms(jobs->world) + LEAD_MS;
     bool changed = false;
 
     SET_FOREACH (struct tenant, tenant, jobs->nodes->matrix->unplanned) {
@@ -231,7 +233,7 @@ static void plan_circles(struct jobs *jobs)
 
     jobs->gang_lull.ring = on_lull_over;
     if (lull_ms)
-        alarm_set(jobs->world, &jobs->gang_lull, jobs->world->now_ms + lull_ms);
+        alarm_set_after(jobs->world, &jobs->gang_lull, lull_ms);
 }
 
 static void store_rows(struct jobs *jobs)
@@ -256,9 +258,6 @@ void gang_settle(struct jobs *jobs)
     }
     if (g_hash_table_size(matrix->moved))
         store_rows(jobs);
-    /* The clock may have been set back. */
-    if (jobs->gang_lull.when_ms > jobs->world->now_ms + PATIENCE_MS)
-        alarm_cancel(&jobs->gang_lull);
     if (g_hash_table_size(matrix->unplanned) && !jobs->gang_lull.place)
         plan_circles(jobs);
 }

@@ -24,6 +24,10 @@ struct run {
     int64_t standing_ms;
     uint64_t standing_epoch;
 
+    /* If it has a lease. See leases.h. */
+    struct job_key job;
+    struct alarm lease;
+
     /* If it is time-shared. See gang.h. */
     struct tenant *tenant;
     int64_t asked_ms; /* when its keepers were asked, while a change is under way */
@@ -67,6 +71,8 @@ struct job {
 #define NOTE_ENVIRONMENT_SIZE "environment_size"
 /* The store's incarnation when its current run started. */
 #define NOTE_INCARNATION "incarnation"
+/* Its current run's lease, in milliseconds. */
+#define NOTE_LEASE "lease"
 /* Who last put a hold on it; and whether its system hold is only for its dependencies. */
 #define NOTE_HELD_BY "held_by"
 #define NOTE_HELD_TO_DEPEND "held_to_depend"

@@ -82,6 +82,7 @@ static void send_start(struct jobs *jobs, const struct job *job, guint index)
 
     attrs_set_number(&draft.order.job, DETAIL_KILL_DELAY, kill_delay(jobs, job));
     attrs_set_number(&draft.order.job, DETAIL_SHARE_INDEX, index);
+    attrs_set(&draft.order.job, DETAIL_LEASE, attrs_get(&job->notes, NOTE_LEASE));
     share_describe(share, &draft.order.job);
     attrs_take(&draft.order.job, DETAIL_RANKS, shares_ranks(job->shares));
     if (job->run->tenant)

@@ -38,7 +38,7 @@ void pe_use_enter(struct jobs *jobs, struct job *job)
         return;
     if (!(job->pe_use = g_hash_table_lookup(jobs->pe_uses, name))) {
         job->pe_use = g_new0(struct pe_use, 1);
-        job->pe_use->jobs = g_hash_table_new(NULL, NULL);
+        job->pe_use->jobs = job_set_new();
         g_hash_table_insert(jobs->pe_uses, g_strdup(name), job->pe_use);
     }
     g_hash_table_add(job->pe_use->jobs, job);

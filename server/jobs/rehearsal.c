@@ -76,7 +76,7 @@ static int64_t end_of_turns_ms(const struct rehearsal *rehearsal, const struct j
                                struct part *part)
 {
     const struct turns *turns = &job->run->tenant->turns;
-    int64_t low_ms = rehearsal->jobs->world->now_ms;
+    int64_t low_ms = world_steady_ms(rehearsal->jobs->world);
     int64_t run_us = gang_time_run_by_us(job, low_ms * 1000);
 
     part->lost_us += (double)(run_us - part->counted_us) * part->loss_rate;
@@ -99,7 +99,7 @@ static int64_t end_of_turns_ms(const struct rehearsal *rehearsal, const struct j
         else
             low_ms = middle_ms + 1;
     }
-    return low_ms;
+    return low_ms - rehearsal->jobs->world->skew_ms;
 }
 
 static void obey(struct rehearsal *rehearsal, struct job *job)

@@ -210,6 +210,16 @@ void runs_give_up_on_sisters(struct jobs *jobs, struct job *job)
             end_unreported(jobs, job, job_share(job, i), 0, false, NULL);
 }
 
+void runs_give_up_on_node(struct jobs *jobs, struct job *job, struct share *share)
+{
+    g_autofree char *reason =
+        g_strdup_printf("node %s was silent for longer than down_requeue_time", share->node->name);
+    /* The script's result does not depend on a sister that is only cleaning up. */
+    bool matters = share == job_share(job, 0) || job->state != JOB_EXITING;
+
+    end_unreported(jobs, job, share, matters ? JOB_EXIT_LOST : 0, matters, matters ? reason : NULL);
+}
+
 static void repeat_orders(struct jobs *jobs, const struct job *job, const struct share *share)
 {
     bool is_first = share == job_share(job, 0);

@@ -21,3 +21,5 @@ bool runs_end(struct jobs *jobs, struct node *node, const struct run_note *repor
 void runs_reconcile(struct jobs *jobs, struct node *node, const struct node_report *report);
 /* Stops waiting for those sisters of an exiting job that are down. */
 void runs_give_up_on_sisters(struct jobs *jobs, struct job *job);
+/* Stops waiting for a node whose lease has run out. */
+void runs_give_up_on_node(struct jobs *jobs, struct job *job, struct share *share);

@@ -7,6 +7,7 @@
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 #include "server/jobs/gang.h"
+#include "server/jobs/leases.h"
 #include "server/jobs/notices.h"
 #include "server/jobs/orders.h"
 #include "server/jobs/pe_changes.h"
@@ -66,6 +67,7 @@ void job_start(struct jobs *jobs, struct job *job, const struct placement *place
     attrs_set_number(attributes, "start_time", world_seconds(jobs->world));
     attrs_set_number(attributes, "start_count", attrs_get_number(attributes, "start_count", 0) + 1);
     attrs_set_number(&job->notes, NOTE_INCARNATION, (int64_t)jobs->world->incarnation);
+    lease_grant(jobs, job);
     job_transition(jobs, job, EVENT_START);
     order_start(jobs, job, NULL);
 }

@@ -18,4 +18,5 @@ void jobs_settle(struct jobs *jobs)
     gang_settle(jobs);
     external_settle(jobs);
     principals_store(&jobs->principals);
+    world_store(jobs->world);
 }

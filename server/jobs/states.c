@@ -6,6 +6,7 @@
 #include "server/jobs/depends.h"
 #include "server/jobs/external.h"
 #include "server/jobs/gang.h"
+#include "server/jobs/leases.h"
 #include "server/jobs/notices.h"
 #include "server/jobs/pe_use.h"
 #include "server/jobs/plan.h"
@@ -217,7 +218,7 @@ static void on_alarm(void *context, struct alarm *alarm)
     struct job *job = G_STRUCT_MEMBER_P(alarm, -G_STRUCT_OFFSET(struct job, alarm));
 
     if (job->state == JOB_EXITING) {
-        alarm_set(jobs->world, alarm, jobs->world->now_ms + SISTER_PATIENCE_MS);
+        alarm_set_after(jobs->world, alarm, SISTER_PATIENCE_MS);
         runs_give_up_on_sisters(jobs, job);
     } else if (has_outstayed_route(jobs, job)) {
         job_abort(jobs, job,
@@ -241,8 +242,10 @@ static void enter_state(struct jobs *jobs, struct job *job)
         gang_follow_state(jobs, job);
     if (job_is_running(job))
         plan_follow(jobs, job);
+    if (job_is_running(job))
+        lease_watch(jobs, job);
     if (job->state == JOB_EXITING && job->shares->len > 1)
-        alarm_set(jobs->world, &job->alarm, jobs->world->now_ms + SISTER_PATIENCE_MS);
+        alarm_set_after(jobs->world, &job->alarm, SISTER_PATIENCE_MS);
 
     if (job->state == JOB_COMPLETE) {
         int64_t kept_s = config_queue_number(jobs->config, job_queue(jobs, job), "keep_completed");
@@ -259,6 +262,7 @@ static void enter_state(struct jobs *jobs, struct job *job)
 static void release_shares(struct jobs *jobs, struct job *job)
 {
     plan_forget(jobs, job);
+    lease_end(job);
     if (job->run->tenant)
         gang_leave(jobs, job);
     for (guint i = 0; i < job->shares->len; i++)

@@ -3,6 +3,7 @@
 #include "lib/base/error.h"
 #include "lib/base/hostname.h"
 #include "lib/base/text.h"
+#include "lib/wire/details.h"
 
 #define LONGEST_STATUS 16384
 /* The boot id of a mom that is known to be a second one with the node's name. */
@@ -149,7 +150,14 @@ void agent_report(struct nodes *nodes, struct node *node, const struct attrs *st
     const char *unfitness = node_unfitness(nodes, node);
 
     attrs_set_number(&copy, "rectime", world_seconds(nodes->world));
+    /* The node has measured its time of day against the steady clock. */
+    if (attrs_get(&copy, STATUS_CLOCK_OFFSET))
+        attrs_set_number(
+            &copy, STATUS_CLOCK_OFFSET,
+            CLAMP(attrs_get_number(&copy, STATUS_CLOCK_OFFSET, 0), G_MININT64 / 2, G_MAXINT64 / 2)
+                + nodes->world->stored_skew_ms * 1000);
     attrs_move(&node->status, &copy);
+    node->heard_ms = world_steady_ms(nodes->world);
 
     g_autofree char *twin = g_steal_pointer(&node->rival);
     bool new_twin = twin && !text_equal(twin, attrs_get(&node->notes, NOTE_TWIN));
@@ -178,6 +186,14 @@ void agent_gone(struct nodes *nodes, peer_id peer)
     node->peer = 0;
     node_changed(nodes, node, false);
     batch_log(nodes->world->batch, "node %s is down", node->name);
+}
+
+void agent_dismiss(struct nodes *nodes, struct node *node)
+{
+    if (!node->peer)
+        return;
+    batch_hang_up(nodes->world->batch, node->peer);
+    agent_gone(nodes, node->peer);
 }
 
 void agent_order(struct nodes *nodes, const struct node *node, enum message_type type,

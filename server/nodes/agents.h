@@ -14,6 +14,8 @@ struct node *agent_node(const struct nodes *nodes, peer_id peer, GError **error)
 void agent_report(struct nodes *nodes, struct node *node, const struct attrs *status);
 /* The link has closed. */
 void agent_gone(struct nodes *nodes, peer_id peer);
+/* Closes the node's link, if it has one. */
+void agent_dismiss(struct nodes *nodes, struct node *node);
 /* Orders a node, if it is up, to do something about a run. */
 void agent_order(struct nodes *nodes, const struct node *node, enum message_type type,
                  const struct run_note *order);

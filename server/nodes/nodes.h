@@ -21,6 +21,7 @@ struct node {
     struct attrs attributes; /* what administrators have set */
     struct attrs notes;   /* stored too: its boot id and hardware, and its line in the nodes file */
     struct attrs status;  /* the last report */
+    int64_t heard_ms;     /* when that came, by the steady clock */
     peer_id peer;         /* its mom, or 0 while it is down */
     peer_id relay;        /* its mom's connection for packets, or 0 */
     int failed_prologues; /* in a row */

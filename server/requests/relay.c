@@ -88,7 +88,7 @@ static struct audience *audience_of(struct server *server, const struct job *job
                                   {.ring = on_absence, .context = server}};
     g_hash_table_insert(server->relay->by_job, &audience->job, audience);
     if (audience->interactive)
-        alarm_set(&server->world, &audience->absence, server->world.now_ms + ARRIVAL_PATIENCE_MS);
+        alarm_set_after(&server->world, &audience->absence, ARRIVAL_PATIENCE_MS);
     return audience;
 }
 
@@ -104,7 +104,7 @@ static void detach(struct server *server, struct attachment *attachment, int64_t
     g_ptr_array_remove(audience->attachments, attachment);
     if (attachment->is_terminal
         && !g_ptr_array_find_with_equal_func(audience->attachments, NULL, is_terminal, NULL))
-        alarm_set(&server->world, &audience->absence, server->world.now_ms + patience_ms);
+        alarm_set_after(&server->world, &audience->absence, patience_ms);
     g_hash_table_remove(server->relay->by_peer, &attachment->peer);
 }
 

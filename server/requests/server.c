@@ -1,6 +1,7 @@
 #include "server/requests/server.h"
 
 #include "lib/base/error.h"
+#include "lib/base/text.h"
 #include "server/jobs/settle.h"
 #include "server/jobs/states.h"
 #include "server/jobs/submit_tokens.h"
@@ -64,7 +65,9 @@ bool server_load(void *context, enum table table, GBytes *key, GBytes *value, GE
     if (table == TABLE_SETTINGS
         && principals_load(&server->jobs.principals, name, &stored.attributes))
         return true;
-    if (table == TABLE_SETTINGS)
+    if (table == TABLE_SETTINGS && text_equal(name, WORLD_RECORD))
+        world_load(&server->world, &stored);
+    else if (table == TABLE_SETTINGS)
         config_load_settings(&server->config, name, &stored);
     else if (table == TABLE_QUEUES)
         config_load_queue(&server->config, name, &stored);

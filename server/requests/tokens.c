@@ -43,9 +43,9 @@ void tokens_free(struct tokens *tokens)
 
 static void add(struct tokens *tokens, const char *key, GBytes *reply)
 {
-    struct token *token =
-        g_memdup2(&(struct token){g_strdup(key), reply, world_seconds(tokens->world) + LIFETIME_S},
-                  sizeof *token);
+    struct token *token = g_memdup2(
+        &(struct token){g_strdup(key), reply, world_steady_ms(tokens->world) / 1000 + LIFETIME_S},
+        sizeof *token);
 
     g_hash_table_insert(tokens->by_key, token->key, token);
     g_queue_push_tail(&tokens->by_age, token);
@@ -72,7 +72,7 @@ static void expire_some(struct tokens *tokens)
     for (int expired = 0; expired < EXPIRED_AT_ONCE; expired++) {
         struct token *oldest = g_queue_peek_head(&tokens->by_age);
 
-        if (!oldest || oldest->expires > world_seconds(tokens->world))
+        if (!oldest || oldest->expires > world_steady_ms(tokens->world) / 1000)
             return;
         g_queue_pop_head(&tokens->by_age);
         batch_delete(tokens->world->batch, TABLE_TOKENS, key_from_text(oldest->key));

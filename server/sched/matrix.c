@@ -33,9 +33,9 @@ struct matrix *matrix_new(void)
 {
     struct matrix matrix = {
         .sites = g_hash_table_new_full(NULL, NULL, free_site, NULL),
-        .tenants = g_hash_table_new_full(NULL, NULL, free_tenant, NULL),
-        .moved = g_hash_table_new(NULL, NULL),
-        .unplanned = g_hash_table_new(NULL, NULL),
+        .tenants = g_hash_table_new_full(job_key_hash, NULL, free_tenant, NULL),
+        .moved = job_set_new(),
+        .unplanned = job_set_new(),
     };
 
     return g_memdup2(&matrix, sizeof matrix);
@@ -131,7 +131,7 @@ struct tenant *matrix_add_tenant(struct matrix *matrix, struct job_key job, guin
                               row,
                               false,
                               g_ptr_array_new_with_free_func(free_seat),
-                              g_hash_table_new(NULL, NULL),
+                              job_set_new(),
                               .rows_run = only_row(row),
                               .rows_in_turn = only_row(row)};
     g_hash_table_add(matrix->tenants, tenant);

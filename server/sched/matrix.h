@@ -90,6 +90,13 @@ row_set tenant_rival_rows(const struct tenant *tenant, bool only_active);
 /* The part of the time that it runs. */
 double tenant_share(const struct tenant *tenant);
 
+/* A set of jobs or tenants, which both start with their key. Its order does not depend on their
+ * addresses, so the same events always have the same outcome. */
+static inline GHashTable *job_set_new(void)
+{
+    return g_hash_table_new(job_key_hash, NULL);
+}
+
 /* Visits a set of pointers, such as a tenant's rivals. */
 #define SET_FOREACH(type, each, set)                                                               \
     for (GHashTableIter each##_iter, *each##_once = set_start(&each##_iter, set); each##_once;     \

@@ -11,6 +11,9 @@ struct world {
     uint64_t incarnation; /* of the store */
     struct batch *batch;  /* the open one */
     GSequence *alarms;
+    GSequence *countdowns; /* alarms by the steady clock */
+    int64_t skew_ms;       /* by how much that is ahead of `now_ms` */
+    int64_t stored_skew_ms;
     uint64_t next_account; /* the key of the next accounting record */
 };
 
@@ -32,7 +35,22 @@ static inline int64_t world_seconds(const struct world *world)
     return world->now_ms / 1000;
 }
 
+/* The time of day may be set at any moment. This clock starts out the same, but never jumps, and
+ * goes on across restarts. Gangs' turns and all intervals go by it. */
+static inline int64_t world_steady_ms(const struct world *world)
+{
+    return world->now_ms + world->skew_ms;
+}
+
+/* The key, among the settings, of the record that has the skew. */
+#define WORLD_RECORD "clock"
+void world_load(struct world *world, const struct record *stored);
+/* Stores the skew, if the time of day has been set. */
+void world_store(struct world *world);
+
 void alarm_set(struct world *world, struct alarm *alarm, int64_t when_ms);
+/* The same by the steady clock. */
+void alarm_set_after(struct world *world, struct alarm *alarm, int64_t delay_ms);
 void alarm_cancel(struct alarm *alarm);
 /* Turns off and rings those whose time has come. */
 void world_ring_alarms(struct world *world);

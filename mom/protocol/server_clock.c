@@ -1,4 +1,4 @@
-#include "mom/server_clock.h"
+#include "mom/protocol/server_clock.h"
 
 #include "lib/wire/details.h"
 
