@@ -16,14 +16,14 @@ static struct keepers *keepers_of(struct keeping *keeping)
     return (struct keepers *)keeping;
 }
 
-static void let_go(struct run *run)
+static void let_go(struct node_run *run)
 {
     g_clear_pointer((struct link **)&run->keeper, link_free);
 }
 
 static void on_frame(void *context, const struct frame *frame)
 {
-    struct run *run = context;
+    struct node_run *run = context;
     const struct keepers *keepers = keepers_of(run->runs->keeping);
     struct reader payload = frame->payload;
     g_auto(run_note) note = {0};
@@ -40,7 +40,7 @@ static void on_close(void *run, const char *why)
     run_lose_keeper(run);
 }
 
-static bool connect_keeper(const struct keepers *keepers, struct run *run, int folder)
+static bool connect_keeper(const struct keepers *keepers, struct node_run *run, int folder)
 {
     static const struct link_handlers handlers = {on_frame, on_close};
     int socket = unix_connect_at(folder, SPOOL_SOCKET);
@@ -50,7 +50,7 @@ static bool connect_keeper(const struct keepers *keepers, struct run *run, int f
     return socket >= 0;
 }
 
-static int spawn_keeper(const struct keepers *keepers, const struct run *run, int listener)
+static int spawn_keeper(const struct keepers *keepers, const struct node_run *run, int listener)
 {
     g_autofree char *path = g_build_filename(keepers->spool_path, run->name, NULL);
     char *argv[] = {"pbs_keeper", path, keepers->boot_id, NULL};
@@ -69,7 +69,7 @@ static int spawn_keeper(const struct keepers *keepers, const struct run *run, in
     return code;
 }
 
-static bool start_keeper(struct keeping *keeping, struct run *run, GError **error)
+static bool start_keeper(struct keeping *keeping, struct node_run *run, GError **error)
 {
     const struct keepers *keepers = keepers_of(keeping);
     g_auto(Fd) folder = open_folder_at(keepers->spool, run->name);
@@ -90,7 +90,7 @@ static bool is_shortage(int code)
 }
 
 /* A keeper writes the end record before it closes its socket, so the socket is tried first. */
-static enum finding look(struct keeping *keeping, struct run *run, struct attrs *result,
+static enum finding look(struct keeping *keeping, struct node_run *run, struct attrs *result,
                          GError **error)
 {
     g_auto(Fd) folder = open_folder_at(keepers_of(keeping)->spool, run->name);
@@ -110,14 +110,14 @@ static enum finding look(struct keeping *keeping, struct run *run, struct attrs 
     return finding;
 }
 
-static bool has_started(struct keeping *keeping, const struct run *run)
+static bool has_started(struct keeping *keeping, const struct node_run *run)
 {
     g_autofree char *mark = g_build_filename(run->name, SPOOL_STARTED, NULL);
 
     return spool_has(keepers_of(keeping)->spool, mark);
 }
 
-static bool spool_order(struct keeping *keeping, const struct run *run,
+static bool spool_order(struct keeping *keeping, const struct node_run *run,
                         const struct start_order *order, GError **error)
 {
     const struct keepers *keepers = keepers_of(keeping);
@@ -135,7 +135,7 @@ static bool spool_order(struct keeping *keeping, const struct run *run,
                        &(struct spooled_run){*order, settings, keepers->site_environment}, error);
 }
 
-static void tell(struct keeping *keeping, const struct run *run, enum message_type type,
+static void tell(struct keeping *keeping, const struct node_run *run, enum message_type type,
                  const struct run_note *order)
 {
     link_send_message(run->keeper, type, 0, order);
@@ -145,7 +145,7 @@ void keepers_pass_packet(struct keepers *keepers, struct reader packet)
 {
     struct reader rest = packet;
     g_auto(Packet) header = {0};
-    const struct run *run =
+    const struct node_run *run =
         packet_read(&rest, &header) ? runs_find_kept(&keepers->runs, &header.run) : NULL;
 
     if (run)
@@ -153,7 +153,7 @@ void keepers_pass_packet(struct keepers *keepers, struct reader packet)
 }
 
 /* The order goes first: with it there and `started` gone, the run would be launched again. */
-static void remove_run(struct keeping *keeping, struct run *run)
+static void remove_run(struct keeping *keeping, struct node_run *run)
 {
     const struct keepers *keepers = keepers_of(keeping);
     g_autofree char *order = g_build_filename(run->name, SPOOL_ORDER, NULL);

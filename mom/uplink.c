@@ -122,7 +122,7 @@ static void on_terms(struct line *line, bool is_first, int64_t interval_ms)
                       &(struct relay_args){(char *)runs->node, (char *)runs->boot_id});
 }
 
-static void on_run_news(void *context, const struct run *run)
+static void on_run_news(void *context, const struct node_run *run)
 {
     const struct uplink *uplink = context;
 

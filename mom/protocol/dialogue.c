@@ -59,7 +59,7 @@ static void ask(struct dialogue *dialogue, enum message_type type, const void *a
     say(dialogue, type, dialogue->last_id, arguments);
 }
 
-void dialogue_tell_news(struct dialogue *dialogue, const struct run *run)
+void dialogue_tell_news(struct dialogue *dialogue, const struct node_run *run)
 {
     if (dialogue->registered && run->ended)
         ask(dialogue, MSG_RUN_END, &run->note, run->name);
@@ -77,7 +77,7 @@ static void report(struct dialogue *dialogue, enum message_type type)
 
     g_hash_table_iter_init(&each, runs->by_name);
     while (g_hash_table_iter_next(&each, NULL, &run))
-        g_array_append_val(notes, ((struct run *)run)->note);
+        g_array_append_val(notes, ((struct node_run *)run)->note);
 
     struct registration whole = {
         (char *)runs->node, (char *)runs->boot_id, {status, {notes->len, (void *)notes->data}}};

@@ -34,4 +34,4 @@ void dialogue_close(struct dialogue *dialogue);
 bool dialogue_hear(struct dialogue *dialogue, const struct frame *frame, GError **error);
 void dialogue_remind(struct dialogue *dialogue, enum reminder reminder);
 /* Passes on a run's progress or its end. */
-void dialogue_tell_news(struct dialogue *dialogue, const struct run *run);
+void dialogue_tell_news(struct dialogue *dialogue, const struct node_run *run);

@@ -11,7 +11,7 @@
 
 static void free_run(void *data)
 {
-    struct run *run = data;
+    struct node_run *run = data;
 
     run_note_clear(&run->note);
     g_free(run->name);
@@ -29,15 +29,15 @@ void runs_clear(struct runs *runs)
     g_clear_pointer(&runs->by_name, g_hash_table_unref);
 }
 
-static struct run *add_run(struct runs *runs, const struct start_order *order)
+static struct node_run *add_run(struct runs *runs, const struct start_order *order)
 {
     const struct run_id *id = &order->run;
-    struct run run = {runs,
-                      run_id_format(id),
-                      {{id->incarnation, g_strdup(id->job_id), id->number}},
-                      .time_shared = attrs_get(&order->job, DETAIL_TURNS) != NULL,
-                      .lease_ms = attrs_get_number(&order->job, DETAIL_LEASE, 0)};
-    struct run *added = g_memdup2(&run, sizeof run);
+    struct node_run run = {runs,
+                           run_id_format(id),
+                           {{id->incarnation, g_strdup(id->job_id), id->number}},
+                           .time_shared = attrs_get(&order->job, DETAIL_TURNS) != NULL,
+                           .lease_ms = attrs_get_number(&order->job, DETAIL_LEASE, 0)};
+    struct node_run *added = g_memdup2(&run, sizeof run);
 
     g_hash_table_insert(runs->by_name, added->name, added);
     return added;
@@ -48,7 +48,7 @@ void runs_add(struct runs *runs, const struct start_order *order)
     add_run(runs, order);
 }
 
-static void end_run(struct run *run, struct attrs *result)
+static void end_run(struct node_run *run, struct attrs *result)
 {
     attrs_move(&run->note.details, result);
     run->ended = true;
@@ -57,7 +57,7 @@ static void end_run(struct run *run, struct attrs *result)
 
 /* The node cannot see the run through. If its script never started, it is safe to try again, but
  * the next mom must not find the order and launch it as well. */
-static void give_up(struct run *run, bool started, const GError *cause)
+static void give_up(struct node_run *run, bool started, const GError *cause)
 {
     g_auto(Attrs) result = {0};
 
@@ -71,7 +71,7 @@ static void give_up(struct run *run, bool started, const GError *cause)
     end_run(run, &result);
 }
 
-void run_hear_keeper(struct run *run, enum message_type type, struct attrs *details)
+void run_hear_keeper(struct node_run *run, enum message_type type, struct attrs *details)
 {
     if (run->ended || (type != MSG_RUN_PROGRESS && type != MSG_RUN_END))
         return;
@@ -88,7 +88,7 @@ void run_hear_keeper(struct run *run, enum message_type type, struct attrs *deta
         run->runs->on_news(run->runs->context, run);
 }
 
-static void tell_number(const struct run *run, enum message_type type, const char *name,
+static void tell_number(const struct node_run *run, enum message_type type, const char *name,
                         int64_t number)
 {
     g_auto(Attrs) details = {0};
@@ -99,13 +99,13 @@ static void tell_number(const struct run *run, enum message_type type, const cha
                                  &(struct run_note){run->note.run, details});
 }
 
-static void tell_clock(const struct run *run)
+static void tell_clock(const struct node_run *run)
 {
     if (run->time_shared && server_clock_is_known(&run->runs->clock))
         tell_number(run, MSG_ORDER_CLOCK, DETAIL_CLOCK_OFFSET, run->runs->clock.offset_us);
 }
 
-static void renew_lease(const struct run *run)
+static void renew_lease(const struct node_run *run)
 {
     if (run->lease_ms && run->runs->heard_us)
         tell_number(run, MSG_ORDER_LEASE, DETAIL_LEASE_FROM, run->runs->heard_us);
@@ -114,7 +114,7 @@ static void renew_lease(const struct run *run)
 bool runs_tell_clock(struct runs *runs)
 {
     GHashTableIter each;
-    struct run *run;
+    struct node_run *run;
     bool any = false;
 
     g_hash_table_iter_init(&each, runs->by_name);
@@ -128,7 +128,7 @@ bool runs_tell_clock(struct runs *runs)
 int64_t runs_renew_leases(struct runs *runs)
 {
     GHashTableIter each;
-    struct run *run;
+    struct node_run *run;
     int64_t shortest_ms = 0;
 
     g_hash_table_iter_init(&each, runs->by_name);
@@ -140,7 +140,7 @@ int64_t runs_renew_leases(struct runs *runs)
     return shortest_ms;
 }
 
-static void start_keeper(struct run *run)
+static void start_keeper(struct node_run *run)
 {
     struct keeping *keeping = run->runs->keeping;
     g_autoptr(GError) error = NULL;
@@ -151,7 +151,7 @@ static void start_keeper(struct run *run)
         give_up(run, keeping->has_started(keeping, run), error);
 }
 
-static void attend(struct run *run)
+static void attend(struct node_run *run)
 {
     struct keeping *keeping = run->runs->keeping;
     g_auto(Attrs) result = {0};
@@ -174,7 +174,7 @@ static void attend(struct run *run)
     renew_lease(run);
 }
 
-void run_lose_keeper(struct run *run)
+void run_lose_keeper(struct node_run *run)
 {
     if (!run->ended)
         attend(run);
@@ -183,7 +183,7 @@ void run_lose_keeper(struct run *run)
 bool runs_adopt(struct runs *runs)
 {
     GHashTableIter each;
-    struct run *run;
+    struct node_run *run;
     bool all = true;
 
     g_hash_table_iter_init(&each, runs->by_name);
@@ -207,7 +207,7 @@ void runs_start(struct runs *runs, const struct start_order *order)
         return;
     }
 
-    struct run *run = add_run(runs, order);
+    struct node_run *run = add_run(runs, order);
 
     if (runs->keeping->spool(runs->keeping, run, order, &error))
         start_keeper(run);
@@ -217,17 +217,17 @@ void runs_start(struct runs *runs, const struct start_order *order)
     renew_lease(run);
 }
 
-const struct run *runs_find_kept(const struct runs *runs, const struct run_id *id)
+const struct node_run *runs_find_kept(const struct runs *runs, const struct run_id *id)
 {
     g_autofree char *name = run_id_format(id);
-    const struct run *run = g_hash_table_lookup(runs->by_name, name);
+    const struct node_run *run = g_hash_table_lookup(runs->by_name, name);
 
     return run && run->keeper ? run : NULL;
 }
 
 void runs_relay(struct runs *runs, enum message_type type, const struct run_note *order)
 {
-    const struct run *run = runs_find_kept(runs, &order->run);
+    const struct node_run *run = runs_find_kept(runs, &order->run);
 
     if (run)
         runs->keeping->tell(runs->keeping, run, type, order);
@@ -235,7 +235,7 @@ void runs_relay(struct runs *runs, enum message_type type, const struct run_note
 
 void runs_forget(struct runs *runs, const char *name)
 {
-    struct run *run = g_hash_table_lookup(runs->by_name, name);
+    struct node_run *run = g_hash_table_lookup(runs->by_name, name);
 
     if (!run)
         return;

@@ -10,7 +10,7 @@
 #include "lib/wire/message.h"
 #include "mom/protocol/server_clock.h"
 
-struct run {
+struct node_run {
     struct runs *runs;
     char *name;
     struct run_note note; /* its progress, and in the end its result */
@@ -31,18 +31,18 @@ enum finding {
 };
 
 struct keeping {
-    bool (*spool)(struct keeping *keeping, const struct run *run, const struct start_order *order,
-                  GError **error);
+    bool (*spool)(struct keeping *keeping, const struct node_run *run,
+                  const struct start_order *order, GError **error);
     /* Connects to the run's keeper, or else reads its end record. */
-    enum finding (*look)(struct keeping *keeping, struct run *run, struct attrs *result,
+    enum finding (*look)(struct keeping *keeping, struct node_run *run, struct attrs *result,
                          GError **error);
-    bool (*start_keeper)(struct keeping *keeping, struct run *run, GError **error);
-    bool (*has_started)(struct keeping *keeping, const struct run *run);
+    bool (*start_keeper)(struct keeping *keeping, struct node_run *run, GError **error);
+    bool (*has_started)(struct keeping *keeping, const struct node_run *run);
     /* Only for a run that has a keeper. */
-    void (*tell)(struct keeping *keeping, const struct run *run, enum message_type type,
+    void (*tell)(struct keeping *keeping, const struct node_run *run, enum message_type type,
                  const struct run_note *order);
     /* Lets go of its keeper, and takes it out of the spool. */
-    void (*remove)(struct keeping *keeping, struct run *run);
+    void (*remove)(struct keeping *keeping, struct node_run *run);
 };
 
 struct runs {
@@ -54,7 +54,7 @@ struct runs {
     gint64 heard_us; /* when the last report was sent that this link has answered; or 0 */
     /* Called when a run has ended, is out of reach, or has news that should not wait for the next
      * report. */
-    void (*on_news)(void *context, const struct run *run);
+    void (*on_news)(void *context, const struct node_run *run);
     void *context;
 };
 
@@ -69,7 +69,7 @@ bool runs_adopt(struct runs *runs);
 /* Does nothing if the run is in the spool already. */
 void runs_start(struct runs *runs, const struct start_order *order);
 /* The run, if it has a keeper. */
-const struct run *runs_find_kept(const struct runs *runs, const struct run_id *id);
+const struct node_run *runs_find_kept(const struct runs *runs, const struct run_id *id);
 /* Passes an order on to the run's keeper, if it still has one. */
 void runs_relay(struct runs *runs, enum message_type type, const struct run_note *order);
 /* Tells the keepers of time-shared runs the server's clock, and says whether there are any. */
@@ -80,5 +80,5 @@ int64_t runs_renew_leases(struct runs *runs);
 void runs_forget(struct runs *runs, const char *name);
 
 /* For keeping: what a keeper has sent; and that it is gone, once `keeper` is cleared. */
-void run_hear_keeper(struct run *run, enum message_type type, struct attrs *details);
-void run_lose_keeper(struct run *run);
+void run_hear_keeper(struct node_run *run, enum message_type type, struct attrs *details);
+void run_lose_keeper(struct node_run *run);
