@@ -13,12 +13,9 @@
 
 static bool take_server(struct mom_config *config, const char *name, char **values)
 {
-    if (config->server)
-        warnings_add(config->warnings,
-                     "$pbsserver %s has no effect: a mom dials only the first server named",
-                     values[0]);
-    else
-        config->server = g_strdup(values[0]);
+    g_autofree char *before = config->server;
+
+    config->server = before ? g_strjoin(",", before, values[0], NULL) : g_strdup(values[0]);
     return true;
 }
 

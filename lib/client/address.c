@@ -51,18 +51,19 @@ static bool is_local_cluster(const char *home)
     return access(mark, F_OK) == 0;
 }
 
-static char *socket_for(const struct address *address, const char *site)
+static char *socket_for(const struct endpoint *endpoint, const char *site)
 {
-    if (address_is_socket(address))
-        return g_strdup(address->text);
-    return g_str_has_prefix(address->text, "127.0.0.1:") && is_local_cluster(site)
+    if (endpoint_is_socket(endpoint))
+        return g_strdup(endpoint->text);
+    return g_str_has_prefix(endpoint->text, "127.0.0.1:") && is_local_cluster(site)
              ? g_build_filename(site, SERVER_SOCKET, NULL)
              : NULL;
 }
 
 static char *remedy_for(const struct address *address)
 {
-    g_autofree char *home = address->socket ? g_path_get_dirname(address->socket) : NULL;
+    const char *socket = address->count == 1 ? address->endpoints->socket : NULL;
+    g_autofree char *home = socket ? g_path_get_dirname(socket) : NULL;
 
     if (home && is_local_cluster(home))
         return g_strdup_printf("That cluster is stopped. Start it with: pbs_local start %s", home);
@@ -91,23 +92,90 @@ static char *personal_socket(GError **error)
     return NULL;
 }
 
-bool address_find(const char *name, const char *home, struct address *address, GError **error)
+/* A path may have commas of its own. */
+static GStrv split_list(const char *list)
+{
+    g_autofree char *folder = g_path_get_dirname(list);
+    bool is_path = strchr(list, '/') && strchr(list, ',')
+                && (access(list, F_OK) == 0
+                    || (!strchr(strrchr(list, '/'), ',') && access(folder, F_OK) == 0));
+    GStrv names = g_strsplit(list, ",", is_path ? 1 : -1);
+
+    for (char **name = names; *name && names[1]; name++)
+        g_strstrip(*name);
+    return names;
+}
+
+/* Programs ask pbs_default() for a name, and connect to that. */
+static char *default_list_with(const char *name, const char *home)
+{
+    g_autofree char *list = NULL;
+
+    read_setting("PBS_DEFAULT", home, "server_name", &list, NULL);
+
+    g_auto(GStrv) names = split_list(list ?: "");
+
+    return g_strv_contains((const char *const *)names, name) ? g_steal_pointer(&list) : NULL;
+}
+
+static char *resolve(const char *name, const char *home)
 {
     g_autofree char *socket = g_build_filename(home, SERVER_SOCKET, NULL);
-    g_autofree char *chosen = g_strdup(name);
 
-    if (!chosen && !read_setting("PBS_DEFAULT", home, "server_name", &chosen, error))
+    if (hostname_is_local(name) && !strchr(name, ':') && access(socket, F_OK) == 0)
+        return g_canonicalize_filename(socket, NULL);
+    return strchr(name, '/') ? socket_named(name) : g_strdup(name);
+}
+
+static char *choose(const char *name, const char *home, GError **error)
+{
+    g_autofree char *socket = g_build_filename(home, SERVER_SOCKET, NULL);
+    char *setting;
+
+    if (name)
+        return default_list_with(name, home) ?: g_strdup(name);
+    if (!read_setting("PBS_DEFAULT", home, "server_name", &setting, error) || setting)
+        return setting;
+    return access(socket, F_OK) == 0 ? g_canonicalize_filename(socket, NULL)
+                                     : personal_socket(error);
+}
+
+bool address_find(const char *name, const char *home, struct address *address, GError **error)
+{
+    g_autofree char *chosen = choose(name, home, error);
+
+    if (!chosen)
         return false;
-    if ((!chosen || hostname_is_local(chosen)) && !strchr(chosen ?: "", ':')
-        && access(socket, F_OK) == 0)
-        address->text = g_canonicalize_filename(socket, NULL);
-    else if (chosen)
-        address->text = strchr(chosen, '/') ? socket_named(chosen) : g_strdup(chosen);
-    else if (!(address->text = personal_socket(error)))
-        return false;
-    address->socket = socket_for(address, home);
+
+    g_auto(GStrv) names = split_list(chosen);
+
+    if (!*names || g_strv_contains((const char *const *)names, ""))
+        return fail(error, PBSE_BADHOST, "the list of servers, '%s', has an empty name", chosen);
+
+    GString *text = g_string_new(NULL);
+
+    address->count = g_strv_length(names);
+    address->endpoints = g_new(struct endpoint, address->count);
+    address->latest = g_new0(int, 1);
+    for (guint i = 0; i < address->count; i++) {
+        struct endpoint *endpoint = &address->endpoints[i];
+
+        *endpoint = (struct endpoint){g_strdup(names[i]), resolve(names[i], home)};
+        endpoint->socket = socket_for(endpoint, home);
+        g_string_append_printf(text, "%s%s", i ? "," : "", endpoint->text);
+    }
+    address->text = g_string_free(text, FALSE);
     address->remedy = remedy_for(address);
     return find_server_user(home, address, error);
+}
+
+bool address_has(const struct address *address, const char *name)
+{
+    for (guint i = 0; i < address->count; i++)
+        if (text_equal(name, address->endpoints[i].name)
+            || text_equal(name, address->endpoints[i].text))
+            return true;
+    return text_equal(name, address->text);
 }
 
 static bool host_is_known(const char *text)
@@ -126,8 +194,14 @@ bool address_is_deserted(const struct address *address)
 {
     struct stat file;
 
-    return address->socket ? stat(address->socket, &file) < 0 || !S_ISSOCK(file.st_mode)
-                           : !host_is_known(address->text);
+    for (guint i = 0; i < address->count; i++) {
+        const struct endpoint *endpoint = &address->endpoints[i];
+
+        if (endpoint->socket ? stat(endpoint->socket, &file) == 0 && S_ISSOCK(file.st_mode)
+                             : host_is_known(endpoint->text))
+            return false;
+    }
+    return true;
 }
 
 /* An empty file takes the socket's place. With nothing there, address_find() could go on to another
@@ -143,7 +217,14 @@ bool address_desert(const char *home, GError **error)
 
 void address_clear(struct address *address)
 {
-    g_clear_pointer(&address->socket, g_free);
+    for (guint i = 0; i < address->count; i++) {
+        g_free(address->endpoints[i].name);
+        g_free(address->endpoints[i].text);
+        g_free(address->endpoints[i].socket);
+    }
+    address->count = 0;
+    g_clear_pointer(&address->endpoints, g_free);
+    g_clear_pointer(&address->latest, g_free);
     g_clear_pointer(&address->text, g_free);
     g_clear_pointer(&address->remedy, g_free);
 }

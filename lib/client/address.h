@@ -5,22 +5,41 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-struct address {
+/* One of the places where the server may be. */
+struct endpoint {
+    char *name;   /* as it was given */
     char *text;   /* a socket's path, or HOST[:PORT] */
-    char *remedy; /* what to do if nothing answers there */
     char *socket; /* where its socket would be, if the server is known to be on this host */
+};
+
+struct address {
+    char *text; /* that of each endpoint, parted by commas */
+    struct endpoint *endpoints;
+    guint count;
+    int *latest;  /* the index of the one that last answered; any thread may set it */
+    char *remedy; /* what to do if nothing answers there */
     bool has_uid; /* whether the server's user is configured; else root and our own are trusted */
     uid_t uid;
 };
 
 /* Resolves a name, or with NULL finds the default server: $PBS_DEFAULT, else the server_name file
  * or the socket in `home`, else the caller's personal cluster. A name for this host gives the
- * socket in `home`, if there is one. */
+ * socket in `home`, if there is one.
+ *
+ * A name may be a list, parted by commas, of a server and its standbys. Any name in the default
+ * list stands for all of it. */
 bool address_find(const char *name, const char *home, struct address *address, GError **error);
+/* Whether one of its endpoints has that name. */
+bool address_has(const struct address *address, const char *name);
+
+static inline bool endpoint_is_socket(const struct endpoint *endpoint)
+{
+    return *endpoint->text == '/';
+}
 
 static inline bool address_is_socket(const struct address *address)
 {
-    return *address->text == '/';
+    return address->count == 1 && endpoint_is_socket(address->endpoints);
 }
 
 /* Whether a server that does not answer is unlikely to be restarting: its host has no address, or

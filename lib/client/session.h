@@ -14,7 +14,7 @@ struct session {
     char *server; /* its name, as in job ids */
 };
 
-/* Connects, checks who the server is, and proves who we are. */
+/* Connects to whichever endpoint answers, checks who the server is, and proves who we are. */
 struct session *session_open(const struct address *address, enum peer_kind kind, GError **error);
 /* Sends a request and waits for its reply, for `patience_s` or with 0 for ever. */
 bool session_call(struct session *session, enum message_type type, GBytes *payload, int patience_s,

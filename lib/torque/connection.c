@@ -152,7 +152,7 @@ static bool is_own_server(int handle, const char *given, GError **error)
 
     return own
         && (hostname_equal(host, own) || text_equal(given, connection->name)
-            || text_equal(given, client_address(client)->text)
+            || address_has(client_address(client), given)
             || refuse(error, PBSE_NOSUP, "This connection is to the server %s, and not to %s", own,
                       given));
 }

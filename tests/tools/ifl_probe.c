@@ -89,6 +89,12 @@ static void do_submit(struct call *call)
     last_id = id;
 }
 
+static void do_servers(struct call *call)
+{
+    printf("default %s, fallback %s, list %s\n", pbs_default(), pbs_fbserver(),
+           pbs_get_server_list());
+}
+
 static void do_connect(struct call *call)
 {
     pbs_disconnect(handle);
@@ -262,6 +268,7 @@ static const struct {
     {"terminate", do_terminate, 1, 1},
     {"count", do_count, 1, 1},
     {"connect", do_connect, 1, 1},
+    {"servers", do_servers, 0, 0},
     {"disconnect", do_disconnect, 0, 1},
     {"monitor", do_monitor, 2, 1},
     {"log", do_log, 1, 0},
