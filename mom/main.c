@@ -170,8 +170,8 @@ int main(int argc, char **argv)
 
     bool served = read_config(&mom, arguments_value(&arguments, 'c'), &error)
                && find_server(&mom, &error) && choose_confinement(&mom, &error)
-               && daemon_start(&mom.daemon, home, MOM_LOCK, MOM_LOG,
-                               arguments_have(&arguments, 'D'), &error)
+               && daemon_start(&mom.daemon, home, MOM_LOG, arguments_have(&arguments, 'D'), &error)
+               && daemon_lock(home, MOM_LOCK, &error) >= 0
                && hardware_survey(&config, &hardware, &error) && serve(&mom, &error);
 
     if (!served)

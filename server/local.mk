@@ -54,6 +54,11 @@ server_libserver_a_SOURCES = \
 	server/requests/targets.h server/requests/tokens.c server/requests/tokens.h \
 	server/requests/wait.c server/requests/wait.h server/store/reserve.c server/store/reserve.h \
 	server/store/store.c server/store/store.h server/store/writes.c server/store/writes.h \
+	server/store/deadman.c server/store/deadman.h server/store/environment.c \
+	server/store/environment.h server/store/guard.c server/store/guard.h server/store/making.c \
+	server/store/pages.c server/store/pages.h server/store/seal.c server/store/seal.h \
+	server/store/survey.c server/store/survey.h server/recovery/load.c server/recovery/load.h \
+	server/recovery/tenure.c server/recovery/tenure.h \
 	server/report/bell.c server/report/bell.h server/report/ledger.c server/report/ledger.h \
 	server/report/post.c server/report/post.h
 nodist_server_libserver_a_SOURCES = server/world/record_xdr.c
@@ -66,6 +71,12 @@ sbin_pbs_server_SOURCES = \
 	server/net/handshake.c server/net/handshake.h server/net/identity.c server/net/identity.h \
 	server/net/listen.c server/net/listen.h server/net/peers.c server/net/peers.h
 sbin_pbs_server_LDADD = server/libserver.a $(LDADD) $(LMDB_LIBS)
+
+sbin_PROGRAMS += sbin/pbs_backup
+sbin_pbs_backup_SOURCES = \
+	server/recovery/hindsight.c server/recovery/hindsight.h server/recovery/main.c \
+	server/recovery/restore.c server/recovery/restore.h
+sbin_pbs_backup_LDADD = server/libserver.a $(LDADD) $(LMDB_LIBS)
 
 noinst_LIBRARIES += server/libsim.a
 server_libsim_a_SOURCES = \

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <sodium.h>
 #include <unistd.h>
 
@@ -12,21 +13,26 @@
 #include "lib/wire/tcp.h"
 #include "server/driver.h"
 #include "server/net/listen.h"
+#include "server/recovery/tenure.h"
 #include "server/startup.h"
 
+#define STANDBY_PAUSE_US 50000
+
 enum {
-    FLAG_NO_TCP = FLAG_LONG_ONLY
+    FLAG_NO_TCP = FLAG_LONG_ONLY,
+    FLAG_HA
 };
 
 static const struct program program = {
     "pbs_server",
-    "[-D] [-d HOME] [-p [ADDRESS:]PORT | --no-tcp] [-t create [-f] [-H NAME]]",
+    "[-D] [-d HOME] [-p [ADDRESS:]PORT | --no-tcp] [--ha | -t create [-f] [-H NAME]]",
     "Keep the jobs, queues and nodes of a cluster, and schedule the jobs.",
     (const struct flag[]){
         {'D', NULL, "stay in the foreground, and log to standard error"},
         {'d', "HOME", "the PBS home (default: $PBS_HOME, else " DEFAULT_PBS_HOME ")"},
         {'f', NULL, "with -t create, replace a store without asking"},
         {'H', "NAME", "with -t create, the server's name in job ids (default: this host's)"},
+        {FLAG_HA, NULL, "if another server has the store, stand by to take over from it", "ha"},
         {'p', "[ADDRESS:]PORT", "where to listen for other hosts (default: 15001)"},
         {FLAG_NO_TCP, NULL, "serve this host alone, on the socket in the PBS home", "no-tcp"},
         {'t', "TYPE", "create makes a new store; hot and warm use the one that exists"},
@@ -41,6 +47,7 @@ struct options {
     bool create;
     bool force;
     bool foreground;
+    bool stands_by;
 };
 
 static struct options read_options(const struct arguments *arguments)
@@ -55,6 +62,8 @@ static struct options read_options(const struct arguments *arguments)
         say_warning("-f has no effect without -t create");
     if (arguments_have(arguments, 'p') && arguments_have(arguments, FLAG_NO_TCP))
         cli_misuse(&program, "-p and --no-tcp conflict");
+    if (arguments_have(arguments, FLAG_HA) && text_equal(type, "create"))
+        cli_misuse(&program, "--ha and -t create conflict");
     return (struct options){
         .home = g_canonicalize_filename(arguments_value(arguments, 'd') ?: site_home(), NULL),
         .tcp = arguments_have(arguments, FLAG_NO_TCP) ? NULL : arguments_value(arguments, 'p') ?: G_STRINGIFY(SERVER_PORT),
@@ -62,6 +71,7 @@ static struct options read_options(const struct arguments *arguments)
         .create = text_equal(type, "create"),
         .force = arguments_have(arguments, 'f'),
         .foreground = arguments_have(arguments, 'D'),
+        .stands_by = arguments_have(arguments, FLAG_HA),
     };
 }
 
@@ -70,9 +80,18 @@ static struct options read_options(const struct arguments *arguments)
 static void restart(const struct options *options, const GError *cause)
 {
     g_autofree char *self = program_path(PROGRAM_DAEMON, program.name);
-    const char *argv[] = {program.name, "-D", "-d", options->home, options->tcp ? "-p" : "--no-tcp",
-                          options->tcp, NULL};
+    g_autofree char *where = options->tcp ? g_strconcat("-p", options->tcp, NULL) : NULL;
+    const char *argv[] = {program.name,
+                          "-D",
+                          "-d",
+                          options->home,
+                          where ?: "--no-tcp",
+                          options->stands_by ? "--ha" : NULL,
+                          NULL};
 
+    /* The loop would have taken these, and it has ended. */
+    signal(SIGTERM, SIG_DFL);
+    signal(SIGINT, SIG_DFL);
     log_failure(cause, "restarting from the store");
     g_usleep(G_USEC_PER_SEC);
     execv(self, (char **)argv);
@@ -115,10 +134,32 @@ static bool create_and_serve(const struct options *options, struct daemon *daemo
 
     if (!startup_create_store(options->home, options->name ?: g_get_host_name(), &old_store, error))
         return false;
-    if (serve(options, daemon, old_store, error))
+    if (tenure_extend(options->home, error) && serve(options, daemon, old_store, error))
         return true;
     startup_undo_create(options->home, old_store);
     return false;
+}
+
+/* A standby lets its starter go, so any later failure is in the log alone. */
+static bool take_office(const struct options *options, struct daemon *daemon, GError **error)
+{
+    for (bool waited = false;; waited = true, g_usleep(STANDBY_PAUSE_US)) {
+        g_autoptr(GError) cause = NULL;
+
+        if (tenure_take(options->home, &cause)) {
+            if (waited)
+                log_line("process %d is taking over", getpid());
+            return true;
+        }
+        if (!options->stands_by || cause->code != TENURE_TAKEN) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
+        if (!waited) {
+            daemon_ready(daemon);
+            log_line("process %d is standing by: %s", getpid(), cause->message);
+        }
+    }
 }
 
 int main(int argc, char **argv)
@@ -130,7 +171,8 @@ int main(int argc, char **argv)
     struct daemon daemon;
     bool served = (sodium_init() >= 0 || fail(&error, PBSE_SYSTEM, "libsodium cannot start"))
                && (!options.create || startup_may_create(home, options.force, &error))
-               && daemon_start(&daemon, home, SERVER_LOCK, SERVER_LOG, options.foreground, &error)
+               && daemon_start(&daemon, home, SERVER_LOG, options.foreground, &error)
+               && take_office(&options, &daemon, &error)
                && (options.create ? create_and_serve(&options, &daemon, &error)
                                   : serve(&options, &daemon, NULL, &error));
 

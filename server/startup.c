@@ -10,8 +10,8 @@
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
-#include "server/driver.h"
 #include "server/nodes/nodes_file.h"
+#include "server/recovery/load.h"
 
 static bool confirmed(const char *folder)
 {
@@ -41,18 +41,12 @@ bool startup_may_create(const char *home, bool force, GError **error)
 /* Job numbers go on from the old store's, where that can still be read. */
 static uint64_t next_job_number_in(const char *folder)
 {
-    g_autoptr(Store) store = store_open(folder, NULL);
+    g_autoptr(Store) store = store_open_to_read(folder, 0, NULL);
     g_autoptr(Server) old = server_new(0, 0);
 
     if (store)
         store_load(store, TABLE_SETTINGS, server_load, old, NULL);
     return old->config.next_job_number;
-}
-
-static bool set_aside(const char *folder, char **aside, GError **error)
-{
-    *aside = g_strdup_printf("%s.replaced-%" G_GINT64_FORMAT, folder, driver_clock_ms());
-    return rename(folder, *aside) == 0 || fail_errno(error, "cannot move %s aside", folder);
 }
 
 static void put_back(const char *folder, const char *aside)
@@ -82,7 +76,7 @@ bool startup_create_store(const char *home, const char *server_name, char **asid
 
     config_write_first(first, server_name, next_job_number_in(folder));
 
-    bool created = (!store_exists(folder) || set_aside(folder, aside, error))
+    bool created = (!store_exists(folder) || (*aside = store_set_aside(folder, error)))
                 && store_create(folder, first, error);
 
     batch_free(first);
@@ -118,15 +112,7 @@ static bool apply_nodes_file(struct server *server, struct store *store, const c
 
 struct server *startup_load(struct store *store, const char *home, GError **error)
 {
-    g_autoptr(Server) server = server_new(store_incarnation(store), driver_clock_ms());
-    bool loaded = true;
+    g_autoptr(Server) server = load_checked(store, SCRUTINY_AT_START, error);
 
-    for (enum table table = FIRST_LOADED_TABLE; loaded && table <= LAST_LOADED_TABLE; table++)
-        loaded = store_load(store, table, server_load, server, error);
-    if (!loaded
-        || !(server->config.server_name || fail(error, PBSE_SYSTEM, "the store has no settings"))) {
-        explain(error, "It is damaged, and has been left as it was. Restore it from a copy");
-        return NULL;
-    }
-    return apply_nodes_file(server, store, home, error) ? g_steal_pointer(&server) : NULL;
+    return server && apply_nodes_file(server, store, home, error) ? g_steal_pointer(&server) : NULL;
 }

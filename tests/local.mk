@@ -8,6 +8,9 @@ tests_unit_unit_tests_SOURCES = \
 	tests/unit/stage.h tests/unit/suites.h tests/unit/units_test.c tests/unit/waitlist_test.c \
 	tests/unit/wire_test.c
 tests_unit_unit_tests_LDADD = server/libsim.a server/libserver.a $(LDADD) $(LMDB_LIBS) $(CHECK_LIBS)
+check_PROGRAMS += tests/tools/store-probe
+tests_tools_store_probe_SOURCES = tests/tools/store_probe.c
+tests_tools_store_probe_LDADD = server/libserver.a $(LDADD) $(LMDB_LIBS)
 tests_tools_wire_probe_SOURCES = tests/tools/wire_probe.c
 tests_tools_cell_probe_SOURCES = tests/tools/cell_probe.c
 tests_tools_cell_probe_LDADD = mom/libnode.a $(LDADD)

@@ -10,7 +10,6 @@
 
 #include "lib/base/error.h"
 #include "lib/base/files.h"
-#include "lib/base/process.h"
 
 #define DYING_PATIENCE_MS 5000
 
@@ -18,14 +17,13 @@ static int open_under(const char *home, const char *name, int flags, mode_t mode
 {
     g_autofree char *path = g_build_filename(home, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
+    bool has_folder = make_folder(folder, 0755, error);
+    int fd = has_folder ? open(path, flags | O_CREAT | O_CLOEXEC, mode) : -1;
 
-    if (!make_folder(folder, 0755, error))
-        return -1;
-
-    int fd = open(path, flags | O_CREAT | O_CLOEXEC, mode);
-
-    if (fd < 0)
+    if (fd < 0 && has_folder)
         fail_errno(error, "cannot open %s", path);
+    if (fd < 0)
+        explain(error, "Run it as the owner of %s, or name another home with -d", home);
     return fd;
 }
 
@@ -54,22 +52,43 @@ static bool detach(struct daemon *daemon, GError **error)
     return true;
 }
 
-static bool take_lock(int file, const char *home, const char *name, GError **error)
+/* Overwriting before cutting needs no new block, and so works on a full disk. */
+static bool sign_lock(int file)
 {
-    struct flock whole = {.l_type = F_WRLCK};
+    int length = dprintf(file, "%d\n", getpid());
 
-    if (fcntl(file, F_SETLK, &whole) == 0) {
-        /* Overwriting before cutting needs no new block, and so works on a full disk. */
-        int length = dprintf(file, "%d\n", getpid());
+    return length > 0 && ftruncate(file, length) == 0 && fchmod(file, 0644) == 0;
+}
 
-        return (length > 0 && ftruncate(file, length) == 0)
-            || fail_errno(error, "cannot write %s/%s", home, name);
+/* Any user can put a read lock on the file. It is then replaced by one that is private until
+ * locked.
+ */
+int daemon_lock(const char *home, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(home, name, NULL);
+
+    for (;;) {
+        /* Whoever restarts a daemon that they have just killed should not find it in the way. */
+        pid_t holder = daemon_lock_holder(path);
+        g_auto(Fd) file = holder ? -1 : open_under(home, name, O_RDWR, 0600, error);
+        struct flock whole = {.l_type = F_WRLCK};
+
+        if (holder) {
+            fail(error, PBSE_BADSTATE, "another %s is running in %s", g_get_prgname(), home);
+            explain(error, "Process %d holds %s. Stop it first, or name another home with -d",
+                    holder, name);
+        }
+        if (file < 0)
+            return -1;
+        if (fcntl(file, F_SETLK, &whole) == 0)
+            return sign_lock(file) || fail_errno(error, "cannot write %s", path) ? fd_steal(&file)
+                                                                                 : -1;
+        if ((errno != EAGAIN && errno != EACCES) || fcntl(file, F_GETLK, &whole) < 0
+            || (whole.l_type == F_RDLCK && unlink(path) < 0)) {
+            fail_errno(error, "cannot lock %s", path);
+            return -1;
+        }
     }
-    if ((errno != EAGAIN && errno != EACCES) || fcntl(file, F_GETLK, &whole) < 0)
-        return fail_errno(error, "cannot lock %s/%s", home, name);
-    fail(error, PBSE_SYSTEM, "another %s is running in %s", g_get_prgname(), home);
-    return explain(error, "Process %d holds %s. Stop it first, or name another home with -d",
-                   whole.l_pid, name);
 }
 
 void daemon_raise_file_limit(void)
@@ -80,30 +99,32 @@ void daemon_raise_file_limit(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }
 
-bool daemon_start(struct daemon *daemon, const char *home, const char *lock, const char *log,
-                  bool foreground, GError **error)
+/* One that is to be ignored never has its default in between: a daemon that executes itself may be
+ * sent it at any moment. */
+static void set_signals(bool heeds_hangup)
 {
-    g_autofree char *lock_path = g_build_filename(home, lock, NULL);
+    sigset_t none;
 
-    *daemon = (struct daemon){.lock = -1, .starter = -1, .log = -1};
+    for (int each = 1; each < NSIG; each++)
+        signal(each, each == SIGPIPE || each == SIGXFSZ || (each == SIGHUP && !heeds_hangup)
+                         ? SIG_IGN
+                         : SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+bool daemon_start(struct daemon *daemon, const char *home, const char *log, bool foreground,
+                  GError **error)
+{
+    *daemon = (struct daemon){.starter = -1, .log = -1};
     umask(022);
-    process_reset_signals();
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    /* TORQUE's log rotation sends it. In the foreground, a terminal may too. */
-    if (!foreground || !isatty(STDERR_FILENO))
-        signal(SIGHUP, SIG_IGN);
-    /* Whoever restarts a daemon that they have just killed should not find it in the way. */
-    daemon_lock_holder(lock_path);
-    if (!foreground && !detach(daemon, error))
+    /* TORQUE's log rotation sends SIGHUP. In the foreground, a terminal may too. */
+    set_signals(foreground && isatty(STDERR_FILENO));
+    if (!foreground
+        && (!detach(daemon, error)
+            || (daemon->log = open_under(home, log, O_WRONLY | O_APPEND, 0640, error)) < 0))
         return false;
-    if ((daemon->lock = open_under(home, lock, O_RDWR, 0644, error)) < 0
-        || (!foreground
-            && (daemon->log = open_under(home, log, O_WRONLY | O_APPEND, 0640, error)) < 0))
-        return explain(error, "Run it as the owner of %s, or name another home with -d", home);
-    if (chdir("/") < 0)
-        return fail_errno(error, "cannot enter /");
-    return take_lock(daemon->lock, home, lock, error);
+    return chdir("/") == 0 || fail_errno(error, "cannot enter /");
 }
 
 void daemon_ready(struct daemon *daemon)
@@ -137,7 +158,8 @@ pid_t daemon_lock_holder(const char *path)
     g_auto(Fd) file = open(path, (access(path, R_OK) == 0 ? O_RDONLY : O_WRONLY) | O_CLOEXEC);
 
     for (int waits = 0;; waits++, g_usleep(1000)) {
-        struct flock whole = {.l_type = F_WRLCK};
+        /* Only a lock for writing stands in the way of this. */
+        struct flock whole = {.l_type = F_RDLCK};
 
         if (file < 0 || fcntl(file, F_GETLK, &whole) < 0 || whole.l_type == F_UNLCK)
             return 0;

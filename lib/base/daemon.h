@@ -7,15 +7,17 @@
 #include <sys/types.h>
 
 struct daemon {
-    int lock;
     int starter; /* a pipe to the waiting first process, or -1 in the foreground */
     int log;
 };
 
-/* Goes into the background, unless asked not to, and takes the lock file, which then holds the
- * process id. Both paths are under `home`. Call it before any thread starts. */
-bool daemon_start(struct daemon *daemon, const char *home, const char *lock, const char *log,
-                  bool foreground, GError **error);
+/* Goes into the background, unless asked not to. The log is under `home`. Call it before any thread
+ * starts. */
+bool daemon_start(struct daemon *daemon, const char *home, const char *log, bool foreground,
+                  GError **error);
+/* Takes a lock file under `home`, which then holds the process id. It gives the descriptor, or -1;
+ * with PBSE_BADSTATE if another daemon has it. */
+int daemon_lock(const char *home, const char *name, GError **error);
 /* Lets the first process exit with success, and turns standard error to the log. */
 void daemon_ready(struct daemon *daemon);
 /* Allows as many descriptors as the hard limit does. */

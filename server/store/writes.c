@@ -2,43 +2,126 @@
 
 #include <string.h>
 
+#include "server/store/guard.h"
+#include "server/store/seal.h"
+
 /* Pruning rides along with archiving. Deleting more than is added lets it catch up. */
 #define PRUNED_AT_ONCE 16
 #define MOST_SCANNED_BYTES (2 << 20)
+
+const char *const table_names[TABLE_COUNT] = {
+    [TABLE_META] = "meta",
+    [TABLE_SETTINGS] = "settings",
+    [TABLE_QUEUES] = "queues",
+    [TABLE_NODES] = "nodes",
+    [TABLE_JOBS] = "jobs",
+    [TABLE_TOKENS] = "tokens",
+    [TABLE_SUBMIT_TOKENS] = "submit_tokens",
+    [TABLE_HISTORY] = "history",
+    [TABLE_HISTORY_BY_TIME] = "history_by_time",
+    [TABLE_ACCOUNTING] = "accounting",
+    [TABLE_BLOBS] = "blobs",
+    [TABLE_BLOB_USES] = "blob_uses",
+};
 
 static MDB_val value_of(GBytes *bytes)
 {
     return (MDB_val){g_bytes_get_size(bytes), (void *)(g_bytes_get_data(bytes, NULL) ?: "")};
 }
 
-static int put(const struct transaction *transaction, enum table table, GBytes *key, GBytes *value)
+static int forget_seal(struct transaction *transaction, enum table table, MDB_val key)
 {
-    MDB_val raw_key = value_of(key);
-    MDB_val raw_value = value_of(value);
+    MDB_val stored;
+    int code = mdb_get(transaction->txn, transaction->tables[table], &key, &stored);
 
-    return mdb_put(transaction->txn, transaction->tables[table], &raw_key, &raw_value, 0);
+    if (!code)
+        transaction->sum_changes[table] -= seal_on(stored);
+    return code == MDB_NOTFOUND ? 0 : code;
 }
 
-static int erase(const struct transaction *transaction, enum table table, GBytes *key)
+static int put_raw(struct transaction *transaction, enum table table, MDB_val key, MDB_val value)
+{
+    bool appends = transaction->appends && table != TABLE_META;
+    size_t seal_size = is_sealed(table, key) ? SEAL_SIZE : 0;
+    uint64_t seal = seal_of(key, value);
+    MDB_val room = {value.mv_size + seal_size};
+    int code = appends ? 0 : forget_seal(transaction, table, key);
+
+    code = code
+             ?: mdb_put(transaction->txn, transaction->tables[table], &key, &room,
+                        MDB_RESERVE | (appends ? MDB_APPEND : 0));
+    if (code)
+        return code;
+    transaction->sum_changes[table] += seal;
+    memcpy(mempcpy(room.mv_data, value.mv_data, value.mv_size), &(uint64_t){GUINT64_TO_LE(seal)},
+           seal_size);
+    return 0;
+}
+
+static int put(struct transaction *transaction, enum table table, GBytes *key, GBytes *value)
+{
+    return put_raw(transaction, table, value_of(key), value_of(value));
+}
+
+static int erase(struct transaction *transaction, enum table table, GBytes *key)
 {
     MDB_val raw_key = value_of(key);
-    int code = mdb_del(transaction->txn, transaction->tables[table], &raw_key, NULL);
+    int code = forget_seal(transaction, table, raw_key)
+                 ?: mdb_del(transaction->txn, transaction->tables[table], &raw_key, NULL);
 
     return code == MDB_NOTFOUND ? 0 : code;
+}
+
+static int get_raw(const struct transaction *transaction, enum table table, MDB_val key,
+                   MDB_val *value)
+{
+    int code = mdb_get(transaction->txn, transaction->tables[table], &key, value);
+
+    return code || !is_sealed(table, key) || unseal(key, value) ? code : CODE_BAD_SEAL;
 }
 
 /* Copies, since a later write in the transaction may move the value. */
 static int get(const struct transaction *transaction, enum table table, GBytes *key, GBytes **value)
 {
-    MDB_val raw_key = value_of(key);
     MDB_val raw_value;
-    int code = mdb_get(transaction->txn, transaction->tables[table], &raw_key, &raw_value);
+    int code = get_raw(transaction, table, value_of(key), &raw_value);
 
     *value = code ? NULL : g_bytes_new(raw_value.mv_data, raw_value.mv_size);
     return code == MDB_NOTFOUND ? 0 : code;
 }
 
-static int count_use(const struct transaction *transaction, const struct write *write)
+/* A table's sum is under its name. */
+static MDB_val sum_key(enum table table)
+{
+    return (MDB_val){strlen(table_names[table]), (void *)table_names[table]};
+}
+
+int transaction_sum(const struct transaction *transaction, enum table table, uint64_t *sum)
+{
+    MDB_val value;
+    int code = get_raw(transaction, TABLE_META, sum_key(table), &value);
+
+    /* It is written as a seal is. */
+    *sum = code ? 0 : seal_on(value);
+    return code == MDB_NOTFOUND ? 0 : code;
+}
+
+int transaction_update_sums(struct transaction *transaction)
+{
+    int code = 0;
+
+    for (enum table table = TABLE_META + 1; !code && table < TABLE_COUNT; table++) {
+        uint64_t sum;
+
+        if (!transaction->sum_changes[table] || (code = transaction_sum(transaction, table, &sum)))
+            continue;
+        sum = GUINT64_TO_LE(sum + transaction->sum_changes[table]);
+        code = put_raw(transaction, TABLE_META, sum_key(table), (MDB_val){sizeof sum, &sum});
+    }
+    return code;
+}
+
+static int count_use(struct transaction *transaction, const struct write *write)
 {
     g_autoptr(GBytes) stored = NULL;
     int code = get(transaction, TABLE_BLOB_USES, write->key, &stored);
@@ -57,7 +140,7 @@ static int count_use(const struct transaction *transaction, const struct write *
 }
 
 /* The index by time has the time and the job's key as its key, and the job's key as its value. */
-static int archive(const struct transaction *transaction, const struct write *write)
+static int archive(struct transaction *transaction, const struct write *write)
 {
     g_autoptr(GBytes) stored = NULL;
     int code = get(transaction, TABLE_JOBS, write->key, &stored);
@@ -74,7 +157,7 @@ static int archive(const struct transaction *transaction, const struct write *wr
         ?: erase(transaction, TABLE_JOBS, write->key);
 }
 
-static int prune_history(const struct transaction *transaction, int64_t before)
+static int prune_history(struct transaction *transaction, int64_t before)
 {
     MDB_cursor *cursor = NULL;
     int code =
@@ -84,7 +167,8 @@ static int prune_history(const struct transaction *transaction, int64_t before)
         MDB_val key;
         MDB_val value;
 
-        if ((code = mdb_cursor_get(cursor, &key, &value, MDB_FIRST)))
+        if ((code = mdb_cursor_get(cursor, &key, &value, MDB_FIRST))
+            || (code = unseal(key, &value) ? 0 : CODE_BAD_SEAL))
             break;
 
         g_autoptr(GBytes) timed_key = g_bytes_new(key.mv_data, key.mv_size);
@@ -92,14 +176,15 @@ static int prune_history(const struct transaction *transaction, int64_t before)
 
         if ((int64_t)key_number(timed_key) >= before)
             break;
-        code = erase(transaction, TABLE_HISTORY, job_key) ?: mdb_cursor_del(cursor, 0);
+        code = erase(transaction, TABLE_HISTORY, job_key)
+                 ?: erase(transaction, TABLE_HISTORY_BY_TIME, timed_key);
     }
     if (cursor)
         mdb_cursor_close(cursor);
     return code == MDB_NOTFOUND ? 0 : code;
 }
 
-int transaction_write(const struct transaction *transaction, const struct write *write)
+int transaction_write(struct transaction *transaction, const struct write *write)
 {
     switch (write->kind) {
     case WRITE_PUT:
@@ -120,11 +205,12 @@ int transaction_write(const struct transaction *transaction, const struct write 
 static int take_found(const struct transaction *transaction, struct read *read, MDB_val key,
                       MDB_val value, size_t *bytes)
 {
+    if (!unseal(key, &value))
+        return CODE_BAD_SEAL;
+
     bool is_index = read->table == TABLE_HISTORY_BY_TIME;
     MDB_val own_key = is_index ? value : key;
-    int code = is_index
-                 ? mdb_get(transaction->txn, transaction->tables[TABLE_HISTORY], &own_key, &value)
-                 : 0;
+    int code = is_index ? get_raw(transaction, TABLE_HISTORY, own_key, &value) : 0;
 
     if (code)
         return code == MDB_NOTFOUND ? 0 : code;

@@ -63,7 +63,7 @@ So is one that is cut short, empty, or not a store.
   >   truncate -s $size home/server_priv/store/data.mdb 2> /dev/null || yes | head -c 50000 > home/server_priv/store/data.mdb
   >   untouched before; start | tail -n 1; untouched after; cmp before after
   > done
-  2> hint: It is damaged, and has been left untouched. Restore it from a copy
-  2> hint: It is damaged, and has been left untouched. Restore it from a copy
-  2> hint: It is damaged, and has been left untouched. Restore it from a copy
-  2> hint: It is damaged, and has been left untouched. Restore it from a copy
+  2> hint: It has been left untouched. Restore a sound copy with pbs_backup
+  2> hint: It has been left untouched. Restore a sound copy with pbs_backup
+  2> hint: It has been left untouched. Restore a sound copy with pbs_backup
+  2> hint: It has been left untouched. Restore a sound copy with pbs_backup

@@ -27,7 +27,27 @@ Jobs can still end, be deleted and be purged.
   0
   [1]
 
-Work resumes unaided.
+It can be backed up to another disk. A copy to this one fails, and leaves nothing.
+
+  $ pbs_backup copy copy | cut -d : -f 1
+  copy is sound
+  $ cat /dev/zero >> disk/filler 2> /dev/null; run pbs_backup copy disk/copy; ls disk
+  2> pbs_backup: cannot write the store in disk/copy: No space left on device
+  filler
+  server_priv
+
+A server that is killed meanwhile starts again. A restore has no room, and changes nothing.
+
+  $ crash server; run pbs_backup restore -f copy | sed 's/in .*server_priv/in server_priv/'
+  2> pbs_backup: cannot write the store in server_priv/store.new: No space left on device
+  $ revive; state $A $B $C
+  C C gone
+
+Work resumes unaided, and the accounting log has each end once.
 
   $ rm disk/filler; sub D ok.sh; qwait $D
+  $ ends() { cat disk/server_priv/accounting/* | grep ';E;' | cut -d ';' -f 3; }
+  $ wait_for eval 'ends | grep -q "^$D"'; ends | norm
+  A.HOST
+  D.HOST
   $ pbs_local stop; umount disk
