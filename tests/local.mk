@@ -11,6 +11,13 @@ tests_unit_unit_tests_LDADD = server/libsim.a server/libserver.a $(LDADD) $(LMDB
 check_PROGRAMS += tests/tools/store-probe
 tests_tools_store_probe_SOURCES = tests/tools/store_probe.c
 tests_tools_store_probe_LDADD = server/libserver.a $(LDADD) $(LMDB_LIBS)
+check_PROGRAMS += tests/simulation/fault-simulation
+tests_simulation_fault_simulation_SOURCES = \
+	tests/simulation/checks.c tests/simulation/faults.c tests/simulation/head.c \
+	tests/simulation/keeper.c tests/simulation/machine.c tests/simulation/main.c \
+	tests/simulation/network.c tests/simulation/simulation.c tests/simulation/simulation.h \
+	tests/simulation/site.c tests/simulation/users.c
+tests_simulation_fault_simulation_LDADD = server/libserver.a mom/libnode.a $(LDADD) $(LMDB_LIBS)
 tests_tools_wire_probe_SOURCES = tests/tools/wire_probe.c
 tests_tools_cell_probe_SOURCES = tests/tools/cell_probe.c
 tests_tools_cell_probe_LDADD = mom/libnode.a $(LDADD)
