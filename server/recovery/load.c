@@ -144,8 +144,6 @@ static bool records_agree(struct store *store, struct audit *audit, GError **err
     const struct config *config = &audit->server->config;
 
     g_tree_foreach(audit->server->jobs.in_order, audit_job, audit);
-    if (!config->server_name)
-        return store_refuse(store, error, "it has no settings");
     if (!store_load(store, TABLE_BLOBS, audit_blob, audit, error)
         || !store_load(store, TABLE_BLOB_USES, audit_blob, audit, error)
         || (audit->is_thorough && !store_load(store, TABLE_HISTORY, audit_history, audit, error)))
@@ -162,7 +160,8 @@ struct server *load_checked(struct store *store, enum scrutiny scrutiny, GError 
     struct audit audit = {server, .is_thorough = scrutiny == SCRUTINY_THOROUGH};
 
     for (enum table table = FIRST_LOADED_TABLE; table <= LAST_LOADED_TABLE; table++)
-        if (!store_load(store, table, server_load, server, error))
+        if (!store_load(store, table, server_load, server, error)
+            || !(server->config.server_name || store_refuse(store, error, "it has no settings")))
             return NULL;
     return records_agree(store, &audit, error) && store_verify(store, error)
              ? g_steal_pointer(&server)
