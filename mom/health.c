@@ -10,15 +10,18 @@
 #include "lib/base/events.h"
 #include "lib/base/files.h"
 #include "lib/base/log.h"
-#include "lib/base/paths.h"
 #include "lib/base/text.h"
 #include "lib/wire/details.h"
+#include "mom/spool/condition.h"
 #include "mom/spool/site_script.h"
 
 #define DEFAULT_STATUS_TIME_S 45
 /* The mom does not wait for its children, so it looks whether the check is still there. */
 #define FIRST_LOOK_MS 10
 #define LONGEST_LOOK_MS 500
+#define TROUBLE_LOOK_MS 1000
+/* Enough to start a keeper, or to dial the server. */
+#define SPARE_DESCRIPTORS 8
 
 struct health {
     const struct attrs *settings;
@@ -29,6 +32,10 @@ struct health {
     bool busy;
     bool known;
     char *complaint;
+    /* What the mom itself has found. */
+    int spool;
+    const char *trouble;
+    struct event *trouble_look;
     /* The check that is running. */
     struct event *look;
     pid_t pid;
@@ -55,10 +62,49 @@ static void conclude(struct health *health, char *complaint)
         health->on_change(health->context);
 }
 
+bool health_has_descriptors(void)
+{
+    int spares[SPARE_DESCRIPTORS];
+    int count = 0;
+
+    while (count < SPARE_DESCRIPTORS
+           && (spares[count] = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) >= 0)
+        count++;
+    for (int i = 0; i < count; i++)
+        close(spares[i]);
+    return count == SPARE_DESCRIPTORS;
+}
+
+/* A node that can start no job would otherwise be offered every one in turn. Says whether anything
+ * has changed. */
+static bool find_trouble(struct health *health)
+{
+    const char *before = health->trouble;
+
+    health->trouble = health_has_descriptors()
+                        ? spool_trouble(health->spool, attrs_get(health->settings, SETTING_SPOOL))
+                        : "pbs_mom has too many files open";
+    if (health->trouble)
+        timer_start(health->trouble_look, TROUBLE_LOOK_MS);
+    if (text_equal(before, health->trouble))
+        return false;
+    log_line("the node takes %s%s", health->trouble ? "no jobs: " : "jobs again",
+             health->trouble ?: "");
+    return true;
+}
+
+static void on_trouble_look(evutil_socket_t unused, short what, void *context)
+{
+    struct health *health = context;
+
+    if (find_trouble(health))
+        health->on_change(health->context);
+}
+
 static bool spawn_check(struct health *health, const char *path, GError **error)
 {
-    const char *site_path = attrs_get_member(health->settings, SETTING_ENVIRONMENT, "PATH");
-    g_autofree char *variable = g_strconcat("PATH=", site_path ?: DEFAULT_PATH, NULL);
+    g_autofree char *search_path = site_script_search_path(health->settings);
+    g_autofree char *variable = g_strconcat("PATH=", search_path, NULL);
     g_auto(Fd) output = memfd_create("health", MFD_CLOEXEC);
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -166,6 +212,9 @@ struct health *health_new(struct event_base *loop, const struct attrs *settings,
 
     health->tick = evtimer_new(loop, on_tick, health);
     health->look = evtimer_new(loop, on_look, health);
+    health->trouble_look = evtimer_new(loop, on_trouble_look, health);
+    health->spool = open_folder_at(AT_FDCWD, attrs_get(settings, SETTING_SPOOL));
+    find_trouble(health);
     health->known =
         !attrs_get(settings, SETTING_CHECK_SCRIPT) || !setting(health, SETTING_CHECK_INTERVAL, 1);
     timer_start(health->tick, 0);
@@ -177,6 +226,8 @@ void health_free(struct health *health)
     if (health->output >= 0 && getsid(health->pid) == health->pid)
         killpg(health->pid, SIGKILL);
     fd_close(health->output);
+    fd_close(health->spool);
+    event_free(health->trouble_look);
     event_free(health->tick);
     event_free(health->look);
     g_free(health->complaint);
@@ -190,14 +241,19 @@ bool health_is_known(const struct health *health)
 
 void health_note_end(struct health *health, bool failed_to_start)
 {
+    if (find_trouble(health))
+        health->on_change(health->context);
     if (failed_to_start || attrs_is_true(health->settings, SETTING_CHECK_AT_END))
         check(health);
 }
 
 void health_describe(const struct health *health, struct attrs *status)
 {
-    bool down = health->complaint && attrs_is_true(health->settings, SETTING_DOWN_ON_ERROR);
+    g_autofree char *trouble =
+        health->trouble ? g_strconcat("ERROR ", health->trouble, NULL) : NULL;
+    bool down =
+        trouble || (health->complaint && attrs_is_true(health->settings, SETTING_DOWN_ON_ERROR));
 
     attrs_set(status, STATUS_STATE, down ? "down" : health->busy ? "busy" : "free");
-    attrs_set(status, STATUS_MESSAGE, health->complaint);
+    attrs_set(status, STATUS_MESSAGE, trouble ?: health->complaint);
 }

@@ -1,4 +1,5 @@
-/* Whether the node is fit for jobs: the site's health check, and its limits on the load. */
+/* Whether the node is fit for jobs: the site's health check, its limits on the load, and whether
+ * the mom has the room and the descriptors to start one. */
 #pragma once
 
 #include <event2/event.h>
@@ -16,6 +17,8 @@ void health_free(struct health *health);
 bool health_is_known(const struct health *health);
 /* A run has ended. `failed_to_start` is for a cause that may be the node's. */
 void health_note_end(struct health *health, bool failed_to_start);
+/* Whether a few more files can be opened. */
+bool health_has_descriptors(void);
 /* Adds state, and any message, to the node's status. */
 void health_describe(const struct health *health, struct attrs *status);
 

@@ -194,7 +194,7 @@ static bool load_runs(struct keepers *keepers, GError **error)
     g_auto(GStrv) names = list_folder(keepers->spool);
 
     for (char **name = names; name && *name; name++)
-        if (**name != '.' && !load_run(keepers, *name, error))
+        if (g_ascii_isdigit(**name) && !load_run(keepers, *name, error))
             return false;
     return names || fail_errno(error, "cannot read %s", keepers->spool_path);
 }

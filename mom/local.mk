@@ -6,6 +6,7 @@ mom_libnode_a_SOURCES = \
 	mom/protocol/dialogue.c mom/protocol/dialogue.h mom/protocol/rota.c mom/protocol/rota.h \
 	mom/protocol/runs.c mom/protocol/runs.h mom/protocol/server_clock.c \
 	mom/protocol/server_clock.h mom/protocol/verdict.c mom/protocol/verdict.h \
+	mom/spool/condition.c mom/spool/condition.h \
 	mom/spool/settings.h mom/spool/site_script.c mom/spool/site_script.h mom/spool/spool.c \
 	mom/spool/spool.h
 nodist_mom_libnode_a_SOURCES = mom/spool/records_xdr.c
@@ -31,7 +32,8 @@ libexec_capstan_pbs_keeper_SOURCES = \
 	mom/keeper/copiers.h mom/keeper/course.c mom/keeper/delivery.c mom/keeper/delivery.h \
 	mom/keeper/errand.c mom/keeper/errand.h mom/keeper/hooks.c mom/keeper/hooks.h \
 	mom/keeper/keeper.h mom/keeper/ledger.c mom/keeper/ledger.h mom/keeper/main.c \
-	mom/keeper/lease.c mom/keeper/mom_link.c mom/keeper/orders.c mom/keeper/pause.c mom/keeper/processes.c \
+	mom/keeper/footing.c mom/keeper/lease.c mom/keeper/lookup.c \
+	mom/keeper/mom_link.c mom/keeper/orders.c mom/keeper/pause.c mom/keeper/processes.c \
 	mom/keeper/result.c mom/keeper/staging.c mom/keeper/staging.h mom/keeper/sweep.c \
 	mom/keeper/sweep.h mom/keeper/switcher.c mom/keeper/switcher.h mom/keeper/transfer.c \
 	mom/keeper/transfer.h mom/keeper/urgency.c mom/keeper/urgency.h

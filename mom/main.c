@@ -13,6 +13,7 @@
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "mom/confine/choose.h"
+#include "mom/spool/condition.h"
 #include "mom/spool/site_script.h"
 #include "mom/uplink.h"
 
@@ -109,6 +110,14 @@ static void prepare_for_keepers(const struct mom *mom, struct keepers *keepers)
                          mom->server->has_uid ? mom->server->uid : geteuid());
 }
 
+static bool claim_spool(const struct mom *mom, GError **error)
+{
+    struct attrs *settings = &mom->config->settings;
+
+    attrs_take(settings, SETTING_SPOOL, g_build_filename(mom->home, MOM_SPOOL, NULL));
+    return spool_claim(attrs_get(settings, SETTING_SPOOL), mom->node, error);
+}
+
 static void on_stop_signal(evutil_socket_t signal, short what, void *loop)
 {
     event_base_loopbreak(loop);
@@ -171,7 +180,7 @@ int main(int argc, char **argv)
     bool served = read_config(&mom, arguments_value(&arguments, 'c'), &error)
                && find_server(&mom, &error) && choose_confinement(&mom, &error)
                && daemon_start(&mom.daemon, home, MOM_LOG, arguments_have(&arguments, 'D'), &error)
-               && daemon_lock(home, MOM_LOCK, &error) >= 0
+               && daemon_lock(home, MOM_LOCK, &error) >= 0 && claim_spool(&mom, &error)
                && hardware_survey(&config, &hardware, &error) && serve(&mom, &error);
 
     if (!served)

@@ -15,6 +15,9 @@
 #define MOM_ENVIRONMENT "pbs_environment"
 #define MOM_UNDELIVERED "undelivered"
 
+/* In MOM_SPOOL: the name of the node whose runs it has. */
+#define SPOOL_NODE "node"
+
 /* In a run's folder under MOM_SPOOL. mom/spool/spool.h says what they mean. */
 #define SPOOL_ORDER "order"
 #define SPOOL_STARTED "started"

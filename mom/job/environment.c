@@ -11,6 +11,7 @@
 #include "lib/model/request.h"
 #include "lib/relay/inside.h"
 #include "lib/wire/details.h"
+#include "mom/spool/site_script.h"
 
 #define GPUS_VARIABLE "CUDA_VISIBLE_DEVICES"
 
@@ -222,17 +223,20 @@ GStrv environment_for_task(const struct job *job, unsigned task, unsigned slot,
     return finish_with_site_defaults(job, &layers);
 }
 
+/* SGE_O_ variables are copies of the user's own. */
 GStrv environment_for_hook(const struct job *job, bool as_root)
 {
     struct layers layers = layers_new();
+    g_autofree char *path = site_script_search_path(&job->spooled.settings);
 
     ATTRS_FOREACH (each, &job->variables)
-        if (!as_root || !list_contains("HOME,USER,LOGNAME,SHELL," COOKIE_VARIABLE, each.name))
+        if (!g_str_has_prefix(each.name, "SGE_O_")
+            && (!as_root || !list_contains("HOME,USER,LOGNAME,SHELL," COOKIE_VARIABLE, each.name)))
             add_variable(&layers, each.name, each.value);
     add_variable(&layers, "PBS_MSHOST", job->layout->names[0]);
     add_variable(&layers, "PBS_O_WORKDIR", job_variable(job, "PBS_O_WORKDIR"));
     add_variable(&layers, "PBS_RESOURCE_NODES", job_attribute(job, "Resource_List.nodes"));
-    add_path_with_commands(job, &layers, NULL);
+    add_path_with_commands(job, &layers, path);
     return finish_with_site_defaults(job, &layers);
 }
 

@@ -151,37 +151,12 @@ static char *choose_shell(const struct job *job)
     return g_strdup(shell);
 }
 
-/* The server has checked the group, but it is this node's word that counts here. */
-static bool find_group(struct job *job, const char *wanted, GError **error)
+void job_set_user(struct job *job, struct account *user, GArray *groups, gid_t group)
 {
-    for (guint i = 0; i < job->groups->len; i++) {
-        g_autofree char *name = group_name(job->group = g_array_index(job->groups, gid_t, i));
-
-        if (text_equal(name, wanted))
-            return true;
-    }
-    job->group = job->user->gid;
-    return !job_attribute(job, "group_list")
-        || fail(error, PBSE_BADGRP, "%s is not in the group %s here", job->user->name, wanted);
-}
-
-bool job_find_user(struct job *job, GError **error)
-{
-    const char *name = job_attribute(job, "euser") ?: "";
-    g_autoptr(Account) user = account_by_name(name);
-
-    if (!user)
-        return fail(error, PBSE_BADUSER, "there is no user %s", name);
-    if (geteuid() != 0 && geteuid() != user->uid)
-        return fail(error, PBSE_PERM, "pbs_mom is not root, so it cannot run a job as %s", name);
-    job->user = g_steal_pointer(&user);
+    job->user = user;
+    job->groups = groups;
+    job->group = group;
     job->shell = choose_shell(job);
-    job->group = job->user->gid;
-    /* Without root there is no group to take, and the look-up costs more than all the rest. */
-    if (geteuid() != 0 && !job_attribute(job, "group_list"))
-        return true;
-    job->groups = account_groups(job->user);
-    return find_group(job, job_attribute(job, "egroup"), error);
 }
 
 static bool must_switch(const struct job *job)
@@ -194,6 +169,15 @@ static bool take_groups(const struct job *job)
     return setgroups(job->groups->len, (const gid_t *)(void *)job->groups->data) == 0;
 }
 
+/* The calls take -1 for "no change", and succeed. */
+static bool has_users_ids(const struct job *job)
+{
+    if (geteuid() == job->user->uid && getegid() == job->group)
+        return true;
+    errno = EINVAL;
+    return false;
+}
+
 bool job_become_user(const struct job *job, GError **error)
 {
     uid_t uid = job->user->uid;
@@ -204,15 +188,34 @@ bool job_become_user(const struct job *job, GError **error)
                     job_attribute(job, "egroup"));
     return !must_switch(job)
         || (take_groups(job) && setresgid(job->group, job->group, job->group) == 0
-            && setresuid(uid, uid, uid) == 0)
+            && setresuid(uid, uid, uid) == 0 && has_users_ids(job))
         || fail_errno(error, "cannot become %s", job->user->name);
+}
+
+static bool take_users_rights(const struct job *job)
+{
+    return !must_switch(job)
+        || (take_groups(job) && setegid(job->group) == 0 && seteuid(job->user->uid) == 0
+            && has_users_ids(job));
+}
+
+bool job_try_users_rights(const struct job *job, GError **error)
+{
+    bool taken = take_users_rights(job) || fail_errno(error, "cannot become %s", job->user->name);
+
+    /* What could not be taken may not be possible to give back, either. */
+    if (taken)
+        job_act_as_self(job);
+    else if ((geteuid() != getuid() && seteuid(getuid()) < 0)
+             || (getegid() != getgid() && setegid(getgid()) < 0))
+        g_error("cannot become root again: %s", g_strerror(errno));
+    return taken;
 }
 
 /* A keeper that ends here is replaced by one that cleans up. */
 void job_act_as_user(const struct job *job)
 {
-    if (must_switch(job)
-        && !(take_groups(job) && setegid(job->group) == 0 && seteuid(job->user->uid) == 0))
+    if (!take_users_rights(job))
         g_error("cannot act as %s: %s", job->user->name, g_strerror(errno));
 }
 

@@ -16,7 +16,7 @@ struct job {
     unsigned index; /* this node's, among the job's */
     struct cell cell;
     struct rlimit file_limit; /* for its processes; the keeper's own is higher */
-    /* From job_find_user(). */
+    /* From job_set_user(). */
     struct account *user;
     gid_t group;
     GArray *groups;
@@ -73,8 +73,10 @@ mode_t job_output_umask(const struct job *job);
 /* Makes the cell, with what the job has been given of this node. */
 bool job_confine(struct job *job, GError **error);
 
-/* The error is PBSE_PERM if this mom could never act as the user. */
-bool job_find_user(struct job *job, GError **error);
+/* It takes the user and the groups, which may be NULL without root. */
+void job_set_user(struct job *job, struct account *user, GArray *groups, gid_t group);
+/* Whether job_act_as_user() works. */
+bool job_try_users_rights(const struct job *job, GError **error);
 /* Becomes the user for good. */
 bool job_become_user(const struct job *job, GError **error);
 /* Takes the user's rights for a moment, and gives them up again. Neither changes errno. */

@@ -143,7 +143,7 @@ void streams_reopen(const struct job *job, struct stream *streams)
 }
 
 /* The job shares the flags of its own descriptor, so a pipe or a terminal is opened anew. */
-int streams_open_writer(const struct stream *streams, int which)
+int streams_open_writer(const struct job *job, const struct stream *streams, int which)
 {
     int file = streams_file(streams, which);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
@@ -151,8 +151,11 @@ int streams_open_writer(const struct stream *streams, int which)
 
     if (fstat(file, &status) < 0)
         return -1;
-    return S_ISREG(status.st_mode) ? fcntl(file, F_DUPFD_CLOEXEC, 0)
-                                   : open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (S_ISREG(status.st_mode))
+        return fcntl(file, F_DUPFD_CLOEXEC, 0);
+    return carrier_of(streams, which)->way == STREAM_IN_PLACE
+             ? job_open_as_user(job, path, O_WRONLY | O_NONBLOCK | O_NOCTTY, 0)
+             : open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
 }
 
 int streams_open_reader(const struct job *job, const struct stream *streams, int which,
@@ -180,10 +183,10 @@ int streams_open_reader(const struct job *job, const struct stream *streams, int
 
 void streams_say(const struct job *job, const struct stream *streams, int which, const char *line)
 {
-    g_auto(Fd) file = streams_open_writer(streams, which);
+    g_auto(Fd) file = streams_open_writer(job, streams, which);
     g_autofree char *text = g_strconcat(line, "\n", NULL);
 
-    if (file >= 0)
+    if (file >= 0 && job->user)
         job_write_as_user(job, file, text, strlen(text));
 }
 

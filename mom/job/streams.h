@@ -45,7 +45,7 @@ bool streams_are_one(const struct stream *streams);
 /* For a keeper that takes over from a dead one: opens those that are in the spool. */
 void streams_reopen(const struct job *job, struct stream *streams);
 /* A new descriptor for a stream, on which the keeper can write without waiting for a reader. */
-int streams_open_writer(const struct stream *streams, int which);
+int streams_open_writer(const struct job *job, const struct stream *streams, int which);
 /* One on which to read it from its start. */
 int streams_open_reader(const struct job *job, const struct stream *streams, int which,
                         GError **error);

@@ -9,8 +9,23 @@
 
 #define MOST_TRIES 20
 
-/* Where the user may not write, they cannot swap the folder for another either, so root makes it.
- */
+/* Others may write beside it, so it is given away only if it is still what root has just made. */
+static bool make_as_root(const struct job *job, const char *path)
+{
+    if (mkdir(path, 0700) < 0)
+        return false;
+
+    g_auto(Fd) folder = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    g_auto(GStrv) names = folder < 0 ? NULL : list_folder(folder);
+    struct stat status;
+
+    if (!names || fstat(folder, &status) < 0)
+        return false;
+    errno = EEXIST;
+    return !*names && status.st_uid == geteuid() && fchown(folder, job->user->uid, job->group) == 0;
+}
+
+/* Root steps in only where the user may not write. */
 static bool make_private(const struct job *job, const char *path)
 {
     job_act_as_user(job);
@@ -18,9 +33,7 @@ static bool make_private(const struct job *job, const char *path)
     bool made = mkdir(path, 0700) == 0;
 
     job_act_as_self(job);
-    return made
-        || (errno == EACCES && mkdir(path, 0700) == 0
-            && lchown(path, job->user->uid, job->group) == 0);
+    return made || (errno == EACCES && make_as_root(job, path));
 }
 
 static bool is_users_folder(const struct job *job, const char *path)
@@ -59,5 +72,14 @@ bool tmpdir_make(struct job *job, GError **error)
 
 bool tmpdir_remove(const struct job *job)
 {
-    return !job->owns_tmpdir || rmdir(job->tmpdir) == 0 || errno == ENOENT;
+    if (!job->owns_tmpdir)
+        return true;
+    if (!job->user)
+        return false;
+    job_act_as_user(job);
+
+    bool removed = rmdir(job->tmpdir) == 0;
+
+    job_act_as_self(job);
+    return removed || (errno == EACCES && rmdir(job->tmpdir) == 0) || errno == ENOENT;
 }

@@ -35,7 +35,8 @@ static bool mark_started(const struct job *job, GError **error)
 
     attrs_set(&mark, MARK_COOKIE, job->cookie);
     attrs_set(&mark, MARK_TMPDIR, job->owns_tmpdir ? job->tmpdir : NULL);
-    return spool_write(job->folder, SPOOL_STARTED, CODEC(attrs), &mark, error);
+    return spool_reserve(job->folder, SPOOL_END, error)
+        && spool_write(job->folder, SPOOL_STARTED, CODEC(attrs), &mark, error);
 }
 
 /* With a cgroup of the site's for jobs, the keeper goes there too, out of the mom's service. */
@@ -191,6 +192,7 @@ static void end_processes(struct keeper *keeper)
 {
     bool has_leftovers = !keeper_has_no_processes(keeper);
 
+    keeper_note_full_spool(keeper);
     if (has_leftovers)
         meter_sample(&keeper->meter, &keeper->job, true);
     if (has_leftovers || (job_is_first(&keeper->job) && job_has_sisters(&keeper->job)))
@@ -238,6 +240,7 @@ static bool take_over(struct keeper *keeper, bool rebooted)
     if (job->cookie)
         keeper_kill_strays(job->cookie);
     streams_reopen(job, keeper->streams);
+    attrs_clear(&keeper->result);
     /* A job that kills its own keeper would do so again. */
     if (!spool_read(job->folder, SPOOL_RESULT, CODEC(attrs), &keeper->result, NULL))
         keeper_set_result(keeper, JOB_EXIT_LOST, rebooted && job_is_rerunnable(job), reason);
@@ -330,8 +333,13 @@ static bool reach_result(struct keeper *keeper, bool rebooted)
 {
     struct job *job = &keeper->job;
     g_autoptr(GError) error = NULL;
-    bool known = job_find_user(job, &error);
+    bool known = keeper_find_user(keeper, &error);
 
+    /* With no way to take the user's rights, nothing is done in their name. */
+    if (job->user && !job_try_users_rights(job, known ? &error : NULL)) {
+        g_clear_pointer(&job->user, account_free);
+        known = false;
+    }
     if (job->user)
         streams_plan(job, keeper->streams);
     if (rebooted || spool_has(job->folder, SPOOL_STARTED) || spool_has(job->folder, SPOOL_RESULT))

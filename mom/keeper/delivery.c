@@ -99,18 +99,25 @@ static void keep(struct keeper *keeper, const struct stream *stream, const GErro
     const char *folder = job_setting(job, SETTING_UNDELIVERED);
     unsigned run = job->spooled.order.run.number;
     g_autofree char *later_run = run > 1 ? g_strdup_printf(".%u", run) : NULL;
-    g_autofree char *path =
-        g_strdup_printf("%s/%s%s.%s", folder, job_id(job), later_run ?: "", stream->kept_suffix);
+    g_autofree char *name =
+        g_strdup_printf("%s%s.%s", job_id(job), later_run ?: "", stream->kept_suffix);
     g_autofree char *why = cause ? g_strconcat(cause->message, ", so ", NULL) : g_strdup("");
+    g_autofree char *spool = g_path_get_dirname(job->path);
+    /* The usual place may be on another disk, or need room that is not there. */
+    g_auto(GStrv) places = g_new0(char *, 3);
 
+    places[0] = g_build_filename(folder, name, NULL);
+    places[1] = g_strconcat(spool, "/undelivered.", name, NULL);
     g_mkdir_with_parents(folder, 0755);
     keeper->has_undelivered |= cause != NULL;
-    if (renameat(job->folder, stream->spool_name, AT_FDCWD, path) == 0)
-        keeper_add_news(keeper, "%s%s is kept on %s as %s", why, stream->spool_name, job_node(job),
-                        path);
-    else
-        keeper_add_news(keeper, "%s%s is lost: it cannot be kept as %s: %s", why,
-                        stream->spool_name, path, g_strerror(errno));
+    for (char **place = places; *place; place++)
+        if (renameat(job->folder, stream->spool_name, AT_FDCWD, *place) == 0) {
+            keeper_add_news(keeper, "%s%s is kept on %s as %s", why, stream->spool_name,
+                            job_node(job), *place);
+            return;
+        }
+    keeper_add_news(keeper, "%s%s is lost: it cannot be kept as %s: %s", why, stream->spool_name,
+                    places[0], g_strerror(errno));
 }
 
 static bool is_spooled(const struct job *job, const struct stream *stream, off_t least_size)

@@ -160,7 +160,7 @@ static bool never(const struct keeper *keeper)
 /* Sealing it stops what the hook has left running from filling it. */
 static void pass_on_output(struct keeper *keeper, int which, int held)
 {
-    g_auto(Fd) stream = streams_open_writer(keeper->streams, which);
+    g_auto(Fd) stream = streams_open_writer(&keeper->job, keeper->streams, which);
     char block[PIPE_BUF];
     ssize_t size;
     off_t offset = 0;

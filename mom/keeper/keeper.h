@@ -34,6 +34,9 @@ struct keeper {
     struct attrs result;
     char *news;           /* of files that are not where they were wanted; or NULL */
     bool has_undelivered; /* among those */
+    bool looked_up;       /* its user, after a wait */
+    bool spool_was_full;
+    struct event *footing_timer;
 
     /* What it has been told. */
     bool may_proceed;          /* every sister is ready */
@@ -70,6 +73,18 @@ struct keeper {
 
 /* course.c: returns with the result set, and nothing of the job left but its output. */
 void keeper_run_course(struct keeper *keeper, bool rebooted);
+
+/* lookup.c: sets the job's user. The error is PBSE_PERM if this mom could never act as them. If it
+ * takes long, orders are taken meanwhile, and one to stop ends it. */
+bool keeper_find_user(struct keeper *keeper, GError **error);
+
+/* footing.c */
+/* Ends the job at once if the run is removed from the spool, until the event is freed. */
+struct event *keeper_watch_footing(struct keeper *keeper);
+/* Looks now, and as often from now on as suits there being a mom or none. */
+void keeper_check_footing(struct keeper *keeper);
+/* Adds news, once, if the job's output is spooled and there is no room for more. */
+void keeper_note_full_spool(struct keeper *keeper);
 
 /* result.c */
 /* Sets the exit status, and what the job's comment and its error file will say. */

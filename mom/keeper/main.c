@@ -13,6 +13,7 @@
 #include "lib/wire/details.h"
 #include "mom/keeper/delivery.h"
 #include "mom/keeper/keeper.h"
+#include "mom/spool/condition.h"
 
 #define SPOOL_RETRY_MS 1000
 #define FIRST_PAUSE_US 5000
@@ -30,13 +31,17 @@ static void dispose_of_output(struct keeper *keeper)
         deliver_streams(keeper);
 }
 
-/* With the disk full, the result lives in this process until the server has it, which shows in the
- * mom's removing the order. */
+/* If the record cannot be written, the result lives in this process until the server has it, which
+ * shows in the mom's removing the order. */
 static void record_end(struct keeper *keeper)
 {
     struct timeval pause = timeval_from_ms(SPOOL_RETRY_MS);
     int folder = keeper->job.folder;
 
+    if (!spool_has(folder, SPOOL_ORDER) || spool_folder_is_gone(folder, keeper->job.path)) {
+        keeper_tell_mom(keeper, MSG_RUN_END, &keeper->result);
+        return;
+    }
     while (spool_has(folder, SPOOL_ORDER)
            && !spool_write(folder, SPOOL_END, CODEC(attrs), &keeper->result, NULL)) {
         keeper_tell_mom(keeper, MSG_RUN_END, &keeper->result);
@@ -52,6 +57,7 @@ static void see_through(struct keeper *keeper, const char *boot_id)
     G_GNUC_UNUSED g_autoptr(Event) lease = keeper_watch_lease(keeper);
     g_autoptr(Event) listening = keeper_listen(keeper);
     G_GNUC_UNUSED g_autoptr(GPtrArray) watches = keeper_watch(keeper);
+    G_GNUC_UNUSED g_autoptr(Event) footing = keeper_watch_footing(keeper);
 
     keeper->services = (struct services){
         loop, &keeper->job, keeper->streams, keeper_send_packet, keeper_note_process, keeper};

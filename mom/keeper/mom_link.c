@@ -62,6 +62,7 @@ static void on_close(void *context, const char *why)
 
     g_clear_pointer(&keeper->mom, link_free);
     switcher_update(keeper->switcher);
+    keeper_check_footing(keeper);
 }
 
 static void on_connection(evutil_socket_t listener, short what, void *context)

@@ -2,6 +2,7 @@
 #pragma once
 
 #define SETTING_NODE "node"
+#define SETTING_SPOOL "spool"
 #define SETTING_UNDELIVERED "undelivered"
 #define SETTING_HOOKS "hooks" /* the folder of the site's */
 /* Once for each $usecp line, as "HOST:/FROM /TO". */

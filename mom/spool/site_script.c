@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include "lib/base/error.h"
+#include "lib/base/paths.h"
 #include "lib/base/text.h"
+#include "mom/spool/settings.h"
 
 #define MOST_OUTPUT_BYTES 65536
 #define LONGEST_COMPLAINT 1024
@@ -22,6 +24,18 @@ bool site_script_is_safe(const char *path, GError **error)
         return fail(error, PBSE_PERM,
                     "%s is not run, because others than the mom's user can change it", path);
     return true;
+}
+
+char *site_script_search_path(const struct attrs *settings)
+{
+    g_auto(GStrv) folders =
+        g_strsplit(attrs_get_member(settings, SETTING_ENVIRONMENT, "PATH") ?: "", ":", -1);
+    g_autoptr(GString) path = g_string_new(NULL);
+
+    for (char **folder = folders; *folder; folder++)
+        if (**folder == '/')
+            g_string_append_printf(path, "%s%s", path->len ? ":" : "", *folder);
+    return g_strdup(path->len ? path->str : DEFAULT_PATH);
 }
 
 char *health_complaint(int output)

@@ -26,6 +26,8 @@
 
 CODEC_DEFINE_CLEANUP(spooled_run)
 
+/* Takes the room for a small file now, so that it can be written when the disk is full. */
+bool spool_reserve(int folder, const char *name, GError **error);
 bool spool_write(int folder, const char *name, const struct codec *codec, const void *value,
                  GError **error);
 /* The error is PBSE_NOSUP if a newer version wrote the file. */

@@ -82,7 +82,8 @@ bool serve_output(struct services *services, struct conduit *conduit, const stru
     struct flow *flow = add_feed(services, conduit, false);
 
     for (int which = 0; which < STREAM_COUNT; which++)
-        flow_add_sink(flow, stream_channel(which), streams_open_writer(services->streams, which));
+        flow_add_sink(flow, stream_channel(which),
+                      streams_open_writer(services->job, services->streams, which));
     return true;
 }
 
