@@ -44,4 +44,4 @@ EXTRA_DIST += tests/run tests/gang.sh tests/maui.sh tests/helpers.sh tests/sge.s
 	tests/clients tests/more-clients \
 	tests/fixtures $(addprefix tests/tools/,conversation.py damage.py failing_sync.c stop_at_write.c) \
 	$(addprefix tests/tools/,ifl_probe.c nvml.c on_terminal.py ranks.c tm_probe.c turns.py \
-		settled_group.c type_at_prompt.py use.py wrong_clock.c)
+		refused_call.c settled_group.c type_at_prompt.py use.py wrong_clock.c)

@@ -30,12 +30,14 @@ make_hosts() {
 	D=$PWD _n=0
 	unset PBS_DEFAULT PBS_SERVER_USER
 	echo '127.0.0.1 localhost' >hosts
+	printf '%s: files\n' passwd group hosts >nsswitch.conf
 	(umask 077 && head -c 128 /dev/urandom >key)
 	for host in head node1 node2 login; do
 		_n=$((_n + 1))
 		echo "10.0.0.$_n $host" >>hosts
 		mkdir $host.home && echo head >$host.home/server_name
-		unshare -n -u -m sh -c "hostname $host; mount --bind hosts /etc/hosts; echo \$\$ > $host.pid; exec sleep 600" \
+		unshare -n -u -m sh -c "hostname $host; mount --bind hosts /etc/hosts
+			mount --bind nsswitch.conf /etc/nsswitch.conf; echo \$\$ > $host.pid; exec sleep 600" \
 			>/dev/null 2>&1 &
 		wait_for test -s $host.pid
 		on $host ip link set lo up
@@ -67,3 +69,46 @@ start_cluster() {
 both_nodes_are_free() { [ "$(at login alice pbsnodes -l free | wc -l)" = 2 ]; }
 
 remove_hosts() { cat ./*.home/*_priv/*.lock ./*.pid | xargs kill; }
+
+# work_from_login: the commands, and so the helpers, are alice's on login from here on.
+work_from_login() {
+	for _command in qsub qstat qdel qwait qselect pbsnodes; do
+		eval "$_command() { at login alice $_command \"\$@\"; }"
+	done
+	at head root qmgr -c 'set server keep_completed = 300'
+}
+
+# crash_on HOST: SIGKILL its daemon.   revive_on HOST [OPTION]...: start it again.
+crash_on() {
+	_pid=$(cat "$D/$1".home/*_priv/*.lock)
+	kill -KILL "$_pid" && wait_for is_dead "$_pid"
+}
+revive_on() {
+	_revived=$1
+	shift
+	at "$_revived" root "$([ "$_revived" = head ] && echo pbs_server || echo pbs_mom)" "$@"
+}
+
+address_of() { awk -v host="$1" '$2 == host { print $1 }' "$D/hosts"; }
+
+# filter from|to HOST RULE: an nftables rule for what head gets from that host, or sends it.
+filter() {
+	[ "$1" = from ] && _hook=input _end=saddr || _hook=output _end=daddr
+	on head nft -f - <<-END
+		add table ip faults
+		add set ip faults ports { type inet_service; flags dynamic; }
+		add chain ip faults $_hook { type filter hook $_hook priority 0; }
+		add rule ip faults $_hook ip $_end $(address_of "$2") $3
+	END
+}
+partition() { filter from "$1" drop && filter to "$1" drop; }
+heal() { on head nft delete table ip faults; }
+
+# records JOB: the types of its accounting records, in order.
+records() { grep -hF ";$1;" "$D"/head.home/server_priv/accounting/* | cut -d ';' -f 2 | paste -s -d '' -; }
+
+# outcome JOB: waits for one that runs block.sh, and prints its runs, its status and its records.
+outcome() {
+	wait_done "$1" && wait_for eval "records $1 | grep -q E" &&
+		echo "$(wc -l <"$WORK/.t/started.$1") run, status $(val "$1" exit_status), $(records "$1")"
+}

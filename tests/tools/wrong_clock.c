@@ -25,3 +25,13 @@ int gettimeofday(struct timeval *restrict tv, void *restrict tz)
     tv->tv_sec -= SLOW_S;
     return status;
 }
+
+time_t time(time_t *timer)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_REALTIME, &now);
+    if (timer)
+        *timer = now.tv_sec;
+    return now.tv_sec;
+}
