@@ -9,6 +9,7 @@
 #include "lib/base/files.h"
 #include "lib/base/log.h"
 #include "lib/relay/inside.h"
+#include "mom/health.h"
 #include "mom/spool/spool.h"
 
 static struct keepers *keepers_of(struct keeping *keeping)
@@ -40,14 +41,24 @@ static void on_close(void *run, const char *why)
     run_lose_keeper(run);
 }
 
+/* Keepers do not get the last descriptors, or the mom could not dial the server. */
+static bool has_descriptors(void)
+{
+    if (health_has_descriptors())
+        return true;
+    errno = EMFILE;
+    return false;
+}
+
 static bool connect_keeper(const struct keepers *keepers, struct node_run *run, int folder)
 {
     static const struct link_handlers handlers = {on_frame, on_close};
-    int socket = unix_connect_at(folder, SPOOL_SOCKET);
+    g_auto(Fd) socket = unix_connect_at(folder, SPOOL_SOCKET);
 
-    if (socket >= 0)
-        run->keeper = link_new(keepers->loop, socket, &handlers, run);
-    return socket >= 0;
+    if (socket < 0 || !has_descriptors())
+        return false;
+    run->keeper = link_new(keepers->loop, fd_steal(&socket), &handlers, run);
+    return true;
 }
 
 static int spawn_keeper(const struct keepers *keepers, const struct node_run *run, int listener)
@@ -100,7 +111,7 @@ static enum finding look(struct keeping *keeping, struct node_run *run, struct a
     if (folder >= 0 && (errno == ECONNREFUSED || errno == ENOENT)) {
         if (spool_read(folder, SPOOL_END, CODEC(attrs), result, NULL))
             return FOUND_END;
-        if (!is_shortage(errno))
+        if (!is_shortage(errno) && has_descriptors())
             return FOUND_NOTHING;
     }
 

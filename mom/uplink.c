@@ -126,12 +126,13 @@ static void on_run_news(void *context, const struct node_run *run)
 {
     const struct uplink *uplink = context;
 
+    /* If the node is unfit, the server must know before the end frees CPUs for another job. */
+    if (run->ended)
+        health_note_end(uplink->health, attrs_get(&run->note.details, DETAIL_FAULT));
     if (run->out_of_reach)
         timer_start(uplink->look_again, LOOK_AGAIN_MS);
     else if (uplink->dialogue)
         dialogue_tell_news(uplink->dialogue, run);
-    if (run->ended)
-        health_note_end(uplink->health, attrs_get(&run->note.details, DETAIL_FAULT));
 }
 
 /* A keeper that was out of reach has missed orders, which the server repeats over a new link. The

@@ -211,8 +211,8 @@ void runs_start(struct runs *runs, const struct start_order *order)
 
     if (runs->keeping->spool(runs->keeping, run, order, &error))
         start_keeper(run);
-    else
-        give_up(run, false, error);
+    else /* It may be there already, with an order that could not be read. */
+        give_up(run, runs->keeping->has_started(runs->keeping, run), error);
     tell_clock(run);
     renew_lease(run);
 }

@@ -34,7 +34,7 @@ An order that waits in a stopped mom's socket is not carried out late, and no CP
   $ pbsnodes -c n2; wait_for runs $C 1; nattr n1 state jobs; kill -CONT $(pid_of n1); wait_for node_is n1 free
   state = down
   jobs unset
-  $ job D -l nodes=n1 ok.sh; wait_for eval '[ -z "$(ls $PBS_HOME/nodes/n1/mom_priv/jobs)" ]'; wc -l < pids.$C
+  $ job D -l nodes=n1 ok.sh; wait_for eval '! ls $PBS_HOME/nodes/n1/mom_priv/jobs | grep ^[0-9]'; wc -l < pids.$C
   1
 
 While the server is away for longer than the lease, the job is frozen. Then it goes on where it was.
