@@ -7,10 +7,11 @@ static void take_turns(struct rota *rota, const char *text)
 {
     struct turns turns = turns_parse(text);
 
-    if (turns.slots && turns_equal(&turns, &rota->turns))
-        rota->next_turns = (struct turns){0};
-    else if (turns.slots)
-        *(rota->turns.slots || turns.period > 1 ? &rota->next_turns : &rota->turns) = turns;
+    if (!turns.slots)
+        return;
+    if (!rota->turns.slots && turns.period == 1)
+        rota->turns = turns;
+    rota->next_turns = turns_equal(&turns, &rota->turns) ? (struct turns){0} : turns;
 }
 
 int64_t rota_take(struct rota *rota, const struct attrs *details, gint64 now_us)

@@ -4,6 +4,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/log.h"
+#include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
 
@@ -36,7 +37,8 @@ static struct node_run *add_run(struct runs *runs, const struct start_order *ord
                            run_id_format(id),
                            {{id->incarnation, g_strdup(id->job_id), id->number}},
                            .time_shared = attrs_get(&order->job, DETAIL_TURNS) != NULL,
-                           .lease_ms = attrs_get_number(&order->job, DETAIL_LEASE, 0)};
+                           .lease_ms = attrs_get_number(&order->job, DETAIL_LEASE, 0),
+                           .predates_boot = !text_equal(order->boot_id, runs->boot_id)};
     struct node_run *added = g_memdup2(&run, sizeof run);
 
     g_hash_table_insert(runs->by_name, added->name, added);
@@ -65,7 +67,7 @@ static void give_up(struct node_run *run, bool started, const GError *cause)
     if (!started)
         run->runs->keeping->remove(run->runs->keeping, run);
     attrs_set_number(&result, DETAIL_EXIT_STATUS, started ? JOB_EXIT_LOST : JOB_EXIT_RETRY);
-    attrs_set(&result, DETAIL_RERUN, started ? NULL : "True");
+    attrs_set(&result, DETAIL_RERUN, started && !run->predates_boot ? NULL : "True");
     attrs_set(&result, DETAIL_FAULT, started ? NULL : FAULT_NODE);
     attrs_setf(&result, DETAIL_REASON, "on node %s: %s", run->runs->node, cause->message);
     end_run(run, &result);
@@ -148,7 +150,7 @@ static void start_keeper(struct node_run *run)
     if (run->keepers_started++ == MOST_KEEPERS)
         fail(&error, PBSE_SYSTEM, "the job's keeper keeps failing; see the mom's log");
     if (error || !keeping->start_keeper(keeping, run, &error))
-        give_up(run, keeping->has_started(keeping, run), error);
+        give_up(run, run->predates_boot || keeping->has_started(keeping, run), error);
 }
 
 static void attend(struct node_run *run)

@@ -16,9 +16,10 @@ struct node_run {
     struct run_note note; /* its progress, and in the end its result */
     bool ended;
     bool time_shared;
-    int64_t lease_ms;  /* 0 for none */
-    void *keeper;      /* what keeping has to reach it by; NULL while it has nothing */
-    bool out_of_reach; /* it may have a keeper, which misses all orders */
+    bool predates_boot; /* so the spool, which is not synced, cannot show that it never started */
+    int64_t lease_ms;   /* 0 for none */
+    void *keeper;       /* what keeping has to reach it by; NULL while it has nothing */
+    bool out_of_reach;  /* it may have a keeper, which misses all orders */
     int keepers_started;
 };
 

@@ -52,7 +52,7 @@ bool gang_join(struct jobs *jobs, struct job *job, GError **error)
     }
     tenant->planned = tenant->turns = turns_parse(attrs_get(&job->notes, NOTE_TURNS));
     /* The time of day may have been set back while the server was down. */
-    jobs->world->skew_ms += MAX(tenant->turns.from_us / 1000 - LEAD_MS - now_us(jobs) / 1000, 0);
+    world_catch_up(jobs->world, tenant->turns.from_us / 1000 - LEAD_MS);
     job->run->tenant = tenant;
     job->run->patience = (struct alarm){.ring = on_patience_over, .context = jobs};
     return true;

@@ -82,6 +82,15 @@ static bool note_hardware(struct node *node, const struct attrs *status)
     return changed;
 }
 
+/* A mom may give up on a link whose registration is still on its way. That lists the runs of a
+ * spool that has changed since. Links are numbered in the order in which they were accepted. */
+static bool is_current(const struct node *node, peer_id peer, GError **error)
+{
+    return peer >= node->newest_peer
+        || refuse(error, PBSE_IVALREQ, "Node %s has registered over a newer connection",
+                  node->name);
+}
+
 struct node *agent_register(struct nodes *nodes, peer_id peer, const struct registration *arrival,
                             GError **error)
 {
@@ -92,12 +101,13 @@ struct node *agent_register(struct nodes *nodes, peer_id peer, const struct regi
 
     struct node *node = find_or_create(nodes, arrival->node, error);
 
-    if (!node || !may_take_name(nodes, node, arrival->boot_id, error))
+    if (!node || !is_current(node, peer, error)
+        || !may_take_name(nodes, node, arrival->boot_id, error))
         return NULL;
 
     bool rebooted = !text_equal(attrs_get(&node->notes, NODE_NOTE_BOOT_ID), arrival->boot_id);
 
-    node->peer = peer;
+    node->peer = node->newest_peer = peer;
     g_clear_pointer(&node->rival, g_free);
     if (text_equal(attrs_get(&node->notes, NOTE_TWIN), arrival->boot_id))
         attrs_set(&node->notes, NOTE_TWIN, NULL);

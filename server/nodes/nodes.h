@@ -23,6 +23,7 @@ struct node {
     struct attrs status;  /* the last report */
     int64_t heard_ms;     /* when that came, by the steady clock */
     peer_id peer;         /* its mom, or 0 while it is down */
+    peer_id newest_peer;  /* the last that it has had */
     peer_id relay;        /* its mom's connection for packets, or 0 */
     int failed_prologues; /* in a row */
     const char *last_turned_away; /* the user whose job it last aborted */

@@ -31,6 +31,21 @@ void world_load(struct world *world, const struct record *stored)
     world->skew_ms = world->stored_skew_ms = attrs_get_number(&stored->notes, "skew_ms", 0);
 }
 
+static void postpone(void *alarm, void *by_ms)
+{
+    ((struct alarm *)alarm)->when_ms += *(int64_t *)by_ms;
+}
+
+void world_catch_up(struct world *world, int64_t shown_ms)
+{
+    int64_t behind_ms = shown_ms - world_steady_ms(world);
+
+    if (behind_ms <= 0)
+        return;
+    world->skew_ms += behind_ms;
+    g_sequence_foreach(world->countdowns, postpone, &behind_ms);
+}
+
 void world_store(struct world *world)
 {
     g_auto(record) stored = {0};

@@ -45,6 +45,9 @@ static inline int64_t world_steady_ms(const struct world *world)
 /* The key, among the settings, of the record that has the skew. */
 #define WORLD_RECORD "clock"
 void world_load(struct world *world, const struct record *stored);
+/* Puts the steady clock forward, if it is behind a time that it has shown before the last restart.
+ * No countdown is the shorter for that. */
+void world_catch_up(struct world *world, int64_t shown_ms);
 /* Stores the skew, if the time of day has been set. */
 void world_store(struct world *world);
 

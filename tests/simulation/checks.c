@@ -118,7 +118,7 @@ static void check_consent(struct simulation *simulation, struct keeper *keeper)
     keeper->checked_from_us = tenant->turns.from_us;
     simulation->happenings[GANG_CHANGES] += keeper->is_first;
     if (tenant->turns.period > 1 && keeper->phase == RUNNING
-        && keeper->answered_ms < now_ms - CONSENT_MS)
+        && keeper->folder->answered_ms < now_ms - CONSENT_MS)
         breach(simulation, "the gang of %s is split: its turns change without %s", id_of(keeper),
                keeper->machine->name);
 }

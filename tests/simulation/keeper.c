@@ -166,9 +166,12 @@ static void take_turns(struct keeper *keeper, const struct attrs *details)
 {
     int64_t question = rota_take(&keeper->rota, details, machine_clock_us(keeper->machine));
 
+    if (attrs_get(details, DETAIL_TURNS))
+        note(simulation_of(keeper), "%s: %s has the turns %s", keeper->machine->name,
+             keeper->folder->order.run.job_id, attrs_get(details, DETAIL_TURNS));
     if (!question)
         return;
-    keeper->answered_ms = true_ms(simulation_of(keeper));
+    keeper->folder->answered_ms = true_ms(simulation_of(keeper));
     attrs_set_number(&keeper->progress, DETAIL_ANSWER, question);
     tell_mom(keeper);
 }

@@ -185,6 +185,7 @@ struct folder {
     bool started;
     struct attrs result;
     struct attrs end;
+    int64_t answered_ms;  /* when a keeper last agreed to new turns */
     int64_t synced_at_ms; /* 0 until it has an end */
     struct keeper *keeper;
 };
@@ -239,7 +240,6 @@ struct keeper {
     bool may_proceed, concluded, stopping;
     struct rota rota;
     struct server_clock clock; /* as it was last told */
-    int64_t answered_ms;
     int64_t checked_from_us;
     int64_t lease_ms;
     gint64 lease_until_us;
