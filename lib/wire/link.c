@@ -178,8 +178,13 @@ void link_set_frame_limit(struct link *link, size_t limit)
 void link_set_patience(struct link *link, int64_t patience_ms)
 {
     struct timeval patience = timeval_from_ms(patience_ms);
+    bool reading = bufferevent_get_enabled(link->socket) & EV_READ;
 
+    /* While it is not reading, libevent would keep the old timeout, and go back to it later. */
+    bufferevent_enable(link->socket, EV_READ);
     bufferevent_set_timeouts(link->socket, patience_ms ? &patience : NULL, NULL);
+    if (!reading)
+        bufferevent_disable(link->socket, EV_READ);
 }
 
 void link_pause(struct link *link, bool paused)
