@@ -32,7 +32,7 @@ libexec_capstan_pbs_keeper_SOURCES = \
 	mom/keeper/copiers.h mom/keeper/course.c mom/keeper/delivery.c mom/keeper/delivery.h \
 	mom/keeper/errand.c mom/keeper/errand.h mom/keeper/hooks.c mom/keeper/hooks.h \
 	mom/keeper/keeper.h mom/keeper/ledger.c mom/keeper/ledger.h mom/keeper/main.c \
-	mom/keeper/footing.c mom/keeper/lease.c mom/keeper/lookup.c \
+	mom/keeper/footing.c mom/keeper/lease.c mom/keeper/lookup.c mom/keeper/succession.c \
 	mom/keeper/mom_link.c mom/keeper/orders.c mom/keeper/pause.c mom/keeper/processes.c \
 	mom/keeper/result.c mom/keeper/staging.c mom/keeper/staging.h mom/keeper/sweep.c \
 	mom/keeper/sweep.h mom/keeper/switcher.c mom/keeper/switcher.h mom/keeper/transfer.c \

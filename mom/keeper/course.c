@@ -26,19 +26,6 @@
 /* A health check and two prologues. */
 #define HOOKS_ON_A_SISTER 3
 
-#define MARK_COOKIE "cookie"
-#define MARK_TMPDIR "tmpdir"
-
-static bool mark_started(const struct job *job, GError **error)
-{
-    g_auto(Attrs) mark = {0};
-
-    attrs_set(&mark, MARK_COOKIE, job->cookie);
-    attrs_set(&mark, MARK_TMPDIR, job->owns_tmpdir ? job->tmpdir : NULL);
-    return spool_reserve(job->folder, SPOOL_END, error)
-        && spool_write(job->folder, SPOOL_STARTED, CODEC(attrs), &mark, error);
-}
-
 /* With a cgroup of the site's for jobs, the keeper goes there too, out of the mom's service. */
 static bool leave_service(const struct job *job, GError **error)
 {
@@ -53,9 +40,10 @@ static bool set_up(struct keeper *keeper)
     g_autoptr(GError) error = NULL;
 
     job->cookie = g_uuid_string_random();
-    if (leave_service(job, &error) && tmpdir_make(job, &error) && mark_started(job, &error)
-        && streams_open(job, keeper->streams, &error) && job_confine(job, &error)
-        && environment_prepare(job, &error) && sge_environment_prepare(job, keeper->streams, &error)
+    if (leave_service(job, &error) && tmpdir_make(job, &error)
+        && keeper_mark_started(keeper, &error) && streams_open(job, keeper->streams, &error)
+        && job_confine(job, &error) && environment_prepare(job, &error)
+        && sge_environment_prepare(job, keeper->streams, &error)
         && services_open(&keeper->services, &error)
         && (!job_is_first(job) || launch_prepare(job, &error)))
         return true;
@@ -221,34 +209,6 @@ static bool run_job(struct keeper *keeper)
     return true;
 }
 
-/* Takes over from a keeper that died, by itself or with the node. */
-static bool take_over(struct keeper *keeper, bool rebooted)
-{
-    struct job *job = &keeper->job;
-    g_autofree char *reason = g_strdup_printf(rebooted ? "node %s was restarted while the job ran"
-                                                       : "job killed: its keeper on node %s died",
-                                              job_node(job));
-    g_auto(Attrs) mark = {0};
-    bool started = spool_read(job->folder, SPOOL_STARTED, CODEC(attrs), &mark, NULL);
-
-    job->cookie = g_strdup(attrs_get(&mark, MARK_COOKIE));
-    job->tmpdir = g_strdup(attrs_get(&mark, MARK_TMPDIR));
-    job->owns_tmpdir = job->tmpdir != NULL;
-    cell_remove(&job->cell, NULL);
-    cell_clear(&job->cell);
-    cell_init(&job->cell, &(struct attrs){0}, "");
-    if (job->cookie)
-        keeper_kill_strays(job->cookie);
-    streams_reopen(job, keeper->streams);
-    attrs_clear(&keeper->result);
-    /* A job that kills its own keeper would do so again. */
-    if (!spool_read(job->folder, SPOOL_RESULT, CODEC(attrs), &keeper->result, NULL))
-        keeper_set_result(keeper, JOB_EXIT_LOST, rebooted && job_is_rerunnable(job), reason);
-    keeper->concluded = true;
-    return started && job->user && !spool_has(job->folder, SPOOL_CLEANED)
-        && environment_prepare(job, NULL) && sge_environment_prepare(job, keeper->streams, NULL);
-}
-
 static bool sisters_are_done(const struct keeper *keeper)
 {
     return keeper->concluded || keeper->shutting_down;
@@ -343,7 +303,7 @@ static bool reach_result(struct keeper *keeper, bool rebooted)
     if (job->user)
         streams_plan(job, keeper->streams);
     if (rebooted || spool_has(job->folder, SPOOL_STARTED) || spool_has(job->folder, SPOOL_RESULT))
-        return take_over(keeper, rebooted);
+        return keeper_take_over(keeper, rebooted);
     if (known)
         return run_job(keeper);
     /* A directory service that is down looks the same as a user who is missing. */

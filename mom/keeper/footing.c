@@ -25,6 +25,7 @@ static void end_unaccounted_run(struct keeper *keeper)
 
     keeper_stop(keeper, JOB_EXIT_LOST, job_is_rerunnable(&keeper->job), cause, 0);
     keeper->shutting_down = true;
+    keeper->left_spool = true;
 }
 
 void keeper_check_footing(struct keeper *keeper)

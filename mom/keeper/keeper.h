@@ -36,6 +36,7 @@ struct keeper {
     bool has_undelivered; /* among those */
     bool looked_up;       /* its user, after a wait */
     bool spool_was_full;
+    bool left_spool; /* the run was removed from it */
     struct event *footing_timer;
 
     /* What it has been told. */
@@ -73,6 +74,13 @@ struct keeper {
 
 /* course.c: returns with the result set, and nothing of the job left but its output. */
 void keeper_run_course(struct keeper *keeper, bool rebooted);
+
+/* succession.c */
+/* From here on no other keeper launches the run. It also takes the room for the end record. */
+bool keeper_mark_started(const struct keeper *keeper, GError **error);
+/* Takes over from a keeper that died, by itself or with the node. Says whether the epilogues are
+ * due. */
+bool keeper_take_over(struct keeper *keeper, bool rebooted);
 
 /* lookup.c: sets the job's user. The error is PBSE_PERM if this mom could never act as them. If it
  * takes long, orders are taken meanwhile, and one to stop ends it. */

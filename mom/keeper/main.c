@@ -13,7 +13,6 @@
 #include "lib/wire/details.h"
 #include "mom/keeper/delivery.h"
 #include "mom/keeper/keeper.h"
-#include "mom/spool/condition.h"
 
 #define SPOOL_RETRY_MS 1000
 #define FIRST_PAUSE_US 5000
@@ -38,7 +37,7 @@ static void record_end(struct keeper *keeper)
     struct timeval pause = timeval_from_ms(SPOOL_RETRY_MS);
     int folder = keeper->job.folder;
 
-    if (!spool_has(folder, SPOOL_ORDER) || spool_folder_is_gone(folder, keeper->job.path)) {
+    if (keeper->left_spool || !spool_has(folder, SPOOL_ORDER)) {
         keeper_tell_mom(keeper, MSG_RUN_END, &keeper->result);
         return;
     }

@@ -52,7 +52,8 @@ void keeper_linger(struct keeper *keeper)
 {
     attrs_merge(&keeper->result, &keeper->progress);
     attrs_set(&keeper->result, DETAIL_EXITING, NULL);
-    spool_write(keeper->job.folder, SPOOL_RESULT, CODEC(attrs), &keeper->result, NULL);
+    if (!keeper->left_spool)
+        spool_write(keeper->job.folder, SPOOL_RESULT, CODEC(attrs), &keeper->result, NULL);
     if (attrs_is_true(&keeper->progress, DETAIL_EXITING))
         return;
     attrs_set(&keeper->progress, DETAIL_EXITING, "True");

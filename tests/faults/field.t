@@ -6,7 +6,7 @@ doc/faults.md lists them all.
 A mom is restarted during a job. The walltime counts from the job's start, and not from the mom's.
 
   $ seconds() { val $1 resources_used.walltime | awk -F : '{ print $2 * 60 + $3 }'; }
-  $ { echo 'sleep 2'; cat block.sh; } > late.sh
+  $ { echo 'sleep 3'; cat block.sh; } > late.sh
   $ sub A -l nodes=n1 late.sh; wait_started $A; crash n1; revive; release $A 5; wait_done $A; attr $A exit_status; test $(seconds $A) -ge 2
   exit_status = 5
 
@@ -51,10 +51,10 @@ An array's limit holds across a restart.
   D[3].HOST
   3
 
-A job's number is not used again when every trace of the job is gone.
+A job's number is not used again when every trace of the job is gone. The history is pruned as it grows.
 
   $ qmgr -c 'set server keep_completed = 0, job_history_duration = 1'; sub G -h ok.sh; sub E -h ok.sh; qdel $E
-  $ wait_gone $E; wait_for eval '! qhist | grep "^$(num $E)\."'; qdel $G
+  $ wait_gone $E; sleep 3; qdel $G
   $ wait_for eval '! qstat $E && ! qhist $E'; crash server; revive; crash server; revive
   $ sub F -h ok.sh; echo $(($(num $F) - $(num $E)))
   1

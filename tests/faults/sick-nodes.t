@@ -53,7 +53,7 @@ A spool is wiped while its mom is away, which looks like a restart of the node. 
 A job that is rerunnable runs again, and another does not. So it is when all but the hidden files go.
 
   $ spool=$PBS_HOME/nodes/n3/mom_priv/jobs
-  $ for wipe in 'rm -r $spool' 'rm -r $spool/*' 'mv $spool $spool.old'; do
+  $ for wipe in 'rm -rf $spool' 'rm -rf $spool/*' 'mv $spool $spool.old'; do
   >   sub H -l nodes=n3 tell.sh; sub I -l nodes=n3 -r n tell.sh; wait_started $H $I; old=$(cat pids.$H pids.$I)
   >   crash n3; eval "$wipe"; revive; for pid in $old; do wait_for is_dead $pid; done
   >   wait_done $I; finish $H; echo $(runs $H) $(val $H exit_status) $(runs $I) $(val $I exit_status)
@@ -64,7 +64,7 @@ A job that is rerunnable runs again, and another does not. So it is when all but
 
 Under a live mom the job ends too, and says why. The node is down until its mom is restarted.
 
-  $ sub J -l nodes=n3 -r n tell.sh; wait_started $J; rm -r $spool; wait_done $J; is_dead $(cat pids.$J); why $J
+  $ sub J -l nodes=n3 -r n tell.sh; wait_started $J; rm -rf $spool; wait_done $J; is_dead $(cat pids.$J); why $J
   Job killed: its folder in the spool of node n3 was removed
   $ wait_for node_is n3 down; message n3; crash n3; revive 2> /dev/null; job K -l nodes=n3 ok.sh
   message=ERROR the spool has been removed; restart pbs_mom

@@ -34,7 +34,7 @@ A job fills it with its output. What fitted is delivered, and the job says that 
 It fills during a run. The end record has room of its own, and so outlasts the keeper and the mom.
 
   $ { echo 'echo $PPID > $PBS_O_WORKDIR/keeper; echo written'; cat block.sh; } > tell.sh
-  $ sub E -l nodes=n1 -j oe -o e.out tell.sh; wait_started $E; crash n1; fill; release $E 4; wait_for is_dead $(cat keeper)
+  $ sub E -l nodes=n1 -k d -j oe -o e.out tell.sh; wait_started $E; crash n1; fill; release $E 4; wait_for is_dead $(cat keeper)
   $ revive 2> /dev/null; wait_done $E; attr $E exit_status start_count; cat e.out; rm $spool/filler
   exit_status = 4
   start_count = 1

@@ -34,7 +34,7 @@ Nor is a hook of the user's.
 Each fails in the keeper, before it opens a path of the user's. The job is requeued.
 
   $ for call in setgroups setegid seteuid; do
-  >   refuse REFUSED_CALL=$call; sub D -k d -o out ids.sh; wait_for eval 'why $D | grep requeued'; why $D | sed 's/.*It was//'
+  >   refuse REFUSED_CALL=$call; sub D -k d -o out ids.sh; wait_for eval 'why $D | grep requeued > seen'; sed 's/.*It was//' seen
   >   qdel $D; wait_done $D; ls ran out 2> /dev/null || :
   > done
    requeued: job could not start on n1: cannot become alice: Operation not permitted
