@@ -4,6 +4,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/pasted.h"
+#include "lib/base/text.h"
 
 #define BLANKS " \t\r\n"
 
@@ -141,7 +142,8 @@ char *lexer_value(struct lexer *lexer, GError **error)
 
 char *lexer_quote(const char *value)
 {
-    if (*value && g_str_is_ascii(value) && !strpbrk(value, BLANKS ",;#\"'\\"))
+    if (*value && g_str_is_ascii(value) && !text_has_controls(value)
+        && !strpbrk(value, " ,;#\"'\\"))
         return g_strdup(value);
 
     GString *quoted = g_string_new(value);
