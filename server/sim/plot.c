@@ -212,14 +212,19 @@ static void draw_backlog(const struct chart *chart, const GPtrArray *replays,
                          const struct trace *trace)
 {
     g_autofree double *counts = g_new0(double, (gsize)replays->len *CURVE_POINTS);
+    double first_s = (double)trace_job(trace, 0)->submit_s;
     double span_s = 1;
     double most = 1;
 
+    /* Not the makespan, which leaves out the time before the first job that ran. */
+    for (guint i = 0; i < replays->len; i++) {
+        const struct replay *replay = replays->pdata[i];
+
+        for (guint j = 0; j < replay->passages->len; j++)
+            span_s = fmax(span_s, replay_passage(replay, j)->end_s - first_s);
+    }
     for (guint i = 0; i < replays->len; i++)
-        span_s = fmax(span_s, figures_of(replays->pdata[i]).makespan);
-    for (guint i = 0; i < replays->len; i++)
-        count_waiting(replays->pdata[i], (double)trace_job(trace, 0)->submit_s, span_s,
-                      counts + (gsize)i * CURVE_POINTS);
+        count_waiting(replays->pdata[i], first_s, span_s, counts + (gsize)i * CURVE_POINTS);
     for (guint i = 0; i < replays->len * CURVE_POINTS; i++)
         most = fmax(most, counts[i]);
 

@@ -38,6 +38,9 @@ static bool read_line(struct trace *trace, char *line, size_t length, line_reade
 {
     if (strlen(line) != length)
         return fail(error, PBSE_IVALREQ, "the line is not plain text");
+    /* Else all but the first line would be lost in a comment or a record's text. */
+    if (strchr(g_strchomp(line), '\r'))
+        return fail(error, PBSE_IVALREQ, "lines end in CR alone. Mend that with: tr '\\r' '\\n'");
     line = g_strstrip(line + text_bom_length(line));
     if (!*line || *line == '#')
         return true;

@@ -33,6 +33,11 @@ Backfill goes by estimates, a run is cut to its estimate, and an end comes befor
   1@0 2@100 3@110 4@200 6@250
   Dropped from the trace: 1 job with no run time or no size.
 
+Lines that end in CR alone are not taken for one.
+
+  $ tr '\n' '\r' < five.swf | pbs_sim - --cpus 4 2>&1 | head -n 1
+  pbs_sim: standard input: line 1: lines end in CR alone. Mend that with: tr '\r' '\n'
+
 Adaptive lets the small job go first. Under gang, two jobs share the machine, and pay for switches.
 
   $ swf '0 100 4 100 1' '1 1000 4 1000 2' '2 10 4 10 3' > short.swf; starts --trace short.swf --cpus 4 --policy adaptive
