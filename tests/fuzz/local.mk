@@ -29,7 +29,7 @@ tests_fuzz_fuzz_qmgr_SOURCES = tests/fuzz/qmgr.c
 tests_fuzz_fuzz_qmgr_LDADD = $(fuzz_ldadd)
 
 check_PROGRAMS += tests/fuzz/fuzz-requests
-tests_fuzz_fuzz_requests_SOURCES = tests/fuzz/requests.c
+tests_fuzz_fuzz_requests_SOURCES = tests/fuzz/requests.c tests/fuzz/request_mutator.c
 tests_fuzz_fuzz_requests_LDADD = $(fuzz_ldadd)
 
 check_PROGRAMS += tests/fuzz/fuzz-resources
