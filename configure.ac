@@ -34,6 +34,16 @@ CAPSTAN_HARDEN([HARDENING_LDFLAGS], [[-Wl,-z,relro,-z,now,-z,noexecstack]])
 AC_SUBST([HARDENING_CFLAGS])
 AC_SUBST([HARDENING_LDFLAGS])
 
+# Clang 14 takes a variable that is only there to be cleaned up for unused.
+AC_MSG_CHECKING([whether $CC counts a clean-up as a use])
+saved_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -Werror=unused-variable"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[void drop(int *);]],
+                                   [[__attribute__((cleanup(drop))) int kept = 0;]])],
+                  [AC_MSG_RESULT([yes])],
+                  [AC_MSG_RESULT([no]); AC_SUBST([QUIET_CFLAGS], [-Wno-unused-variable])])
+CFLAGS=$saved_CFLAGS
+
 AC_PATH_PROG([RPCGEN], [rpcgen])
 AS_IF([test -z "$RPCGEN"], [AC_MSG_ERROR([rpcgen is missing; contrib/install-deps installs it])])
 
