@@ -16,15 +16,30 @@ static json_t *any_text(const char *text)
     return json_string(valid);
 }
 
+/* Jansson leaves DEL and the C1 controls as they are, and a terminal obeys those. */
+char *json_printable(const json_t *value, size_t flags)
+{
+    char *text = json_dumps(value, flags);
+    GString *printable = g_string_new(NULL);
+
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        if (*at != '\n' && g_unichar_iscntrl(g_utf8_get_char(at)))
+            g_string_append_printf(printable, "\\u%04X", g_utf8_get_char(at));
+        else
+            g_string_append_unichar(printable, g_utf8_get_char(at));
+    free(text);
+    return g_string_free(printable, FALSE);
+}
+
 /* Takes over the value. */
 static void print_value(json_t *value)
 {
-    char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_INDENT(strlen(INDENT)));
+    g_autofree char *text =
+        json_printable(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_INDENT(strlen(INDENT)));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 
     for (char **line = lines; *line; line++)
         printf("%s%s", line == lines ? "" : "\n" INDENT INDENT, *line);
-    free(text);
     json_decref(value);
 }
 

@@ -23,3 +23,5 @@ void document_clear(struct document *document);
  * strings. `rename`, which may be NULL, gives the name to show. */
 json_t *json_of_attributes(const struct attribute_table *table, const struct attrs *attributes,
                            const char *(*rename)(const char *name));
+/* As json_dumps(), but with every control character in a string escaped. */
+char *json_printable(const json_t *value, size_t flags);

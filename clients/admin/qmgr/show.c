@@ -1,6 +1,7 @@
 #include "clients/admin/qmgr/show.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #include "clients/common/display.h"
 #include "lib/base/text.h"
@@ -24,15 +25,19 @@ static void list_object(const struct object_status *object, void *context)
     putchar('\n');
 }
 
+/* In a file each value must stay as it is, so that it can be loaded again. */
 static void print_setting(const char *subject, const struct attribute *row, struct attr setting)
 {
     bool is_list = value_is_list(row) || row->flags & ATTRIBUTE_BY_ENTITY;
+    bool on_terminal = isatty(STDOUT_FILENO);
     g_auto(GStrv) items = g_strsplit(setting.value, ",", is_list ? -1 : 1);
 
     for (char **item = items; *item; item++) {
         g_autofree char *quoted = lexer_quote(*item);
+        g_autofree char *printable = on_terminal ? text_printable(quoted) : NULL;
 
-        printf("set %s %s %s %s\n", subject, setting.name, item == items ? "=" : "+=", quoted);
+        printf("set %s %s %s %s\n", subject, setting.name,
+               item == items ? "=" : "+=", printable ?: quoted);
     }
 }
 

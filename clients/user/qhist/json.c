@@ -1,6 +1,7 @@
 /* Finished jobs for programs. qhist(1) describes the format. */
 #include <jansson.h>
 
+#include "clients/common/json.h"
 #include "clients/user/qhist/forms.h"
 #include "clients/user/qhist/summary.h"
 
@@ -59,9 +60,9 @@ void print_json(const GPtrArray *jobs)
     for (guint i = 0; i < jobs->len; i++) {
         g_auto(Summary) summary = summary_of(jobs->pdata[i]);
         json_t *object = describe_job(&summary);
+        g_autofree char *text = json_printable(object, 0);
 
-        fputs(i ? ",\n" : "\n", stdout);
-        json_dumpf(object, stdout, 0);
+        printf("%s\n%s", i ? "," : "", text);
         json_decref(object);
     }
     puts(jobs->len ? "\n]" : "]");
