@@ -23,7 +23,7 @@ sbin_pbs_mom_LDADD = mom/libnode.a $(LDADD) $(HWLOC_LIBS)
 pkglibexec_PROGRAMS = libexec/capstan/pbs_keeper libexec/capstan/pbs_launch
 libexec_capstan_pbs_keeper_SOURCES = \
 	mom/job/child.c mom/job/child.h mom/job/environment.c mom/job/environment.h mom/job/job.c \
-	mom/job/job.h mom/job/launch.c mom/job/launch.h mom/job/meter.c mom/job/meter.h \
+	mom/job/job.h mom/job/launch.c mom/job/launch.h mom/job/meter.c mom/job/meter.h mom/job/roomy_exec.h \
 	mom/job/sge_environment.c mom/job/sge_environment.h \
 	mom/job/streams.c mom/job/streams.h mom/job/tmpdir.c mom/job/tmpdir.h mom/job/trees.c \
 	mom/job/trees.h mom/job/user_path.c mom/job/user_path.h mom/tasks/exchange.c \

@@ -12,6 +12,7 @@
 #include "lib/base/process.h"
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
+#include "mom/job/roomy_exec.h"
 
 /* h_vmem is for each of the job's CPUs on this node. */
 static rlim_t limit_wanted(const struct job *job, const char *resource)
@@ -97,7 +98,7 @@ G_NORETURN static void become(const struct job *job, const struct child_plan *pl
     if (has_files && (plan->as_root || join_job(job, plan, &error))) {
         setrlimit(RLIMIT_NOFILE, &job->file_limit);
         environ = (char **)plan->environment;
-        execvp(plan->program, plan->arguments);
+        roomy_exec(plan->program, plan->arguments);
         fail_errno(&error, "cannot run %s%s", plan->noun ?: "", plan->program);
         code = CHILD_NO_PROGRAM;
     }

@@ -12,6 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "mom/job/roomy_exec.h"
+
 /* As a shell reports a command that it cannot run, or cannot find. */
 enum {
     EXIT_CANNOT_RUN = 126,
@@ -175,6 +177,6 @@ int main(int argc, char **argv)
     if (strcmp(input, "/dev/tty") == 0 ? dup2(STDOUT_FILENO, STDIN_FILENO) < 0
                                        : !freopen(input, "r", stdin))
         give_up("open", input);
-    execvp(command[0] ?: "", command);
+    roomy_exec(command[0] ?: "", command);
     give_up("run the script's interpreter", command[0] ?: "");
 }
