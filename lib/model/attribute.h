@@ -62,6 +62,7 @@ enum attribute_flag {
     ATTRIBUTE_INERT = 1 << 4,         /* kept and shown, with a warning that it has no effect */
     ATTRIBUTE_ON_REQUEST = 1 << 5,    /* listed only when it is asked for by name */
     ATTRIBUTE_UNCOUNTED = 1 << 6,     /* a consumable resource of which no amount is set */
+    ATTRIBUTE_AS_OWNER = 1 << 7,   /* steers what is run, read or written with the owner's rights */
     ATTRIBUTE_REFUSED = 1 << 8,    /* inert, and would restrict users: takes only its `choices` */
     ATTRIBUTE_DUMPED = 1 << 9,     /* read-only, but in dumps: setting it gets a warning */
     ATTRIBUTE_BY_ENTITY = 1 << 10, /* a list of such values; see entity_limits.h */

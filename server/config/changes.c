@@ -125,6 +125,9 @@ bool edit_apply(struct edit *edit, const struct change *change, GError **error)
     }
     if (!field_may_be_set_by(&field, edit->role, error))
         return false;
+    if (field.typed->flags & ATTRIBUTE_AS_OWNER && edit->role < ROLE_MANAGER)
+        return refuse(error, PBSE_PERM, "Only managers may set %s, which is run as each job's user",
+                      field.name);
     if (change->kind != CHANGE_UNSET
         && (!new_value(edit, &field, change, &value, error) || !is_harmless(&field, value, error)))
         return false;

@@ -92,20 +92,28 @@ static bool check_addresses(const char *list, GError **error)
     return true;
 }
 
-/* The environment is the owner's to see, and so to change. */
+/* Else an operator could read a job's output, or run a program as its owner, who may be a manager.
+ */
+static bool may_steer(const struct asker *asker, const struct job *job, const char *what,
+                      GError **error)
+{
+    return !job || asker->role >= ROLE_MANAGER || text_equal(asker->caller->user, job->party->user)
+        || refuse(error, PBSE_PERM, "Only its owner or a manager may change a job's %s", what);
+}
+
 static bool apply_variable(const struct asker *asker, const struct job *job, struct attr given,
                            struct attrs *attributes, GError **error)
 {
     const char *name = attrs_member_of(given.name, "Variable_List");
 
-    if (asker->role < ROLE_MANAGER && !text_equal(asker->caller->user, job->party->user))
-        return refuse(error, PBSE_PERM, "Only its owner or a manager may change a job's variables");
+    if (!may_steer(asker, job, "variables", error))
+        return false;
     if (job_is_running(job)) {
         refuse(error, PBSE_MODATRRUN, "The variables are fixed once the job has started");
         return elaborate(error, " Variable_List");
     }
     if (!*name || strchr(name, '=')
-        || attributes->size + strlen(given.value) > MOST_ATTRIBUTE_BYTES)
+        || attributes->size + strlen(given.name) + strlen(given.value) > MOST_ATTRIBUTE_BYTES)
         return refuse(error, PBSE_IVALREQ,
                       "'%.100s' cannot be the name of a variable, or too much has been changed",
                       name);
@@ -124,6 +132,8 @@ static bool apply_one(const struct asker *asker, const struct job *job, struct a
         return apply_variable(asker, job, given, attributes, error);
     if (!field_find(&table, given.name, &field, error)
         || !field_may_be_set_by(&field, asker->role, error) || !may_set_now(&field, job, error))
+        return false;
+    if (field.typed->flags & ATTRIBUTE_AS_OWNER && !may_steer(asker, job, field.name, error))
         return false;
 
     g_autofree char *value = field_parse(&field, given.value, error);
