@@ -18,16 +18,13 @@ bool attrs_next(const struct attrs *list, struct attr *cursor)
     return true;
 }
 
-/* A name starts where an even number of strings has ended. */
-static bool starts_name(const struct attrs *list, const char *place)
+/* Whether an odd number of strings ends between two places. */
+static bool ends_odd_number(const char *at, const char *place)
 {
     typedef char __attribute__((vector_size(16))) Block;
-    const char *at = list->data;
     Block ends = {0};
     bool is_odd = false;
 
-    if (place > at && place[-1])
-        return false;
     for (Block block; place - at >= (ptrdiff_t)sizeof block; at += sizeof block) {
         memcpy(&block, at, sizeof block);
         ends ^= (Block)(block == 0);
@@ -36,7 +33,7 @@ static bool starts_name(const struct attrs *list, const char *place)
         is_odd ^= ends[i] != 0;
     for (; at < place; at++)
         is_odd ^= !*at;
-    return !is_odd;
+    return is_odd;
 }
 
 /* The server spends more time here than anywhere else, and mostly the name is missing. So this
@@ -44,14 +41,17 @@ static bool starts_name(const struct attrs *list, const char *place)
 const char *attrs_get(const struct attrs *list, const char *name)
 {
     size_t size = strlen(name) + 1;
+    bool in_value = false;
 
     for (size_t from = 0; from < list->size;) {
         const char *found = memmem(list->data + from, list->size - from, name, size);
 
         if (!found)
             break;
-        if (starts_name(list, found))
+        in_value ^= ends_odd_number(list->data + from, found);
+        if (!in_value && (found == list->data || !found[-1]))
             return found + size;
+        in_value = !in_value;
         from = (size_t)(found - list->data) + size;
     }
     return NULL;
