@@ -1,5 +1,7 @@
 #include "clients/local/bring_up.h"
 
+#include <sys/stat.h>
+
 #include <string.h>
 #include <unistd.h>
 
@@ -114,10 +116,24 @@ static bool await_nodes(struct client *client, const struct cluster *cluster, GE
     }
 }
 
+/* munged would check this itself, but for --force. */
+static bool key_is_private(const struct cluster *cluster, GError **error)
+{
+    g_autofree char *key = cluster_path(cluster, MUNGE_KEY);
+    struct stat status;
+
+    if (stat(key, &status) < 0 || !(status.st_mode & (S_IRWXG | S_IRWXO)))
+        return true;
+    fail(error, PBSE_BADCRED, "%s is open to other users", key);
+    return explain(error, "Whoever has it can pass for any user. Run: chmod 600 %s", key);
+}
+
 bool cluster_bring_up(struct cluster *cluster, GError **error)
 {
     g_autoptr(GArray) members = cluster_members(cluster);
-    g_autoptr(Client) client = members_start(members, error) ? client_new(NULL, error) : NULL;
+    g_autoptr(Client) client = key_is_private(cluster, error) && members_start(members, error)
+                                 ? client_new(NULL, error)
+                                 : NULL;
 
     return client && (cluster->configured || configure(client, cluster, error))
         && await_nodes(client, cluster, error);
