@@ -12,7 +12,6 @@
 #define LONGEST_SLEEP_MS 60000
 /* The accounting log is synced so long after a record, so that many share one sync. */
 #define LEDGER_SYNC_MS 1000
-#define EVERY_PEER G_MAXUINT64
 
 int64_t driver_clock_ms(void)
 {
@@ -41,26 +40,29 @@ static void tell_time(const struct driver *driver, peer_id peer, uint32_t id)
     peers_reply_now(driver->peers, peer, id, reply);
 }
 
-static void on_request(void *context, const struct caller *caller, const struct frame *frame)
+static size_t on_request(void *context, const struct caller *caller, const struct frame *frame)
 {
     struct driver *driver = context;
     struct world *world = &driver->server->world;
 
-    if (caller->kind == PEER_NODE && caller->privileged && frame->type == MSG_NODE_CLOCK) {
+    if (caller_is_mom(caller) && frame->type == MSG_NODE_CLOCK) {
         tell_time(driver, caller->peer, frame->id);
-        return;
+        return 0;
     }
     read_clocks(driver);
     if (caller->kind == PEER_CLIENT && frame->type != MSG_STATUS)
         world->room_bytes =
             store_room(driver->store) - (int64_t)(world->batch->bytes + driver->committing_bytes);
-    server_handle(driver->server, caller, frame);
+
+    size_t bytes = server_handle(driver->server, caller, frame);
+
     /* Each reply to these tells the mom how often to report from now on. */
-    if (caller->kind == PEER_NODE
+    if (caller_is_mom(caller)
         && (frame->type == MSG_NODE_REGISTER || frame->type == MSG_NODE_REPORT))
         peers_set_patience(driver->peers, caller->peer, server_node_patience_ms(driver->server));
-    if (caller->kind == PEER_NODE && frame->type == MSG_NODE_RELAY)
+    if (caller_is_mom(caller) && frame->type == MSG_NODE_RELAY)
         peers_set_patience(driver->peers, caller->peer, 0);
+    return bytes;
 }
 
 static void on_packet(void *context, const struct caller *caller, struct reader packet)
@@ -73,62 +75,31 @@ static void on_packet(void *context, const struct caller *caller, struct reader 
         peers_pass_packet(driver->peers, caller->peer, reader_of(bounce));
 }
 
-/* A message whose composer is slow. */
-struct errand {
-    struct driver *driver;
-    struct outgoing message;
-    GBytes *payload;
-};
-
-static void run_errand(void *task)
-{
-    struct errand *errand = task;
-
-    errand->payload = outgoing_payload(&errand->message);
-}
-
-static void after_errand(void *task)
-{
-    g_autofree struct errand *errand = task;
-
-    g_ptr_array_remove(errand->driver->errands, errand);
-    peers_reply_now(errand->driver->peers, errand->message.peer, errand->message.id,
-                    errand->payload);
-    errand->message.composer->free(errand->message.draft);
-    g_bytes_unref(errand->payload);
-}
-
-static void abandon_errands(const struct driver *driver, peer_id peer)
-{
-    for (guint i = 0; i < driver->errands->len; i++) {
-        const struct outgoing *message = &((struct errand *)driver->errands->pdata[i])->message;
-
-        if (peer == EVERY_PEER || message->peer == peer)
-            message->composer->abandon(message->draft);
-    }
-}
-
 static void on_gone(void *context, peer_id peer)
 {
     const struct driver *driver = context;
 
-    abandon_errands(driver, peer);
+    errands_abandon(driver->errands, peer);
     read_clocks(driver);
     server_peer_gone(driver->server, peer);
 }
 
+static bool is_administrator(void *context, const struct caller *caller)
+{
+    return caller_role(&((struct driver *)context)->server->config, caller) >= ROLE_OPERATOR;
+}
+
+static size_t backlog_of(void *driver, peer_id peer)
+{
+    return peers_backlog(((struct driver *)driver)->peers, peer);
+}
+
 static void deliver_message(struct driver *driver, struct outgoing *message)
 {
-    if (!message->composer || !message->composer->abandon) {
+    if (message->composer && message->composer->abandon)
+        errands_add(driver->errands, message);
+    else
         peers_deliver(driver->peers, message);
-        return;
-    }
-
-    struct errand *errand = g_memdup2(&(struct errand){driver, *message}, sizeof *errand);
-
-    g_ptr_array_add(driver->errands, errand);
-    workers_run(driver->errand_thread, run_errand, after_errand, errand);
-    message->composer = NULL;
 }
 
 static void deliver(struct driver *driver, struct batch *batch)
@@ -249,7 +220,7 @@ static void on_stop_signal(evutil_socket_t signal, short what, void *context)
 struct driver *driver_new(struct server *server, struct store *store, const char *home)
 {
     g_autofree char *accounting = g_build_filename(home, SERVER_ACCOUNTING, NULL);
-    static const struct peer_handlers handlers = {on_request, on_packet, on_gone};
+    static const struct peer_handlers handlers = {on_request, on_packet, on_gone, is_administrator};
     static const int stop_signals[] = {SIGTERM, SIGINT};
     struct driver *driver =
         g_memdup2(&(struct driver){server, store, event_base_new()}, sizeof *driver);
@@ -258,8 +229,9 @@ struct driver *driver_new(struct server *server, struct store *store, const char
         g_get_real_time() + server->world.skew_ms * 1000 - g_get_monotonic_time();
     driver->peers = peers_new(driver->loop, server->config.server_name, &handlers, driver);
     driver->store_thread = workers_new(driver->loop, 1);
-    driver->errand_thread = workers_new(driver->loop, 1);
-    driver->errands = g_ptr_array_new();
+    driver->errands = errands_new(driver->loop, driver->peers);
+    server->backlog_of = backlog_of;
+    server->driver = driver;
     driver->post = post_new(driver->loop);
     driver->bell = bell_new(driver->loop);
     driver->ledger = ledger_new(accounting);
@@ -279,6 +251,7 @@ bool driver_run(struct driver *driver, GError **error)
         read_clocks(driver);
         server_settle(driver->server);
         pass_on_batch(driver);
+        peers_start_turn(driver->peers, batch_is_empty(driver->server->world.batch));
         set_wake_up(driver);
         if (!driver->stopping)
             event_base_loop(driver->loop, EVLOOP_ONCE);
@@ -296,13 +269,11 @@ bool driver_run(struct driver *driver, GError **error)
 void driver_free(struct driver *driver)
 {
     g_clear_pointer(&driver->store_thread, workers_free);
-    abandon_errands(driver, EVERY_PEER);
-    workers_free(driver->errand_thread);
+    errands_free(driver->errands);
     post_free(driver->post);
     bell_free(driver->bell);
     ledger_free(driver->ledger);
     peers_free(driver->peers);
-    g_ptr_array_unref(driver->errands);
     for (size_t i = 0; i < G_N_ELEMENTS(driver->stop_signals); i++)
         event_free(driver->stop_signals[i]);
     event_free(driver->wake_up);

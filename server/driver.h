@@ -4,6 +4,7 @@
  * soon as the first is back, so the busier the server the more changes share one sync. */
 #pragma once
 
+#include "server/errands.h"
 #include "server/net/peers.h"
 #include "server/report/bell.h"
 #include "server/report/ledger.h"
@@ -18,8 +19,7 @@ struct driver {
     struct peers *peers;
     gint64 steady_base_us; /* the steady clock less the monotonic one */
     struct workers *store_thread;
-    struct workers *errand_thread;
-    GPtrArray *errands;    /* those that it has yet to finish */
+    struct errands *errands;
     struct ledger *ledger; /* the store thread's, while that has a batch */
     gint64 ledger_due_us;  /* when it is to be synced; or 0 */
     bool syncs_ledger;     /* after the batch that is being committed */

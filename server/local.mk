@@ -69,6 +69,10 @@ sbin_PROGRAMS += sbin/pbs_server
 sbin_pbs_server_SOURCES = \
 	server/driver.c server/driver.h server/main.c server/startup.c server/startup.h \
 	server/net/handshake.c server/net/handshake.h server/net/identity.c server/net/identity.h \
+	server/errands.c server/errands.h server/net/allowances.c server/net/allowances.h \
+	server/net/capacity.c server/net/capacity.h server/net/door.c server/net/door.h \
+	server/net/lines.h server/net/lookups.c server/net/lookups.h server/net/refusals.c \
+	server/net/refusals.h \
 	server/net/listen.c server/net/listen.h server/net/peers.c server/net/peers.h
 sbin_pbs_server_LDADD = server/libserver.a $(LDADD) $(LMDB_LIBS)
 

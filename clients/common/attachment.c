@@ -20,6 +20,7 @@ struct attachment {
     struct event *redial;
     struct event *tick;
     struct link *link;
+    bool was_let_in;
     bool attached;
     struct switchboard *board; /* while there is a run */
     struct location location;
@@ -117,12 +118,18 @@ static void on_redial_due(evutil_socket_t unused, short what, void *context)
 {
     static const struct link_handlers handlers = {on_frame, on_close};
     struct attachment *attachment = context;
-    g_autoptr(Session) session = session_open(attachment->address, PEER_CLIENT, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Session) session = session_open(attachment->address, PEER_CLIENT, &error);
 
+    if (!session && error->code != PBSE_NOSERVER && !attachment->was_let_in) {
+        attachment->handlers->on_refusal(attachment->context, error);
+        return;
+    }
     if (!session) {
         timer_start(attachment->redial, REDIAL_MS);
         return;
     }
+    attachment->was_let_in = true;
     attachment->link =
         link_new(attachment->loop, fd_steal(&session->socket), &handlers, attachment);
     link_set_channel(attachment->link, &session->channel);

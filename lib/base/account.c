@@ -19,6 +19,7 @@ static struct account *look_up(const char *name, uid_t uid)
 
         if (result == ERANGE)
             continue;
+        errno = result;
         if (!found)
             return NULL;
 

@@ -13,6 +13,7 @@ struct account {
     char *shell;
 };
 
+/* NULL, with errno set if the look-up itself has failed. */
 struct account *account_by_name(const char *name);
 struct account *account_by_uid(uid_t uid);
 /* All of the user's groups, as gid_t, the primary one first. */

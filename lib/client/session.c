@@ -59,8 +59,12 @@ bool session_call(struct session *session, enum message_type type, GBytes *paylo
     size_t limit = session->server ? FRAME_LIMIT : FRAME_LIMIT_HANDSHAKE;
 
     socket_set_patience(session->socket, patience_s);
-    if (!frame_send(session->socket, &session->channel, type, ++session->last_id, payload, error))
-        return false;
+    if (!frame_send(session->socket, &session->channel, type, ++session->last_id, payload, error)) {
+        /* A server that has closed the connection may first have said why. */
+        if (recv(session->socket, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT) <= 0)
+            return false;
+        g_clear_error(error);
+    }
     for (;;) {
         struct frame frame;
         g_autofree uint8_t *bytes =
@@ -68,7 +72,7 @@ bool session_call(struct session *session, enum message_type type, GBytes *paylo
 
         if (!bytes)
             return false;
-        if (frame.type == MSG_REPLY && frame.id == session->last_id)
+        if (frame.type == MSG_REPLY && (frame.id == session->last_id || !frame.id))
             return reply_decode(type, frame.payload, warnings, result, error);
     }
 }

@@ -193,7 +193,7 @@ static const struct attribute rows[] = {
     {"job_history_duration", TYPE_DURATION, ROLE_MANAGER,
      "How long the store keeps the record of a completed job", "720:00:00"},
     {"max_job_array_size", TYPE_COUNT, ROLE_MANAGER,
-     "The most tasks that an array may have; 0 is no limit"},
+     "The most tasks that an array may have; 0 is no limit", "1000000"},
     {"max_array_size", TYPE_COUNT, ROLE_MANAGER,
      "PBS Pro's name for the same. The lower of the two counts"},
     {"max_slot_limit", TYPE_COUNT, ROLE_MANAGER,

@@ -10,6 +10,9 @@ static bool read_location(struct inside *inside, GError **error)
     g_autofree uint8_t *bytes =
         frame_receive(inside->socket, &(struct channel){0}, FRAME_LIMIT, &frame, NULL);
 
+    if (bytes && frame.type == MSG_REPLY
+        && !reply_decode(MSG_REPLY, frame.payload, NULL, NULL, error))
+        return false;
     if (!bytes || frame.type != MSG_LOCATION
         || !codec_read(&frame.payload, CODEC(location), &inside->location))
         return fail(error, PBSE_PERM, "the job's keeper on this node refused the connection");

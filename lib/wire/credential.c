@@ -23,6 +23,10 @@ static bool refuse_munge(munge_ctx_t context, munge_err_t code, GError **error)
 {
     fail(error, PBSE_BADCRED, "MUNGE on %s: %s", g_get_host_name(),
          munge_ctx_strerror(context) ?: munge_strerror(code));
+    if (strstr((munge_ctx_strerror(context) ?: ""), "Timed-out"))
+        return explain(error, "The munged on %s does not answer. Restart it", g_get_host_name());
+    if (code == EMUNGE_CRED_REPLAYED)
+        return explain(error, "A credential is good for one connection");
     if (code == EMUNGE_SOCKET && g_getenv("PBS_MUNGE_SOCKET"))
         return explain(error, "Start the munged that PBS_MUNGE_SOCKET names. For a cluster made by "
                               "pbs_local, run: pbs_local start");

@@ -5,6 +5,7 @@
 #include <event2/bufferevent.h>
 #include <unistd.h>
 
+#include "lib/base/error.h"
 #include "lib/base/events.h"
 #include "lib/wire/message.h"
 
@@ -15,6 +16,8 @@
 #define SMALL_PACKET_BYTES 1024
 #define LARGEST_READ_BYTES (128 << 10)
 #define READS_A_TURN 4
+/* libevent takes so much to refer to a frame, however small that is. */
+#define REFERENCE_BYTES 1024
 
 struct link {
     struct bufferevent *socket;
@@ -22,9 +25,10 @@ struct link {
     const struct link_handlers *handlers;
     void *context;
     size_t frame_limit;
+    size_t *unsent_total;
     bool paused;
     bool throttled;
-    bool finishing;
+    bool held; /* by may_take */
     bool delivering;
     bool freed;
 };
@@ -36,7 +40,7 @@ size_t link_unsent(const struct link *link)
 
 static bool may_deliver(const struct link *link)
 {
-    return !link->freed && !link->paused && !link->finishing
+    return !link->freed && !link->paused && !link->held
         && !(link->throttled && link_unsent(link) > THROTTLE_BYTES);
 }
 
@@ -73,6 +77,17 @@ static bool read_rest(struct link *link, size_t missing)
     return count >= (ssize_t)missing;
 }
 
+static const char *refuse_length(struct link *link, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+
+    refuse(&error, PBSE_PROTOCOL, "A frame may have %zu bytes%s, and this one claims %zu",
+           link->frame_limit,
+           link->frame_limit == FRAME_LIMIT_HANDSHAKE ? " before authentication" : "", size);
+    link_send_parting(link, 0, error);
+    return "a frame is too long";
+}
+
 /* Delivers the frames that have arrived whole. Returns what is wrong with the next, if anything. */
 static const char *deliver_frames(struct link *link)
 {
@@ -85,7 +100,11 @@ static const char *deliver_frames(struct link *link)
         struct frame frame;
 
         if (body_size > link->frame_limit)
-            return "a frame is too long";
+            return refuse_length(link, body_size);
+        if (link->handlers->may_take && !link->handlers->may_take(link->context, body_size)) {
+            link->held = true;
+            break;
+        }
         if (evbuffer_get_length(input) < size
             && !(may_read_ahead-- > 0 && read_rest(link, size - evbuffer_get_length(input))))
             break;
@@ -120,12 +139,7 @@ static void on_readable(struct bufferevent *socket, void *context)
 
 static void on_drained(struct bufferevent *socket, void *context)
 {
-    struct link *link = context;
-
-    if (link->finishing)
-        link->handlers->on_close(link->context, "it was refused");
-    else
-        update_reading(link);
+    update_reading(context);
 }
 
 static void on_event(struct bufferevent *socket, short what, void *context)
@@ -156,13 +170,38 @@ struct link *link_new(struct event_base *loop, int socket, const struct link_han
     return link;
 }
 
+static void on_unsent_change(struct evbuffer *output, const struct evbuffer_cb_info *change,
+                             void *total)
+{
+    *(size_t *)total += change->n_added - change->n_deleted;
+}
+
+void link_count_unsent(struct link *link, size_t *total)
+{
+    link->unsent_total = total;
+    *total += link_unsent(link);
+    evbuffer_add_cb(bufferevent_get_output(link->socket), on_unsent_change, total);
+}
+
 void link_free(struct link *link)
 {
+    if (link->unsent_total) {
+        evbuffer_remove_cb(bufferevent_get_output(link->socket), on_unsent_change,
+                           link->unsent_total);
+        *link->unsent_total -= link_unsent(link);
+        link->unsent_total = NULL;
+    }
     link->freed = true;
     if (link->delivering)
         return;
     bufferevent_free(link->socket);
     g_free(link);
+}
+
+void link_set_handlers(struct link *link, const struct link_handlers *handlers, void *context)
+{
+    link->handlers = handlers;
+    link->context = context;
 }
 
 void link_set_channel(struct link *link, const struct channel *channel)
@@ -193,6 +232,12 @@ void link_pause(struct link *link, bool paused)
     update_reading(link);
 }
 
+void link_resume(struct link *link)
+{
+    link->held = false;
+    on_readable(link->socket, link);
+}
+
 void link_throttle(struct link *link, bool throttled)
 {
     link->throttled = throttled;
@@ -205,10 +250,14 @@ static void release_frame(const void *data, size_t size, void *frame)
 
 void link_send(struct link *link, uint32_t type, uint32_t id, GBytes *payload)
 {
-    GBytes *frame = channel_pack(&link->channel, type, id, payload);
+    g_autoptr(GBytes) frame = channel_pack(&link->channel, type, id, payload);
+    struct evbuffer *output = bufferevent_get_output(link->socket);
+    struct reader bytes = reader_of(frame);
 
-    evbuffer_add_reference(bufferevent_get_output(link->socket), g_bytes_get_data(frame, NULL),
-                           g_bytes_get_size(frame), release_frame, frame);
+    if (bytes.size <= REFERENCE_BYTES)
+        evbuffer_add(output, bytes.data, bytes.size);
+    else
+        evbuffer_add_reference(output, bytes.data, bytes.size, release_frame, g_bytes_ref(frame));
 }
 
 void link_send_message(struct link *link, enum message_type type, uint32_t id,
@@ -238,10 +287,10 @@ void link_flush(struct link *link)
     evbuffer_freeze(output, 1);
 }
 
-void link_finish(struct link *link)
+void link_send_parting(struct link *link, uint32_t id, const GError *error)
 {
-    link->finishing = true;
-    update_reading(link);
-    if (!link_unsent(link))
-        bufferevent_trigger(link->socket, EV_WRITE, BEV_TRIG_DEFER_CALLBACKS);
+    g_autoptr(GBytes) reply = reply_encode_error(error);
+
+    link_send(link, MSG_REPLY, id, reply);
+    link_flush(link);
 }

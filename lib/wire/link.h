@@ -11,6 +11,9 @@ struct link;
 struct link_handlers {
     void (*on_frame)(void *context, const struct frame *frame);
     void (*on_close)(void *context, const char *why);
+    /* May be NULL. It is asked, with the size of a frame, before each try to read or deliver that.
+     * If it says no, the link stands still until link_resume(). */
+    bool (*may_take)(void *context, size_t size);
 };
 
 /* Takes over the socket. */
@@ -18,12 +21,15 @@ struct link *link_new(struct event_base *loop, int socket, const struct link_han
                       void *context);
 void link_free(struct link *link);
 
+void link_set_handlers(struct link *link, const struct link_handlers *handlers, void *context);
 void link_set_channel(struct link *link, const struct channel *channel);
 void link_set_frame_limit(struct link *link, size_t limit);
 /* Closes the link if nothing arrives for so long. 0 is never. */
 void link_set_patience(struct link *link, int64_t patience_ms);
 /* While a link is paused it delivers no frames, and so holds its peer back. */
 void link_pause(struct link *link, bool paused);
+/* Goes on, and delivers what has arrived before it returns. It is not for the link's handlers. */
+void link_resume(struct link *link);
 /* Whether to pause by itself while the peer is not reading what it is sent. Only one end may. */
 void link_throttle(struct link *link, bool throttled);
 
@@ -35,7 +41,9 @@ void link_send_message(struct link *link, enum message_type type, uint32_t id,
  * repeat: that is what bounds the memory of all who only forward. */
 void link_send_packet(struct link *link, struct reader payload);
 size_t link_unsent(const struct link *link);
+/* Keeps that figure added to a total, for as long as the link lasts. */
+void link_count_unsent(struct link *link, size_t *total);
 /* Writes what it can at once, for a program that is about to leave its loop. */
 void link_flush(struct link *link);
-/* Delivers no more frames, and calls on_close once all that was sent has left. */
-void link_finish(struct link *link);
+/* Tells the peer why the link is about to be closed. `id` is 0 unless that answers a request. */
+void link_send_parting(struct link *link, uint32_t id, const GError *error);

@@ -58,6 +58,29 @@ const struct message_form *message_form(uint32_t type)
     return NULL;
 }
 
+const char *message_limits(const struct message_form *form)
+{
+#define NAMES "A name may have 1024 bytes, "
+#define PAIRS "131072 items in 8 MiB"
+    G_STATIC_ASSERT(MAX_NAME == 1024 && MAX_TEXT == 256 << 10 && MAX_SCRIPT == 16 << 20);
+    G_STATIC_ASSERT(ATTRS_MOST_PAIRS == 131072 && ATTRS_MOST_BYTES == 8 << 20);
+    G_STATIC_ASSERT(MAX_ENVIRONMENT == 4 << 20);
+
+    switch (form->type) {
+    case MSG_STATUS:
+        return NAMES "a value 256 KiB, a listing 256 attributes, and a list " PAIRS;
+    case MSG_MANAGE:
+        return NAMES "a value 256 KiB, and a request may make 1024 changes";
+    case MSG_SUBMIT:
+    case MSG_DRY_RUN:
+        return NAMES "a script 16 MiB, the environment 4 MiB, and a list " PAIRS;
+    case MSG_FORECAST:
+        return NAMES "and a forecast may be for 4096 jobs";
+    default:
+        return NAMES "and a list " PAIRS;
+    }
+}
+
 GBytes *message_encode(enum message_type type, const char *token, const void *arguments,
                        GError **error)
 {
@@ -67,9 +90,8 @@ GBytes *message_encode(enum message_type type, const char *token, const void *ar
     if ((!form->has_token || codec_append(out, CODEC(retry_token), &token))
         && codec_append(out, &form->arguments, arguments))
         return g_byte_array_free_to_bytes(g_steal_pointer(&out));
-    refuse(error, PBSE_IVALREQ,
-           "A part of the %s request is too long. A name may have %d bytes, and a value %d",
-           form->name, MAX_NAME, MAX_TEXT);
+    refuse(error, PBSE_IVALREQ, "A part of the %s request is too long. %s", form->name,
+           message_limits(form));
     return NULL;
 }
 

@@ -16,6 +16,9 @@ struct message_form {
 /* NULL for a type that this version does not know. */
 const struct message_form *message_form(uint32_t type);
 
+/* A sentence on the bounds of its arguments. */
+const char *message_limits(const struct message_form *form);
+
 /* The payload of a message. `token` is used only by types that have one. */
 GBytes *message_encode(enum message_type type, const char *token, const void *arguments,
                        GError **error);

@@ -7,12 +7,17 @@
 #include "lib/base/events.h"
 #include "lib/base/files.h"
 #include "lib/relay/inside.h"
+#include "lib/wire/blocking.h"
+#include "lib/wire/credential.h"
 #include "lib/wire/link.h"
 
 #define ACCEPT_PAUSE_MS 100
 #define MOST_CALLERS 4096
 /* Shared among the callers. Each may have one packet waiting in any case. */
 #define BACKLOG_BYTES (16 << 20)
+/* In frames that have arrived in part. Small ones are not counted. */
+#define MOST_ARRIVING_BYTES (128 << 20)
+#define SMALL_FRAME_BYTES 8192
 
 struct exchange {
     struct event_base *loop;
@@ -25,12 +30,14 @@ struct exchange {
     struct event *accept_pause;
     GHashTable *callers; /* by port */
     uint64_t last_port;
+    size_t arriving_bytes;
 };
 
 struct caller {
     uint64_t port;
     struct exchange *exchange;
     struct link *link;
+    size_t arriving_bytes;
 };
 
 static struct place place_of(const struct exchange *exchange, uint64_t port)
@@ -75,10 +82,17 @@ void exchange_take(struct exchange *exchange, struct reader packet)
         route(exchange, &header, packet, rest);
 }
 
+static void count_as_arrived(struct caller *caller)
+{
+    caller->exchange->arriving_bytes -= caller->arriving_bytes;
+    caller->arriving_bytes = 0;
+}
+
 static void free_caller(void *data)
 {
     struct caller *caller = data;
 
+    count_as_arrived(caller);
     link_flush(caller->link);
     link_free(caller->link);
     g_free(caller);
@@ -102,6 +116,7 @@ static void on_caller_frame(void *context, const struct frame *frame)
     struct reader rest = frame->payload;
     g_auto(Packet) header = {0};
 
+    count_as_arrived(caller);
     if (frame->type == MSG_PACKET && packet_read(&rest, &header)
         && run_id_equal(&header.run, &job->spooled.order.run) && header.from.node == (int)job->index
         && header.from.port == caller->port && (unsigned)header.to.node < job->layout->node_count)
@@ -110,23 +125,52 @@ static void on_caller_frame(void *context, const struct frame *frame)
         on_caller_gone(caller, "it broke the rules");
 }
 
-static bool may_call(const struct exchange *exchange, int socket)
+static bool may_take(void *context, size_t size)
 {
-    struct ucred peer;
+    struct caller *caller = context;
+    struct exchange *exchange = caller->exchange;
+    g_autoptr(GError) error = NULL;
 
-    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0
-        && (peer.uid == exchange->job->user->uid || peer.uid == 0)
-        && g_hash_table_size(exchange->callers) < MOST_CALLERS && fd_has_plenty();
+    if (size <= SMALL_FRAME_BYTES || caller->arriving_bytes)
+        return true;
+    exchange->arriving_bytes += caller->arriving_bytes = size;
+    if (exchange->arriving_bytes <= MOST_ARRIVING_BYTES)
+        return true;
+    fail(&error, PBSE_RESCUNAV, "a job's programs may have %d MiB on the way to its keeper at once",
+         MOST_ARRIVING_BYTES >> 20);
+    link_send_parting(caller->link, 0, error);
+    on_caller_gone(caller, error->message);
+    return false;
+}
+
+static bool may_call(const struct exchange *exchange, int socket, GError **error)
+{
+    uid_t uid;
+
+    if (!credential_of_peer(socket, &uid, error))
+        return false;
+    if (uid != exchange->job->user->uid && uid != 0)
+        return fail(error, PBSE_PERM, "only the job's user may reach its keeper");
+    if (g_hash_table_size(exchange->callers) >= MOST_CALLERS)
+        return fail(error, PBSE_NOCONNECTS,
+                    "a job may have %d connections to its keeper on each node", MOST_CALLERS);
+    return fd_has_plenty()
+        || fail(error, PBSE_NOCONNECTS, "the job's keeper on %s has too many files open",
+                job_node(exchange->job));
 }
 
 static void on_accept(struct evconnlistener *listener, evutil_socket_t socket,
                       struct sockaddr *address, int size, void *context)
 {
-    static const struct link_handlers handlers = {on_caller_frame, on_caller_gone};
+    static const struct link_handlers handlers = {on_caller_frame, on_caller_gone, may_take};
     struct exchange *exchange = context;
     g_auto(Attrs) details = {0};
+    g_autoptr(GError) error = NULL;
 
-    if (!may_call(exchange, socket)) {
+    if (!may_call(exchange, socket, &error)) {
+        g_autoptr(GBytes) refusal = reply_encode_error(error);
+
+        frame_send(socket, &(struct channel){0}, MSG_REPLY, 0, refusal, NULL);
         fd_close(socket);
         return;
     }

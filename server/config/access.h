@@ -17,6 +17,12 @@ struct caller {
     bool privileged; /* root, or the user that the server runs as */
 };
 
+/* Anybody may say that they are a node. */
+static inline bool caller_is_mom(const struct caller *caller)
+{
+    return caller->kind == PEER_NODE && caller->privileged;
+}
+
 struct caller caller_copy(const struct caller *caller);
 void caller_clear(struct caller *caller);
 enum role caller_role(const struct config *config, const struct caller *caller);

@@ -13,6 +13,9 @@
 #include "server/jobs/states.h"
 #include "server/jobs/task_bonds.h"
 
+/* Linux starts no program that has a longer one. */
+#define LONGEST_VARIABLE (128 << 10)
+
 /* Of a list of NAME[@HOST], the name that has no host, else the first. */
 static char *name_in(const char *list)
 {
@@ -51,6 +54,10 @@ static bool environment_is_acceptable(const struct attrs *environment, GError **
         if (!*each.name || strchr(each.name, '='))
             return refuse(error, PBSE_IVALREQ, "'%.100s' cannot be the name of a variable",
                           each.name);
+        if (strlen(each.name) + strlen(each.value) + 2 > LONGEST_VARIABLE)
+            return refuse(error, PBSE_IVALREQ,
+                          "A variable may have %d KiB with its name, and %.100s has more",
+                          LONGEST_VARIABLE >> 10, each.name);
         count++;
     }
     return (environment->size <= MAX_ENVIRONMENT && count <= MAX_LIST)

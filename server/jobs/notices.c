@@ -108,10 +108,10 @@ static void send_mail(struct jobs *jobs, const struct job *job, const char *head
 
     GStrv recipients = recipients_of(jobs, job);
 
-    batch_mail(jobs->world->batch,
-               (struct mail){g_strdup(setting(jobs, "sendmail_path")),
-                             g_strdup(setting(jobs, "mail_from")), recipients,
-                             compose(jobs, job, recipients, headline, details)});
+    batch_mail(jobs->world->batch, (struct mail){g_strdup(setting(jobs, "sendmail_path")),
+                                                 g_strdup(setting(jobs, "mail_from")), recipients,
+                                                 compose(jobs, job, recipients, headline, details),
+                                                 g_strdup(job->party->user)});
 }
 
 /* TORQUE tells of each task. PBS Pro tells of the array, and of its tasks only under -m j. */

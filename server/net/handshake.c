@@ -1,5 +1,6 @@
 #include "server/net/handshake.h"
 
+#include <sodium.h>
 #include <string.h>
 
 #include "lib/base/error.h"
@@ -29,6 +30,7 @@ void handshake_free(struct handshake *handshake)
     g_free(handshake->answer.credential);
     g_free(handshake->response.credential);
     g_clear_error(&handshake->error);
+    sodium_memzero(&handshake->channel, sizeof handshake->channel);
     g_free(handshake);
 }
 
@@ -70,21 +72,14 @@ void handshake_answer(struct handshake *handshake)
     struct claim ours = claim_of(SPEAKER_SERVER, &handshake->greeting, &handshake->answer);
 
     handshake->answer.credential = credential_make(&ours, ANY_UID, &handshake->error);
+    handshake->munge_has_failed = handshake->error != NULL;
 }
 
-void handshake_identify(struct handshake *handshake)
+void handshake_check_proof(struct handshake *handshake)
 {
-    struct caller *caller = &handshake->caller;
     struct claim theirs = claim_of(SPEAKER_CALLER, &handshake->greeting, &handshake->answer);
 
-    if (handshake_is_over_tcp(handshake)
-        && !credential_check(handshake->response.credential, &theirs, &caller->uid,
-                             &handshake->error))
-        return;
-    identity_look_up_user(caller);
-    if (caller->local)
-        caller->host = g_strdup(g_get_host_name());
-    else
-        caller->host = (caller->kind == PEER_NODE ? identity_address_text
-                                                  : identity_host_name)(&handshake->address);
+    if (handshake_is_over_tcp(handshake))
+        credential_check(handshake->response.credential, &theirs, &handshake->caller.uid,
+                         &handshake->error);
 }

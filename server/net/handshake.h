@@ -1,5 +1,5 @@
-/* The server's side of the handshake. Its two steps may block, so they run on a worker, and touch
- * nothing but the handshake. */
+/* The server's side of the handshake. Over TCP its two steps may block, so they run on a worker,
+ * and touch nothing but the handshake. */
 #pragma once
 
 #include <sys/socket.h>
@@ -9,12 +9,13 @@
 
 struct handshake {
     struct sockaddr_storage address;
-    struct caller caller; /* complete after the second step */
+    struct caller caller; /* has its uid after the second step */
     struct hello greeting;
     struct challenge answer;
     struct proof response;
     struct channel channel; /* for frames after the answer */
     GError *error;
+    bool munge_has_failed; /* and would for any caller */
 };
 
 /* NULL if the socket has already failed. */
@@ -26,7 +27,7 @@ static inline bool handshake_is_over_tcp(const struct handshake *handshake)
     return handshake->address.ss_family != AF_UNIX;
 }
 
-/* Turns the greeting into the answer. Over a UNIX socket it does not block. */
+/* Turns the greeting into the answer. */
 void handshake_answer(struct handshake *handshake);
-/* Turns the response into the caller. */
-void handshake_identify(struct handshake *handshake);
+/* Turns the response into the caller's uid. */
+void handshake_check_proof(struct handshake *handshake);

@@ -1,9 +1,11 @@
 #include "server/net/identity.h"
 
+#include <errno.h>
 #include <netdb.h>
 #include <unistd.h>
 
 #include "lib/base/account.h"
+#include "lib/base/error.h"
 #include "lib/base/hostname.h"
 #include "lib/base/text.h"
 
@@ -16,18 +18,23 @@ static struct {
     gint64 expires;
 } cache;
 
-void identity_look_up_user(struct caller *caller)
+bool identity_look_up_user(struct caller *caller, GError **error)
 {
     g_autoptr(Account) account = account_by_uid(caller->uid);
-    g_autoptr(GArray) groups =
-        account && caller->kind == PEER_CLIENT ? account_groups(account) : NULL;
+
+    /* Else a user would pass for an unknown one, whom no access list names. */
+    if (!account && (errno == EMFILE || errno == ENFILE || errno == ENOMEM || errno == EIO))
+        return refuse(error, PBSE_RESCUNAV, "The server cannot look up uid %u: %s", caller->uid,
+                      g_strerror(errno));
+
+    g_autoptr(GArray) groups = account ? account_groups(account) : NULL;
     guint count = groups ? groups->len : 0;
 
     caller->user = account ? g_strdup(account->name) : g_strdup_printf("%u", caller->uid);
-    caller->privileged = caller->uid == 0 || caller->uid == geteuid();
     caller->groups = g_new0(char *, count + 1);
     for (guint i = 0; i < count; i++)
         caller->groups[i] = group_name(g_array_index(groups, gid_t, i));
+    return true;
 }
 
 static char *name_of(const void *address, socklen_t size, int flags)
@@ -91,13 +98,24 @@ static char *use_cache(const char *digits, const char *name)
 char *identity_host_name(const struct sockaddr_storage *address)
 {
     g_autofree char *digits = identity_address_text(address);
-    char *known = use_cache(digits, NULL);
-
-    if (known)
-        return known;
-
     g_autofree char *name = name_of(address, sizeof *address, NI_NAMEREQD);
 
     return use_cache(digits,
                      name && hostname_is_valid(name) && resolves_to(name, digits) ? name : digits);
+}
+
+/* A mom is known by its uid and its address, so that no name service can keep the nodes out. */
+void identity_take_what_is_known(struct caller *caller, const struct sockaddr_storage *address)
+{
+    g_autofree char *digits = caller->local ? NULL : identity_address_text(address);
+
+    caller->privileged = caller->uid == 0 || caller->uid == geteuid();
+    if (caller_is_mom(caller)) {
+        caller->user = g_strdup_printf("%u", caller->uid);
+        caller->groups = g_new0(char *, 1);
+    }
+    if (!caller->host)
+        caller->host = caller->local             ? g_strdup(g_get_host_name())
+                     : caller->kind == PEER_NODE ? g_strdup(digits)
+                                                 : use_cache(digits, NULL);
 }

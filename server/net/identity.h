@@ -6,7 +6,9 @@
 #include "server/config/access.h"
 
 /* Fills in the caller's user and groups from its uid. */
-void identity_look_up_user(struct caller *caller);
+bool identity_look_up_user(struct caller *caller, GError **error);
+/* Fills in what of a caller needs no look-up. It does not block. */
+void identity_take_what_is_known(struct caller *caller, const struct sockaddr_storage *address);
 /* Whether a connection comes from this host. It does not block. */
 bool identity_is_local(int socket, const struct sockaddr_storage *address);
 /* The address in digits. It does not block. */

@@ -1,59 +1,51 @@
 #include "server/net/peers.h"
 
 #include <errno.h>
-#include <event2/listener.h>
+#include <sys/socket.h>
 
 #include "lib/base/error.h"
 #include "lib/base/events.h"
 #include "lib/base/files.h"
 #include "lib/base/log.h"
-#include "lib/base/workers.h"
-#include "server/net/handshake.h"
-#include "server/net/identity.h"
+#include "server/net/allowances.h"
+#include "server/net/capacity.h"
+#include "server/net/door.h"
 
-#define HANDSHAKE_PATIENCE_MS 30000
-#define HANDSHAKE_THREADS 32
+#define ACCEPTS_A_TURN 32
 #define ACCEPT_PAUSE_MS 100
-/* A client that sends requests without reading the replies is held back after this many. */
-#define MOST_UNANSWERED 32
+/* Start orders do not count: a node's CPUs bound them, and they may all be due at once. */
+#define MOST_ORDER_BYTES (64 << 20)
 
 struct peers {
     struct event_base *loop;
-    const char *server_name;
     const struct peer_handlers *handlers;
     void *context;
-    struct workers *workers;
-    GPtrArray *listeners;
+    GPtrArray *listeners; /* an event for each */
     struct event *accept_pause;
+    struct refusals refusals;
+    struct door *door;
+    struct allowances *allowances;
     GHashTable *by_id;
-    peer_id last_id;
-};
-
-enum stage {
-    AWAITING_HELLO,
-    AWAITING_PROOF,
-    ESTABLISHED
+    guint users; /* the connections that are neither moms' nor administrators' */
 };
 
 struct peer {
-    peer_id id;
     struct peers *peers;
-    struct link *link; /* NULL once closed; a worker may still have the handshake */
-    struct handshake *handshake;
-    enum stage stage;
-    bool with_worker;
-    uint32_t handshake_id; /* of the frame that is being answered */
-    int unanswered;
+    struct link *link;
+    struct caller caller;
+    struct seat seat;
+    bool is_user;
+    size_t order_bytes; /* at most so much of its backlog is other than start orders */
 };
 
-static void release_peer(void *data)
+static void free_peer(void *data)
 {
     struct peer *peer = data;
 
-    g_clear_pointer(&peer->link, link_free);
-    if (peer->with_worker)
-        return;
-    handshake_free(peer->handshake);
+    peer->peers->users -= peer->is_user;
+    seat_give_up(&peer->seat);
+    link_free(peer->link);
+    caller_clear(&peer->caller);
     g_free(peer);
 }
 
@@ -61,179 +53,172 @@ static void close_peer(struct peer *peer)
 {
     struct peers *peers = peer->peers;
 
-    if (peer->stage == ESTABLISHED)
-        peers->handlers->on_gone(peers->context, peer->id);
-    g_hash_table_remove(peers->by_id, &peer->id);
+    peers->handlers->on_gone(peers->context, peer->caller.peer);
+    g_hash_table_remove(peers->by_id, &peer->caller.peer);
 }
 
 static void on_close(void *context, const char *why)
 {
     struct peer *peer = context;
 
-    if (peer->stage == ESTABLISHED && peer->handshake->caller.kind == PEER_NODE)
-        log_line("lost a mom on %s: %s", peer->handshake->caller.host, why);
+    if (caller_is_mom(&peer->caller))
+        log_line("lost a mom on %s: %s", peer->caller.host, why);
     close_peer(peer);
 }
 
-static void turn_away(struct peer *peer)
+static void dismiss(void *context, const GError *error)
 {
-    const struct handshake *handshake = peer->handshake;
-    g_autoptr(GBytes) reply = reply_encode_error(handshake->error);
-    g_autofree char *from =
-        handshake_is_over_tcp(handshake) ? identity_address_text(&handshake->address) : NULL;
+    struct peer *peer = context;
 
-    log_failure(handshake->error, "refused a connection from %s", from ?: "this host");
-    link_send(peer->link, MSG_REPLY, peer->handshake_id, reply);
-    link_finish(peer->link);
+    refusals_log(&peer->peers->refusals, error, "closed a connection of %s@%s", peer->caller.user,
+                 peer->caller.host);
+    link_send_parting(peer->link, 0, error);
+    close_peer(peer);
 }
 
-static void conclude_step(struct peer *peer)
+/* A refusal reveals nothing, and so need not wait for a commit. */
+static size_t take_request(struct peer *peer, const struct frame *frame)
 {
-    struct handshake *handshake = peer->handshake;
-    bool first = peer->stage == AWAITING_HELLO;
+    g_autoptr(GError) error = NULL;
 
-    if (handshake->error) {
-        turn_away(peer);
-        return;
-    }
+    if (!frame->id || seat_ask(&peer->seat, &error))
+        return peer->peers->handlers->on_request(peer->peers->context, &peer->caller, frame);
 
-    g_autoptr(GBytes) reply =
-        first ? reply_encode(MSG_HELLO, NULL, &handshake->answer)
-              : reply_encode(MSG_PROOF, NULL, &(struct welcome){(char *)peer->peers->server_name});
+    g_autoptr(GBytes) reply = reply_encode_error(error);
 
-    link_send(peer->link, MSG_REPLY, peer->handshake_id, reply);
-    peer->stage = first ? AWAITING_PROOF : ESTABLISHED;
-    if (first) {
-        link_set_channel(peer->link, &handshake->channel);
-        return;
-    }
-    link_set_frame_limit(peer->link, FRAME_LIMIT);
-    if (handshake->caller.kind == PEER_CLIENT)
-        link_set_patience(peer->link, 0);
-}
-
-static void work_on_step(void *task)
-{
-    struct peer *peer = task;
-
-    (peer->stage == AWAITING_HELLO ? handshake_answer : handshake_identify)(peer->handshake);
-}
-
-static void after_worker(void *task)
-{
-    struct peer *peer = task;
-
-    peer->with_worker = false;
-    if (!peer->link) {
-        release_peer(peer);
-        return;
-    }
-    conclude_step(peer);
-    link_pause(peer->link, false);
-}
-
-static void take_step(struct peer *peer, const struct frame *frame)
-{
-    struct handshake *handshake = peer->handshake;
-    bool first = peer->stage == AWAITING_HELLO;
-    struct reader payload = frame->payload;
-
-    peer->handshake_id = frame->id;
-    if (frame->type != (first ? MSG_HELLO : MSG_PROOF)
-        || !(first ? codec_read(&payload, CODEC(hello), &handshake->greeting)
-                   : codec_read(&payload, CODEC(proof), &handshake->response))) {
-        refuse(&handshake->error, PBSE_PROTOCOL,
-               "A connection must begin with a hello and a proof");
-        turn_away(peer);
-    } else if (first && !handshake_is_over_tcp(handshake)) {
-        handshake_answer(handshake);
-        conclude_step(peer);
-    } else {
-        peer->with_worker = true;
-        link_pause(peer->link, true);
-        workers_run(peer->peers->workers, work_on_step, after_worker, peer);
-    }
-}
-
-/* A node's link is never held back: its mom may be waiting for us to read before it reads. */
-static void count_unanswered(struct peer *peer, int step)
-{
-    peer->unanswered += step;
-    if (peer->handshake->caller.kind == PEER_CLIENT)
-        link_pause(peer->link, peer->unanswered >= MOST_UNANSWERED);
+    link_send(peer->link, MSG_REPLY, frame->id, reply);
+    return 0;
 }
 
 static void on_frame(void *context, const struct frame *frame)
 {
     struct peer *peer = context;
+    bool is_request = frame->type != MSG_REPLY && frame->type != MSG_PACKET;
+    g_autoptr(GError) error = NULL;
 
-    if (peer->stage != ESTABLISHED) {
-        take_step(peer, frame);
+    if (is_request && !seat_keeps_up(&peer->seat, &error)) {
+        dismiss(peer, error);
         return;
     }
     if (frame->type == MSG_PACKET)
-        peer->peers->handlers->on_packet(peer->peers->context, &peer->handshake->caller,
-                                         frame->payload);
-    if (frame->type == MSG_REPLY || frame->type == MSG_PACKET)
-        return;
-    link_throttle(peer->link, peer->handshake->caller.kind == PEER_CLIENT);
-    count_unanswered(peer, frame->id != 0);
-    peer->peers->handlers->on_request(peer->peers->context, &peer->handshake->caller, frame);
+        peer->peers->handlers->on_packet(peer->peers->context, &peer->caller, frame->payload);
+    seat_charge(&peer->seat, is_request ? take_request(peer, frame) : 0);
 }
 
-static void on_accept(struct evconnlistener *listener, evutil_socket_t socket,
-                      struct sockaddr *address, int size, void *context)
+static bool may_take(void *peer, size_t size)
 {
-    static const struct link_handlers handlers = {on_frame, on_close};
+    return seat_may_take(&((struct peer *)peer)->seat, size);
+}
+
+static guint count_inside(void *peers)
+{
+    return g_hash_table_size(((struct peers *)peers)->by_id);
+}
+
+static bool find_room(struct peers *peers, struct peer *peer, GError **error)
+{
+    struct capacity capacity = capacity_now();
+    bool is_mom = caller_is_mom(&peer->caller);
+    bool is_ordinary = is_mom || !peers->handlers->is_administrator(peers->context, &peer->caller);
+    bool is_full = is_ordinary && count_inside(peers) >= capacity.ordinary;
+
+    peer->is_user = is_ordinary && !is_mom;
+    if (is_full || (peer->is_user && peers->users >= capacity.users))
+        return refuse(error, PBSE_NOCONNECTS,
+                      "The server has descriptors for %u connections of %s, and all are taken. An "
+                      "administrator can raise its limit on open files",
+                      is_full ? capacity.ordinary : capacity.users,
+                      is_full ? "moms and users" : "users");
+    return is_mom
+        || seat_take(peers->allowances, &peer->seat, &peer->caller, capacity.one_user, error);
+}
+
+static bool let_in(void *context, struct link *link, struct caller *caller, GError **error)
+{
+    static const struct link_handlers handlers = {on_frame, on_close, may_take};
     struct peers *peers = context;
-    struct handshake *handshake = handshake_new(socket, ++peers->last_id);
+    struct peer *peer = g_new(struct peer, 1);
 
-    if (!handshake) {
-        fd_close(socket);
-        return;
+    *peer = (struct peer){peers, link, *caller, {.link = link, .owner = peer}};
+    if (!find_room(peers, peer, error)) {
+        g_free(peer);
+        return false;
     }
+    *caller = (struct caller){0};
+    peers->users += peer->is_user;
+    g_hash_table_insert(peers->by_id, &peer->caller.peer, peer);
+    link_set_handlers(link, &handlers, peer);
+    link_set_frame_limit(link, FRAME_LIMIT);
+    if (peer->caller.kind == PEER_CLIENT)
+        link_set_patience(link, 0);
+    return true;
+}
 
-    struct peer *peer =
-        g_memdup2(&(struct peer){peers->last_id, peers, .handshake = handshake}, sizeof *peer);
+static void watch_listeners(const struct peers *peers, bool watch)
+{
+    for (guint i = 0; i < peers->listeners->len; i++)
+        if (watch)
+            event_add(peers->listeners->pdata[i], NULL);
+        else
+            event_del(peers->listeners->pdata[i]);
+}
 
-    peer->link = link_new(peers->loop, socket, &handlers, peer);
-    link_set_frame_limit(peer->link, FRAME_LIMIT_HANDSHAKE);
-    link_set_patience(peer->link, HANDSHAKE_PATIENCE_MS);
-    g_hash_table_insert(peers->by_id, &peer->id, peer);
+static void resume_accepting(evutil_socket_t unused, short what, void *peers)
+{
+    watch_listeners(peers, true);
 }
 
 /* Out of descriptors, a listener stays readable, and would spin the loop. */
-static void on_accept_error(struct evconnlistener *listener, void *context)
+static void pause_accepting(struct peers *peers)
 {
-    struct peers *peers = context;
+    g_autoptr(GError) error = NULL;
 
-    log_line("cannot accept a connection: %s", g_strerror(errno));
-    evconnlistener_disable(listener);
+    fail(&error, PBSE_SYSTEM, "%s", g_strerror(errno));
+    refusals_log(&peers->refusals, error, "cannot accept a connection");
+    watch_listeners(peers, false);
     timer_start(peers->accept_pause, ACCEPT_PAUSE_MS);
 }
 
-static void resume_accepting(evutil_socket_t unused, short what, void *context)
+/* libevent's own listener accepts until none is left, which under a flood is never. */
+static void on_arrival(evutil_socket_t listener, short what, void *context)
 {
-    const struct peers *peers = context;
+    struct peers *peers = context;
 
-    for (guint i = 0; i < peers->listeners->len; i++)
-        evconnlistener_enable(peers->listeners->pdata[i]);
+    for (int count = 0; count < ACCEPTS_A_TURN; count++) {
+        int socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+
+        if (socket < 0) {
+            if (errno != EAGAIN && errno != ECONNABORTED && errno != EINTR)
+                pause_accepting(peers);
+            return;
+        }
+        door_receive(peers->door, socket);
+    }
+}
+
+static void free_listener(void *event)
+{
+    int listener = event_get_fd(event);
+
+    event_free(event);
+    fd_close(listener);
 }
 
 struct peers *peers_new(struct event_base *loop, const char *server_name,
                         const struct peer_handlers *handlers, void *context)
 {
+    static const struct door_handlers door_handlers = {let_in, count_inside};
     struct peers *peers = g_new(struct peers, 1);
 
     *peers = (struct peers){
         loop,
-        server_name,
         handlers,
         context,
-        .workers = workers_new(loop, HANDSHAKE_THREADS),
-        .listeners = g_ptr_array_new_with_free_func((GDestroyNotify)evconnlistener_free),
+        .listeners = g_ptr_array_new_with_free_func(free_listener),
         .accept_pause = evtimer_new(loop, resume_accepting, peers),
-        .by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, release_peer),
+        .door = door_new(loop, server_name, &peers->refusals, &door_handlers, peers),
+        .allowances = allowances_new(loop, dismiss),
+        .by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_peer),
     };
     return peers;
 }
@@ -242,25 +227,58 @@ void peers_free(struct peers *peers)
 {
     g_ptr_array_unref(peers->listeners);
     g_hash_table_unref(peers->by_id);
-    workers_free(peers->workers);
+    door_free(peers->door);
+    allowances_free(peers->allowances);
+    refusals_clear(&peers->refusals);
     event_free(peers->accept_pause);
     g_free(peers);
 }
 
 void peers_listen(struct peers *peers, int listener)
 {
-    struct evconnlistener *events = evconnlistener_new(
-        peers->loop, on_accept, peers, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC, 0, listener);
+    evutil_make_socket_nonblocking(listener);
+    g_ptr_array_add(peers->listeners,
+                    event_new(peers->loop, listener, EV_READ | EV_PERSIST, on_arrival, peers));
+    watch_listeners(peers, true);
+}
 
-    evconnlistener_set_error_cb(events, on_accept_error);
-    g_ptr_array_add(peers->listeners, events);
+void peers_start_turn(struct peers *peers, bool batch_is_empty)
+{
+    allowances_start_turn(peers->allowances, batch_is_empty);
+}
+
+const struct caller *peers_caller(const struct peers *peers, peer_id id)
+{
+    const struct peer *peer = g_hash_table_lookup(peers->by_id, &id);
+
+    return peer ? &peer->caller : NULL;
+}
+
+size_t peers_backlog(const struct peers *peers, peer_id id)
+{
+    const struct peer *peer = g_hash_table_lookup(peers->by_id, &id);
+
+    return peer ? link_unsent(peer->link) : 0;
+}
+
+/* What is dropped with the link is sent again when the mom is back. */
+static void mind_orders(struct peer *peer, GBytes *order)
+{
+    peer->order_bytes = MIN(peer->order_bytes + g_bytes_get_size(order), link_unsent(peer->link));
+    if (peer->order_bytes <= MOST_ORDER_BYTES)
+        return;
+
+    g_autofree char *why =
+        g_strdup_printf("it has left %d MiB of orders unread", MOST_ORDER_BYTES >> 20);
+
+    on_close(peer, why);
 }
 
 void peers_deliver(struct peers *peers, const struct outgoing *message)
 {
     struct peer *peer = g_hash_table_lookup(peers->by_id, &message->peer);
 
-    if (!peer)
+    if (!peer || (message->type == MSG_REPLY && !message->id))
         return;
     if (!message->type) {
         close_peer(peer);
@@ -271,8 +289,10 @@ void peers_deliver(struct peers *peers, const struct outgoing *message)
 
     if (payload)
         link_send(peer->link, message->type, message->id, payload);
-    if (message->type == MSG_REPLY && message->id)
-        count_unanswered(peer, -1);
+    if (message->type == MSG_REPLY)
+        seat_answered(&peer->seat);
+    else if (payload && message->type > MSG_ORDER_START)
+        mind_orders(peer, payload);
 }
 
 void peers_reply_now(struct peers *peers, peer_id id, uint32_t request, GBytes *reply)
@@ -283,13 +303,12 @@ void peers_reply_now(struct peers *peers, peer_id id, uint32_t request, GBytes *
         return;
     link_send(peer->link, MSG_REPLY, request, reply);
     link_flush(peer->link);
-    count_unanswered(peer, -1);
+    seat_answered(&peer->seat);
 }
 
 static void flush_peer(void *id, void *peer, void *unused)
 {
-    if (((struct peer *)peer)->link)
-        link_flush(((struct peer *)peer)->link);
+    link_flush(((struct peer *)peer)->link);
 }
 
 void peers_flush(struct peers *peers)
@@ -301,7 +320,7 @@ void peers_pass_packet(struct peers *peers, peer_id id, struct reader packet)
 {
     const struct peer *peer = g_hash_table_lookup(peers->by_id, &id);
 
-    if (peer)
+    if (peer && seat_keeps_up(&peer->seat, NULL))
         link_send_packet(peer->link, packet);
 }
 

@@ -7,9 +7,11 @@
 struct peers;
 
 struct peer_handlers {
-    void (*on_request)(void *context, const struct caller *caller, const struct frame *frame);
+    /* Returns how much more memory the open batch holds, or will once it has been committed. */
+    size_t (*on_request)(void *context, const struct caller *caller, const struct frame *frame);
     void (*on_packet)(void *context, const struct caller *caller, struct reader packet);
     void (*on_gone)(void *context, peer_id peer);
+    bool (*is_administrator)(void *context, const struct caller *caller);
 };
 
 struct peers *peers_new(struct event_base *loop, const char *server_name,
@@ -18,6 +20,13 @@ void peers_free(struct peers *peers);
 
 /* Takes over a listening socket. */
 void peers_listen(struct peers *peers, int listener);
+/* Gives each user a new share of the loop's time; and with `batch_is_empty`, of the open batch. */
+void peers_start_turn(struct peers *peers, bool batch_is_empty);
+/* NULL if the peer has gone. */
+const struct caller *peers_caller(const struct peers *peers, peer_id id);
+/* How much has been sent to a peer, and has yet to leave. */
+size_t peers_backlog(const struct peers *peers, peer_id id);
+
 /* Sends a message of a committed batch, if its peer is still there. */
 void peers_deliver(struct peers *peers, const struct outgoing *message);
 /* Answers a request at once, past any batch. */

@@ -13,8 +13,7 @@
 #define PAUSE_US 20000
 
 struct bell {
-    struct event_base *loop;
-    struct workers *ringer; /* NULL until it first rings */
+    struct workers *ringer;
     struct summons ringing; /* the ringer's, with the error, while it has a cause */
     GError *error;
     struct summons next;
@@ -63,13 +62,12 @@ static void ring_next(struct bell *bell)
     if (bell->ringing.cause || !bell->next.cause)
         return;
     summons_move(&bell->ringing, &bell->next);
-    bell->ringer = bell->ringer ?: workers_new(bell->loop, 1);
     workers_run(bell->ringer, ring, after_ringing, bell);
 }
 
 struct bell *bell_new(struct event_base *loop)
 {
-    return g_memdup2(&(struct bell){loop}, sizeof(struct bell));
+    return g_memdup2(&(struct bell){workers_new(loop, 1)}, sizeof(struct bell));
 }
 
 void bell_ring(struct bell *bell, struct summons *summons)
@@ -82,6 +80,6 @@ void bell_ring(struct bell *bell, struct summons *summons)
 void bell_free(struct bell *bell)
 {
     summons_move(&bell->next, &(struct summons){0});
-    g_clear_pointer(&bell->ringer, workers_free);
+    workers_free(bell->ringer);
     g_free(bell);
 }

@@ -186,7 +186,8 @@ GPtrArray *ledger_sync(struct ledger *ledger, int64_t keep_days)
     g_hash_table_iter_init(&each, ledger->pages);
     while (g_hash_table_iter_next(&each, &name, (void **)&page))
         if (page->written == page->text->len
-            && note_outcome(ledger, name, fdatasync(page->file) == 0 && fsync(folder) == 0)) {
+            && note_outcome(ledger, name,
+                            folder >= 0 && fdatasync(page->file) == 0 && fsync(folder) == 0)) {
             g_ptr_array_extend(keys, page->keys, (GCopyFunc)(void (*)(void))g_bytes_ref, NULL);
             g_hash_table_iter_remove(&each);
         }

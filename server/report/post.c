@@ -16,17 +16,23 @@
 #include "lib/base/text.h"
 #include "lib/base/workers.h"
 
-#define MOST_WAITING 10000
+#define MOST_BYTES_A_USER (16 << 20)
 #define PATIENCE_US (60 * G_TIME_SPAN_SECOND)
 #define CLOSING_PATIENCE_US (3 * G_TIME_SPAN_SECOND)
 #define LONGEST_PAUSE_US 100000
 
 struct post {
-    struct event_base *loop;
-    struct workers *carrier; /* NULL until there is mail */
-    int waiting;
+    struct workers *carrier;
+    GHashTable *trays; /* by user, for those who have mail waiting */
+    GQueue turns;      /* the trays, the next first */
+    bool is_carrying;
     atomic_llong closes_at_us;
     char *last_trouble;
+};
+
+struct tray {
+    GQueue letters;
+    size_t bytes;
 };
 
 struct letter {
@@ -91,6 +97,9 @@ static void carry(void *task)
         fail(&letter->error, PBSE_SYSTEM, "the server is stopping");
         return;
     }
+    while (!fd_has_plenty() && g_get_monotonic_time() < MIN(deadline, post->closes_at_us))
+        g_usleep(LONGEST_PAUSE_US);
+    deadline = g_get_monotonic_time() + PATIENCE_US;
     if (!start(&letter->mail, program, &pid, &letter->error))
         return;
     for (gulong pause_us = 500; waitpid(pid, &status, WNOHANG) == 0;
@@ -113,12 +122,35 @@ static void note_trouble(struct post *post, const char *trouble)
     post->last_trouble = g_strdup(trouble);
 }
 
+static size_t size_of(const struct mail *mail)
+{
+    return sizeof(struct letter) + strlen(mail->text);
+}
+
+static void after_carrying(void *task);
+
+static void give_next(struct post *post)
+{
+    struct tray *tray = g_queue_pop_head(&post->turns);
+    struct letter *letter = g_queue_pop_head(&tray->letters);
+
+    tray->bytes -= size_of(&letter->mail);
+    if (tray->letters.length)
+        g_queue_push_tail(&post->turns, tray);
+    else
+        g_hash_table_remove(post->trays, letter->mail.user);
+    post->is_carrying = true;
+    workers_run(post->carrier, carry, after_carrying, letter);
+}
+
 static void after_carrying(void *task)
 {
     struct letter *letter = task;
 
-    letter->post->waiting--;
     note_trouble(letter->post, letter->error ? letter->error->message : NULL);
+    letter->post->is_carrying = false;
+    if (letter->post->turns.length)
+        give_next(letter->post);
     g_clear_error(&letter->error);
     mail_clear(&letter->mail);
     g_free(letter);
@@ -128,28 +160,44 @@ struct post *post_new(struct event_base *loop)
 {
     struct post *post = g_new0(struct post, 1);
 
-    post->loop = loop;
+    post->carrier = workers_new(loop, 1);
+    post->trays = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     post->closes_at_us = G_MAXINT64;
     return post;
 }
 
 void post_send(struct post *post, struct mail *mail)
 {
-    if (post->waiting >= MOST_WAITING) {
-        note_trouble(post, "too much is waiting for sendmail");
+    struct tray *tray = g_hash_table_lookup(post->trays, mail->user);
+
+    if (tray && tray->bytes >= MOST_BYTES_A_USER) {
+        g_autofree char *trouble =
+            g_strdup_printf("a user may have %d MiB waiting for sendmail, and %s has",
+                            MOST_BYTES_A_USER >> 20, mail->user);
+
+        note_trouble(post, trouble);
         return;
     }
-    post->carrier = post->carrier ?: workers_new(post->loop, 1);
-    post->waiting++;
-    workers_run(post->carrier, carry, after_carrying,
-                g_memdup2(&(struct letter){post, *mail}, sizeof(struct letter)));
+    if (!tray) {
+        g_hash_table_insert(post->trays, g_strdup(mail->user), tray = g_new0(struct tray, 1));
+        g_queue_push_tail(&post->turns, tray);
+    }
+    tray->bytes += size_of(mail);
+    g_queue_push_tail(&tray->letters,
+                      g_memdup2(&(struct letter){post, *mail}, sizeof(struct letter)));
     *mail = (struct mail){0};
+    if (!post->is_carrying)
+        give_next(post);
 }
 
+/* The carrier is given all that waits, since it can be given no more once it is being freed. */
 void post_free(struct post *post)
 {
     post->closes_at_us = g_get_monotonic_time() + CLOSING_PATIENCE_US;
-    g_clear_pointer(&post->carrier, workers_free);
+    while (post->turns.length)
+        give_next(post);
+    workers_free(post->carrier);
+    g_hash_table_unref(post->trays);
     g_free(post->last_trouble);
     g_free(post);
 }

@@ -14,6 +14,7 @@ struct call {
     bool answered_later;
     bool is_for_members; /* of an array; see targets.h */
     bool has_mailed;
+    size_t promised_bytes; /* of reads and messages that the batch will hold for it */
 };
 
 void call_answer(struct call *call, const void *result);

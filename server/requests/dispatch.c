@@ -7,6 +7,8 @@
 
 /* A commit copies the pages on the way to each record that it changes. */
 #define COMMIT_OVERHEAD_BYTES (256 << 10)
+/* About the least that a reply holds while it waits to be composed. */
+#define DRAFT_BYTES 4096
 
 /* The disk's reserve is for ending jobs, and for administrators. */
 enum disk_use {
@@ -63,6 +65,7 @@ void call_answer(struct call *call, const void *result)
 void call_answer_later(struct call *call, const struct composer *composer, void *draft)
 {
     call->answered_later = true;
+    call->promised_bytes += DRAFT_BYTES;
     batch_send_later(call->server->world.batch, call->asker.caller->peer, MSG_REPLY, call->id,
                      composer, draft);
 }
@@ -134,9 +137,8 @@ static bool disk_has_room(const struct world *world, size_t bytes, GError **erro
 
 static bool refuse_malformed(const struct message_form *form, GError **error)
 {
-    return refuse(error, PBSE_PROTOCOL,
-                  "The %s request is malformed, or a part of it is past its size limit",
-                  form->name);
+    return refuse(error, PBSE_PROTOCOL, "The %s request is malformed, or past a limit. %s",
+                  form->name, message_limits(form));
 }
 
 static bool decode_and_handle(struct call *call, const struct route *route, struct reader payload,
@@ -171,17 +173,18 @@ static bool handle_once(struct call *call, const struct route *route, struct rea
     if (!token || !*token)
         return decode_and_handle(call, route, payload, error);
 
-    g_autofree char *key = g_strdup_printf("%u %u %s", call->asker.caller->uid, route->type, token);
+    g_autofree char *key = tokens_key(call->asker.caller->uid, route->type, token);
 
     if ((call->reply = tokens_recall(call->server->tokens, key)))
         return true;
-    if (!decode_and_handle(call, route, payload, error))
+    if (!tokens_make_room(call->server->tokens, call->asker.caller->uid, error)
+        || !decode_and_handle(call, route, payload, error))
         return false;
     tokens_remember(call->server->tokens, key, call->reply);
     return true;
 }
 
-void server_handle(struct server *server, const struct caller *caller, const struct frame *frame)
+size_t server_handle(struct server *server, const struct caller *caller, const struct frame *frame)
 {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GError) error = NULL;
@@ -190,12 +193,15 @@ void server_handle(struct server *server, const struct caller *caller, const str
                         frame->type,
                         frame->id};
     const struct route *route = find_route(frame, &error);
+    size_t written = server->world.batch->bytes;
 
     if (!route || !authorise(&call, route, &error)
         || !handle_once(&call, route, frame->payload, &error))
         call.reply = reply_encode_error(error);
+    call.promised_bytes += call.reply ? g_bytes_get_size(call.reply) : 0;
     if (call.reply && frame->id)
         batch_send(server->world.batch, caller->peer, MSG_REPLY, frame->id,
                    g_steal_pointer(&call.reply));
     g_bytes_unref(call.reply);
+    return frame->payload.size + call.promised_bytes + (server->world.batch->bytes - written);
 }

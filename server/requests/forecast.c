@@ -11,7 +11,7 @@
 #include "server/jobs/submit_tokens.h"
 #include "server/requests/page.h"
 
-#define MOST_AT_ONCE 16
+#define MOST_AT_ONCE 64
 /* Each that waits holds the records of all jobs. */
 #define MOST_JOBS_IN_COPIES 300000
 /* Past these, only jobs that have a claim get a time. */
@@ -29,7 +29,8 @@ struct subject {
 };
 
 struct forecast {
-    guint *under_way;
+    GArray *under_way; /* the server's forecasts */
+    uid_t uid;
     gint is_abandoned; /* atomic */
     int64_t now_ms;
     GPtrArray *keys[LAST_COPIED_TABLE + 1];
@@ -59,8 +60,11 @@ static void clear_claim(void *claim)
 static void free_forecast(void *data)
 {
     struct forecast *forecast = data;
+    guint place = 0;
 
-    --*forecast->under_way;
+    while (g_array_index(forecast->under_way, uid_t, place) != forecast->uid)
+        place++;
+    g_array_unref(g_array_remove_index_fast(forecast->under_way, place));
     for (int table = FIRST_LOADED_TABLE; table <= LAST_COPIED_TABLE; table++) {
         g_clear_pointer(&forecast->keys[table], g_ptr_array_unref);
         g_clear_pointer(&forecast->values[table], g_ptr_array_unref);
@@ -289,21 +293,40 @@ static gint jobs_to_copy(const struct server *server)
     return count > MOST_JOBS ? 0 : count;
 }
 
-static struct forecast *forecast_new(struct server *server, GError **error)
+/* One user may have a quarter of them, so that some are left for others. */
+static bool may_ask(const struct server *server, uid_t uid, GError **error)
 {
-    if (server->forecasts >= MOST_AT_ONCE
-        || server->forecasts * jobs_to_copy(server) >= MOST_JOBS_IN_COPIES) {
-        refuse(error, PBSE_RESCUNAV, "The server is working on %u forecasts. Try again in a moment",
-               server->forecasts);
-        return NULL;
-    }
+    guint most = MIN(MOST_AT_ONCE, (MOST_JOBS_IN_COPIES - 1) / MAX(jobs_to_copy(server), 1) + 1);
+    guint most_own = (most + 3) / 4;
+    guint own = 0;
 
-    struct forecast forecast = {&server->forecasts, .now_ms = world_seconds(&server->world) * 1000,
+    for (guint i = 0; i < server->forecasts->len; i++)
+        own += g_array_index(server->forecasts, uid_t, i) == uid;
+    if (own >= most_own)
+        return refuse(error, PBSE_RESCUNAV,
+                      "A user may ask for %u forecast%s at once. Try again in a moment", most_own,
+                      plural(most_own));
+    return server->forecasts->len < most
+        || refuse(error, PBSE_RESCUNAV,
+                  "The server works on %u forecasts at once. Try again in a moment", most);
+}
+
+static struct forecast *forecast_new(const struct call *call, GError **error)
+{
+    struct server *server = call->server;
+    uid_t uid = call->asker.caller->uid;
+
+    if (!may_ask(server, uid, error))
+        return NULL;
+
+    struct forecast forecast = {g_array_ref(server->forecasts),
+                                uid,
+                                .now_ms = world_seconds(&server->world) * 1000,
                                 .live_nodes = g_ptr_array_new_with_free_func(g_free),
                                 .claims = g_array_new(FALSE, FALSE, sizeof(struct claim_copy)),
                                 .subjects = g_array_new(FALSE, FALSE, sizeof(struct subject))};
 
-    server->forecasts++;
+    g_array_append_val(server->forecasts, uid);
     g_array_set_clear_func(forecast.claims, clear_claim);
     g_array_set_clear_func(forecast.subjects, clear_subject);
     return g_memdup2(&forecast, sizeof forecast);
@@ -358,7 +381,7 @@ static bool add_named(struct call *call, struct forecast *forecast, const char *
 bool request_forecast(struct call *call, GError **error)
 {
     const struct forecast_args *arguments = call->arguments;
-    struct forecast *forecast = forecast_new(call->server, error);
+    struct forecast *forecast = forecast_new(call, error);
 
     for (u_int i = 0; forecast && i < arguments->job_ids.job_ids_len; i++)
         if (!add_named(call, forecast, arguments->job_ids.job_ids_val[i], error))
@@ -376,7 +399,7 @@ bool request_dry_run(struct call *call, GError **error)
         return refuse(error, PBSE_IVALREQ,
                       "The token already names job %s, so no job would be submitted", first);
 
-    struct forecast *forecast = forecast_new(call->server, error);
+    struct forecast *forecast = forecast_new(call, error);
 
     if (!forecast)
         return false;

@@ -7,6 +7,8 @@
 #include "server/jobs/describe.h"
 
 #define NUMBER_BYTES sizeof(uint64_t)
+/* A time, a job's number and its part. */
+#define LONGEST_KEY_BYTES (3 * NUMBER_BYTES)
 
 struct draft {
     struct query *query;
@@ -107,12 +109,13 @@ static GBytes *compose(void *data)
     return error ? reply_encode_error(error) : page_encode(page, cursor);
 }
 
+/* NULL if it is none. The store would fail its whole batch over a key that it cannot take. */
 static GBytes *key_from_cursor(const char *cursor)
 {
     gsize size;
-    guchar *bytes = g_base64_decode(cursor, &size);
+    g_autofree guchar *bytes = g_base64_decode(cursor, &size);
 
-    return g_bytes_new_take(bytes, size);
+    return size >= NUMBER_BYTES && size <= LONGEST_KEY_BYTES ? g_bytes_new(bytes, size) : NULL;
 }
 
 static void plan_scans(struct batch *batch, struct draft *draft, GBytes *resume, int64_t since)
@@ -158,8 +161,15 @@ bool status_of_history(struct call *call, struct query *query, GError **error)
         free_draft(draft);
         return refuse(error, PBSE_UNKJOBID, "%s is not a job of this server", name);
     }
-    plan_scans(call->server->world.batch, draft,
-               *arguments->cursor ? key_from_cursor(arguments->cursor) : NULL,
+
+    GBytes *resume = *arguments->cursor ? key_from_cursor(arguments->cursor) : NULL;
+
+    if (*arguments->cursor && !resume) {
+        free_draft(draft);
+        return refuse(error, PBSE_IVALREQ, "That is not a cursor that this server has given");
+    }
+    call->promised_bytes += draft->job_id && !draft->with_tasks ? 0 : PAGE_BYTES;
+    plan_scans(call->server->world.batch, draft, resume,
                MAX(attrs_get_number(&arguments->options, OPTION_SINCE, 0), oldest));
     call_answer_later(call, &composer, draft);
     return true;

@@ -1,6 +1,7 @@
 /* Listings of jobs. What is in memory is copied when the request arrives; completed jobs and
  * environments are read from the store with the batch, and the page is put together afterwards. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
@@ -90,6 +91,24 @@ static void add_entry(struct call *call, struct draft *draft, const struct job *
     g_array_append_val(draft->entries, entry);
 }
 
+/* What qalter has set is in the job's record, and comes first. */
+static void add_variables(struct attrs *job, const struct attrs *environment)
+{
+    g_autoptr(GHashTable) altered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) all = g_string_new_len(job->data, (gssize)job->size);
+
+    ATTRS_FOREACH (each, job)
+        if (attrs_member_of(each.name, "Variable_List"))
+            g_hash_table_add(altered, g_strdup(attrs_member_of(each.name, "Variable_List")));
+    ATTRS_FOREACH (each, environment)
+        if (!g_hash_table_contains(altered, each.name)) {
+            g_string_append(all, "Variable_List.");
+            g_string_append_len(all, each.name, (gssize)strlen(each.name) + 1);
+            g_string_append_len(all, each.value, (gssize)strlen(each.value) + 1);
+        }
+    attrs_move(job, &(struct attrs){g_memdup2(all->str, all->len), all->len});
+}
+
 static void take_reads(struct entry *entry)
 {
     g_auto(record) stored = {0};
@@ -100,15 +119,8 @@ static void take_reads(struct entry *entry)
     if (entry->index != NO_INDEX)
         task_specialise(&entry->stored, entry->index, NULL);
 
-    g_auto(Attrs) altered = attrs_copy(&entry->stored);
-
     if (entry->environment && codec_decode(entry->environment->value, CODEC(attrs), &environment))
-        ATTRS_FOREACH (each, &environment) {
-            g_autofree char *name = g_strconcat("Variable_List.", each.name, NULL);
-
-            if (!attrs_get(&altered, name))
-                attrs_append(&entry->stored, name, each.value);
-        }
+        add_variables(&entry->stored, &environment);
 }
 
 static GBytes *compose(void *data)
@@ -340,6 +352,7 @@ bool status_of_jobs(struct call *call, GError **error)
         call, draft, arguments->name, place_in(arguments->cursor), error);
 
     g_array_set_clear_func(draft->entries, clear_entry);
+    call->promised_bytes += 2 * draft->bytes;
     if (added)
         call_answer_later(call, &composer, draft);
     else

@@ -1,13 +1,20 @@
 #include "server/requests/query.h"
 
+#include <string.h>
+
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/model/value.h"
+
+/* These bound the time that it takes to test one object. */
+#define MOST_CONDITIONS 64
+#define LONGEST_COMPARED 4096
 
 struct test {
     struct field field;
     enum comparison comparison;
     char *value;
+    GHashTable *items; /* of the value, for COMPARE_IN */
 };
 
 static void clear_field(void *field)
@@ -20,10 +27,18 @@ static void clear_test(void *data)
     struct test *test = data;
 
     field_clear(&test->field);
+    g_clear_pointer(&test->items, g_hash_table_unref);
     g_free(test->value);
 }
 
-static bool add_test(struct query *query, const struct condition *condition, GError **error)
+static bool is_shown_to(const struct field *field, enum role role)
+{
+    return role >= ROLE_OPERATOR || !(field->attribute->flags & ATTRIBUTE_FOR_OPERATORS);
+}
+
+/* A condition would give away a value that is not shown. */
+static bool add_test(struct query *query, const struct condition *condition, enum role role,
+                     GError **error)
 {
     g_array_set_size(query->tests, query->tests->len + 1);
 
@@ -31,19 +46,29 @@ static bool add_test(struct query *query, const struct condition *condition, GEr
 
     if (!field_find(query->table, condition->name, &test->field, error))
         return false;
-    if ((unsigned)condition->test > COMPARE_IN
+    if (query->tests->len > MOST_CONDITIONS
+        || (condition->test != COMPARE_IN && strlen(condition->value) > LONGEST_COMPARED))
+        return refuse(error, PBSE_IVALREQ,
+                      "A listing may have %d conditions, and compare with values of %d bytes",
+                      MOST_CONDITIONS, LONGEST_COMPARED);
+    if ((unsigned)condition->test > COMPARE_IN || !is_shown_to(&test->field, role)
         || test->field.attribute->flags & ATTRIBUTE_FOR_OWNER)
         return refuse(error, PBSE_IVALREQ, "%s cannot be compared in that way", test->field.name);
     test->comparison = condition->test;
     test->value = condition->test == COMPARE_IN
                     ? g_strdup(condition->value)
                     : field_parse(&test->field, condition->value, error);
+    if (condition->test == COMPARE_IN) {
+        test->items = g_hash_table_new(g_str_hash, g_str_equal);
+        for (char *rest = test->value; rest;)
+            g_hash_table_add(test->items, strsep(&rest, ","));
+    }
     return test->value != NULL;
 }
 
 static void want(struct query *query, struct field field, enum role role)
 {
-    if (role >= ROLE_OPERATOR || !(field.attribute->flags & ATTRIBUTE_FOR_OPERATORS))
+    if (is_shown_to(&field, role))
         g_array_append_val(query->fields, field);
     else
         field_clear(&field);
@@ -100,7 +125,7 @@ struct query *query_new(const struct attribute_table *table, const struct status
     drop_covered_members(query);
     g_array_sort(query->fields, compare_rows);
     for (u_int i = 0; i < arguments->conditions.conditions_len; i++)
-        if (!add_test(query, &arguments->conditions.conditions_val[i], error))
+        if (!add_test(query, &arguments->conditions.conditions_val[i], role, error))
             return NULL;
     return g_steal_pointer(&query);
 }
@@ -125,12 +150,12 @@ static const char *value_of(struct facts facts, const char *name)
     return attrs_get(facts.derived, name) ?: attrs_get(facts.stored, name);
 }
 
-static bool has_any_of(const char *value, const char *list)
+static bool has_any_of(const char *value, GHashTable *wanted)
 {
-    g_auto(GStrv) items = g_strsplit(value, ",", -1);
+    g_autofree char *items = g_strdup(value);
 
-    for (char **item = items; *item; item++)
-        if (list_contains(list, *item))
+    for (char *rest = *items ? items : NULL; rest;)
+        if (g_hash_table_contains(wanted, strsep(&rest, ",")))
             return true;
     return false;
 }
@@ -141,7 +166,7 @@ static bool passes(const struct test *test, const char *value)
         return test->comparison == COMPARE_NE;
 
     if (test->comparison == COMPARE_IN)
-        return has_any_of(value, test->value);
+        return has_any_of(value, test->items);
 
     int order = value_compare(test->field.typed, value, test->value);
     const bool outcomes[] = {

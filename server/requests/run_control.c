@@ -12,6 +12,8 @@
 #include "server/jobs/states.h"
 #include "server/requests/targets.h"
 
+#define MOST_BACKLOG_BYTES (16 << 20)
+
 bool request_run(struct call *call, GError **error)
 {
     struct job *job = target_of(call, NULL, error);
@@ -26,6 +28,19 @@ static bool first_node_is_up(const struct job *job, const char *what, GError **e
     return job_first_node(job)->peer
         || refuse(error, PBSE_RESCUNAV, "Node %s is down, so the %s cannot be sent",
                   job_first_node(job)->name, what);
+}
+
+static bool nodes_keep_up(const struct call *call, const struct job *job, GError **error)
+{
+    const struct server *server = call->server;
+
+    for (guint i = 0; server->backlog_of && i < job->shares->len; i++)
+        if (server->backlog_of(server->driver, job_share(job, i)->node->peer) > MOST_BACKLOG_BYTES)
+            return refuse(error, PBSE_RESCUNAV,
+                          "Node %s has yet to read %d MiB of orders, and is sent no signals or "
+                          "messages until it does",
+                          job_share(job, i)->node->name, MOST_BACKLOG_BYTES >> 20);
+    return true;
 }
 
 static void warn_of_down_node(const struct call *call, const struct job *job,
@@ -86,7 +101,7 @@ static bool signal_job(struct call *call, struct job *job, GError **error)
         return refuse(error, PBSE_UNKSIG, "'%.100s' is not a signal. kill -l lists them", given);
     if (job->state == JOB_SUSPENDED && text_equal(name, "CONT"))
         return refuse(error, PBSE_BADSTATE, "The job is suspended. qsig -s resume lets it go on");
-    if (!first_node_is_up(job, "signal", error))
+    if (!first_node_is_up(job, "signal", error) || !nodes_keep_up(call, job, error))
         return false;
     warn_of_down_node(call, job, "its processes do not get the signal");
 
@@ -103,11 +118,15 @@ static bool message_job(struct call *call, struct job *job, GError **error)
     const char *streams = attrs_get(options_of(call), OPTION_STREAMS) ?: "e";
 
     if (!job_allows(job, EVENT_EXIT, "sent a message", error)
-        || !first_node_is_up(job, "message", error))
+        || !first_node_is_up(job, "message", error) || !nodes_keep_up(call, job, error))
         return false;
     if (!message || strlen(message) > MAX_TEXT || !list_contains("o,e,oe", streams))
         return refuse(error, PBSE_IVALREQ, "A message has up to %d bytes, and goes to o, e or oe",
                       MAX_TEXT);
+    if (call->promised_bytes + strlen(message) > MOST_BACKLOG_BYTES)
+        return refuse(error, PBSE_IVALREQ, "A request may send %d MiB to all its tasks together",
+                      MOST_BACKLOG_BYTES >> 20);
+    call->promised_bytes += strlen(message);
     order_message(&call->server->jobs, job, streams, message);
     return true;
 }

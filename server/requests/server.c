@@ -29,6 +29,7 @@ struct server *server_new(uint64_t incarnation, int64_t now_ms)
     server->tokens = tokens_new(&server->world);
     server->watchers = watchers_new();
     server->relay = relay_new();
+    server->forecasts = g_array_new(FALSE, FALSE, sizeof(uid_t));
     server->jobs.on_state = on_job_state;
     server->jobs.context = server;
     return server;
@@ -40,6 +41,7 @@ void server_free(struct server *server)
     tokens_free(server->tokens);
     world_clear(&server->world);
     relay_free(server->relay);
+    g_array_unref(server->forecasts);
     jobs_clear(&server->jobs);
     nodes_clear(&server->nodes);
     config_clear(&server->config);

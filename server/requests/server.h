@@ -13,7 +13,10 @@ struct server {
     struct tokens *tokens;
     struct watchers *watchers;
     struct relay *relay;
-    guint forecasts; /* that have yet to be answered */
+    GArray *forecasts; /* the caller's uid, for each that has yet to be answered */
+    /* A driver may set these: how much has been sent to a peer, and has yet to leave. */
+    size_t (*backlog_of)(void *driver, peer_id peer);
+    void *driver;
 };
 
 struct server *server_new(uint64_t incarnation, int64_t now_ms);
@@ -24,8 +27,9 @@ void server_free(struct server *server);
 #define LAST_LOADED_TABLE TABLE_ACCOUNTING
 bool server_load(void *server, enum table table, GBytes *key, GBytes *value, GError **error);
 
-/* A request from a peer that has proved who it is. */
-void server_handle(struct server *server, const struct caller *caller, const struct frame *frame);
+/* A request from a peer that has proved who it is. Returns about how much memory that ties up
+ * until the open batch has been delivered. */
+size_t server_handle(struct server *server, const struct caller *caller, const struct frame *frame);
 void server_peer_gone(struct server *server, peer_id peer);
 /* Acts on what the events since the last call made due or possible. Call it before taking a batch.
  */

@@ -2,12 +2,18 @@
  * with its change, so a request that is sent again, even to a restarted server, acts once. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "server/world/world.h"
 
 struct tokens *tokens_new(struct world *world);
 void tokens_free(struct tokens *tokens);
 void tokens_load(struct tokens *tokens, const char *key, const struct record *stored);
 
+/* Each user has their own tokens, for each type of request. */
+char *tokens_key(uid_t uid, enum message_type type, const char *token);
+/* Whether the user may have one more. Their oldest go early if need be. */
+bool tokens_make_room(struct tokens *tokens, uid_t uid, GError **error);
 /* A new reference to the reply that was given, or NULL. */
 GBytes *tokens_recall(const struct tokens *tokens, const char *key);
 void tokens_remember(struct tokens *tokens, const char *key, GBytes *reply);

@@ -29,6 +29,7 @@ void mail_clear(struct mail *mail)
     g_free(mail->sender);
     g_strfreev(mail->recipients);
     g_free(mail->text);
+    g_free(mail->user);
 }
 
 static void clear_sequel(void *sequel)

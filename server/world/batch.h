@@ -66,6 +66,7 @@ struct mail {
     char *sender;
     GStrv recipients;
     char *text; /* with its headers */
+    char *user; /* whose job it is about */
 };
 
 /* Why an external scheduler is woken. The numbers are TORQUE's, and are what it is sent. */

@@ -6,6 +6,7 @@ Arrays, beyond what TORQUE's transcripts have.
 
 A billion tasks are submitted, held in part, changed, listed and deleted like ten.
 
+  $ qmgr -c 'set server max_job_array_size = 0'
   $ sub A -t 1-1000000000%2 block.sh; wait_started $(elem $A 1) $(elem $A 2)
   $ qhold -t 1000-1000000000:1000 $A; qalter -t 5-500000000:5 -l walltime=60 $(num $A); qdel "$(num $A)[600000001-700000000]"; counts $A
   Queued:899099998 Held:900000 Waiting:0 Running:2 Exiting:0 Complete:100000000

@@ -92,7 +92,8 @@ one that claims 4 GB, and a node's. The link stays open, and a status request is
 
 A frame past the limit closes that link, and no other.
 
-  $ wire-probe raw:ffffffff $status | cut -d ' ' -f 1
+  $ wire-probe raw:ffffffff $status $status | cut -d ' ' -f 1
+  15033
   15036
 
   $ everything | diff before -
