@@ -7,6 +7,8 @@ tests_unit_unit_tests_SOURCES = \
 	tests/unit/rig.c tests/unit/rig.h tests/unit/sharing_test.c tests/unit/stage.c \
 	tests/unit/stage.h tests/unit/suites.h tests/unit/units_test.c tests/unit/waitlist_test.c \
 	tests/unit/wire_test.c
+tests_unit_unit_tests_SOURCES += tests/unit/rights_test.c tests/unit/roles.c tests/unit/roles.h \
+	tests/unit/side_doors_test.c
 tests_unit_unit_tests_LDADD = server/libsim.a server/libserver.a $(LDADD) $(LMDB_LIBS) $(CHECK_LIBS)
 check_PROGRAMS += tests/tools/store-probe
 tests_tools_store_probe_SOURCES = tests/tools/store_probe.c
@@ -19,6 +21,8 @@ tests_simulation_fault_simulation_SOURCES = \
 	tests/simulation/site.c tests/simulation/users.c
 tests_simulation_fault_simulation_LDADD = server/libserver.a mom/libnode.a $(LDADD) $(LMDB_LIBS)
 tests_tools_wire_probe_SOURCES = tests/tools/wire_probe.c
+check_PROGRAMS += tests/tools/credential-probe
+tests_tools_credential_probe_SOURCES = tests/tools/credential_probe.c
 tests_tools_cell_probe_SOURCES = tests/tools/cell_probe.c
 tests_tools_cell_probe_LDADD = mom/libnode.a $(LDADD)
 
@@ -37,6 +41,8 @@ check-local:
 	@echo 'The tests need Check. Run contrib/install-deps --tests, and configure again.' >&2; false
 endif
 .PHONY: check-cgroup2 test-programs
+
+EXTRA_DIST += tests/door.sh $(addprefix tests/tools/,crowd.py held_calls.c meddler.py)
 
 # A folder that the build has too is not named whole: its objects would be shipped with it.
 EXTRA_DIST += tests/run tests/gang.sh tests/maui.sh tests/helpers.sh tests/sge.sh tests/sshd.sh \

@@ -7,6 +7,8 @@ TCase *units_tests(void);
 TCase *model_tests(void);
 TCase *wire_tests(void);
 TCase *relay_tests(void);
+TCase *rights_tests(void);
+TCase *side_doors_tests(void);
 TCase *resolver_tests(void);
 TCase *waitlist_tests(void);
 TCase *matrix_tests(void);
