@@ -17,6 +17,7 @@ struct audit {
     uint64_t with_a_count; /* each name once */
     uint64_t present;
     uint64_t numbers_used; /* one more than the highest */
+    const struct job *misfit;
     bool is_thorough;
     /* Only if the sums differ. */
     GHashTable *uses_left; /* by the name of each blob that is present */
@@ -37,11 +38,22 @@ static char *text_of(GBytes *bytes)
     return g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }
 
+static bool counts_too_few_tasks(const struct job *array)
+{
+    struct outcome_count count = job_outcomes(&array->notes);
+
+    for (enum job_state state = 0; state < JOB_STATE_COUNT; state++)
+        count.ended += array->tasks->jobs[state];
+    return count.ended > count.all;
+}
+
 static gboolean audit_job(void *place, void *data, void *context)
 {
     const struct job *job = data;
     struct audit *audit = context;
 
+    if (job_is_array(job) ? job->key.part || counts_too_few_tasks(job) : job->state == JOB_ARRAY)
+        audit->misfit = job;
     audit->numbers_used = MAX(audit->numbers_used, job->key.number + 1);
     for (size_t i = 0; i < G_N_ELEMENTS(blob_notes); i++) {
         const char *name = attrs_get(&job->notes, blob_notes[i]);
@@ -144,6 +156,9 @@ static bool records_agree(struct store *store, struct audit *audit, GError **err
     const struct config *config = &audit->server->config;
 
     g_tree_foreach(audit->server->jobs.in_order, audit_job, audit);
+    if (audit->misfit)
+        return store_refuse(store, error, "array %" PRIu64 " does not agree with its tasks",
+                            audit->misfit->key.number);
     if (!store_load(store, TABLE_BLOBS, audit_blob, audit, error)
         || !store_load(store, TABLE_BLOB_USES, audit_blob, audit, error)
         || (audit->is_thorough && !store_load(store, TABLE_HISTORY, audit_history, audit, error)))

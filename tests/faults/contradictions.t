@@ -47,6 +47,9 @@ Records that were written properly, and do not agree.
   Unknown node (There is no node 'n2'.*), in table jobs (glob)
   $ try 'probe jobs delete 10'
   the record of job 12 is not whole, in table jobs
+  $ try 'probe jobs copy 10 11'; try 'probe jobs copy 12 11'
+  array 12 does not agree with its tasks
+  array 12 does not agree with its tasks
   $ try 'probe jobs garble 0'
   a record cannot be decoded, in table jobs
   $ try 'probe settings delete 0'

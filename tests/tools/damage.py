@@ -10,11 +10,14 @@ import os
 import pathlib
 import random
 import shutil
+import struct
 import subprocess
 import sys
 import time
 
 PAGE = os.sysconf("SC_PAGE_SIZE")
+WORD = struct.calcsize("P")
+MAP_SIZE_AT = 2 * WORD + 16
 PATIENCE_S = 60
 HOME = pathlib.Path("damaged-home").absolute()
 STORE = HOME / "server_priv/store"
@@ -45,7 +48,7 @@ def sector(data, dice):
 def misplaced(data, dice):
     """Another page's content under the right number, as after a write that was lost."""
     page = some_page(data, dice)
-    data[page.start + 8:page.stop] = data[some_page(data, dice)][8:]
+    data[page.start + WORD:page.stop] = data[some_page(data, dice)][WORD:]
 
 
 def bit(data, dice):
@@ -68,8 +71,13 @@ def run(*words):
                           env={**os.environ, "PBS_HOME": str(HOME), "PBS_DEFAULT": str(HOME)})
 
 
-def records(store):
-    lines = run("mdb_dump", "-a", store).stdout.splitlines()
+def records(data):
+    """As LMDB's own tool reads them. That heeds the stored size of the map, which the server does not."""
+    plain = bytearray(data)
+    for header in (0, PAGE):
+        plain[header + MAP_SIZE_AT:header + MAP_SIZE_AT + WORD] = bytes(WORD)
+    pathlib.Path("dumped").write_bytes(plain)
+    lines = run("mdb_dump", "-n", "-a", "dumped").stdout.splitlines()
     return [line for line in lines if line.startswith((" ", "database="))]
 
 
@@ -95,7 +103,7 @@ def verdict(data, original):
     STORE.mkdir(parents=True)
     (STORE / "data.mdb").write_bytes(data)
     check = run("pbs_backup", "check")
-    is_intact = check.returncode == 0 and records(STORE) == original
+    is_intact = check.returncode == 0 and records(data) == original
     start = run("pbs_server", "--no-tcp")
     if start.returncode == 0:
         works = run("qmgr", "-c", "create queue another").returncode == 0
@@ -109,7 +117,8 @@ def verdict(data, original):
 
 def main(source, first, last):
     whole = pathlib.Path(source, "data.mdb").read_bytes()
-    original = records(source)
+    original = records(whole)
+    assert original
     refusals = collections.Counter()
     for seed in range(int(first), int(last) + 1):
         data = bytearray(whole)
