@@ -35,7 +35,7 @@ static bool churn(struct store *store, enum table table, guint count, GError **e
     for (guint i = 0; i < 2 * count; i++) {
         size_t size = i * 2654435761U % 9000;
         struct write write = {i < count ? WRITE_PUT : WRITE_DELETE, table,
-                              key_from_number(G_MAXUINT32 + (uint64_t)(i % count))};
+                              key_from_number(G_MAXUINT32 + (uint64_t)(i < count ? i : i - count))};
 
         write.value = i < count ? g_bytes_new_take(g_malloc0(size), size) : NULL;
         if (!apply(store, write, error))
