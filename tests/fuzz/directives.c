@@ -1,6 +1,8 @@
 /* A job's script, as qsub reads it in each dialect, up to the request that it would send. */
 #include "clients/user/qsub/directives.h"
 
+#include <pwd.h>
+
 #include "clients/common/job_flags.h"
 #include "clients/common/variables.h"
 #include "clients/user/qsub/flags.h"
@@ -11,6 +13,15 @@
 #include "clients/user/qsub/sge_words.h"
 #include "clients/user/qsub/submission.h"
 #include "tests/fuzz/target.h"
+
+/* The C library's would open a socket to nscd, and give each caller another user. */
+int getpwuid_r(uid_t uid, struct passwd *resultbuf, char *buffer, size_t buflen,
+               struct passwd **result)
+{
+    *resultbuf = (struct passwd){"ann", "", uid, 0, "", (char *)scratch_folder(), "/bin/sh"};
+    *result = resultbuf;
+    return 0;
+}
 
 static void read_as_pbs(const GString *script, const char *dialect)
 {

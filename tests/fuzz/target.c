@@ -92,22 +92,20 @@ const char *scratch_file(const char *name, const char *data, size_t size)
     return path;
 }
 
-bool judged(bool succeeded, GError **error)
+void check_error(bool succeeded, GError **error)
 {
     if (succeeded)
         g_assert_no_error(*error);
     else
         g_assert_true(*error && *(*error)->message);
     g_clear_error(error);
-    return succeeded;
 }
 
-bool judged_by_fault(bool succeeded, char **fault)
+void check_fault(bool succeeded, char **fault)
 {
     if (succeeded)
         g_assert_null(*fault);
     else
         g_assert_true(*fault && **fault);
     g_clear_pointer(fault, g_free);
-    return succeeded;
 }

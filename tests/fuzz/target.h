@@ -27,7 +27,19 @@ void fuzz_one_of(const struct parser *parsers, const char *input, size_t size);
 const char *scratch_file(const char *name, const char *data, size_t size);
 const char *scratch_folder(void);
 
-/* A failure must say why, and a success must not. Clears the error, and returns `succeeded`. */
-bool judged(bool succeeded, GError **error);
-/* The same for a parser that gives a sentence. */
-bool judged_by_fault(bool succeeded, char **fault);
+/* A failure must say why, and a success must not. These clear what was said. */
+void check_error(bool succeeded, GError **error);
+void check_fault(bool succeeded, char **fault);
+
+/* The same, and they return `succeeded`. */
+static inline bool judged(bool succeeded, GError **error)
+{
+    check_error(succeeded, error);
+    return succeeded;
+}
+
+static inline bool judged_by_fault(bool succeeded, char **fault)
+{
+    check_fault(succeeded, fault);
+    return succeeded;
+}
