@@ -29,7 +29,7 @@ $(nodist_man_MANS): doc/man/attribute-pages$(EXEEXT)
 
 dist_doc_DATA = \
 	doc/administration.md doc/architecture.md doc/contributing.md doc/detection.md \
-	doc/external-scheduler.md doc/faults.md doc/gang.md doc/grid-engine.md \
+	doc/external-scheduler.md doc/faults.md doc/fuzzing.md doc/gang.md doc/grid-engine.md \
 	doc/guide.md doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md \
 	doc/policy.md doc/protocol.md doc/queues.md doc/recovery.md doc/scheduling.md doc/slots.md doc/store.md \
 	doc/security.md doc/tools.md
