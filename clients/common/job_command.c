@@ -75,12 +75,32 @@ static char *take_range(const char *given, struct attrs *options)
     return g_strdup_printf("%.*s%s", (int)(open + 1 - given), given, close);
 }
 
+/* The job's id, with any server's. What it says of a range of tasks is added to the options. */
+static char *read_operand(const char *given, struct attrs *options)
+{
+    g_autofree char *spelt = with_brackets(given);
+
+    return take_range(spelt, options);
+}
+
+static int report(struct client *client, const char *id, enum message_type type,
+                  const GError *error)
+{
+    if (!error)
+        return EXIT_SUCCESS;
+    if (type == MSG_DELETE && dialect_is_pro() && error->code == PBSE_BADSTATE) {
+        say_problem("Job has finished %s", id);
+        return EXIT_JOB_HAS_FINISHED;
+    }
+    complain(client, id, type, error);
+    return exit_status_for(error);
+}
+
 int request_for_job(struct servers *servers, const char *given, enum message_type type,
                     const struct attrs *given_options, void *result)
 {
     g_auto(Attrs) options = attrs_copy(given_options);
-    g_autofree char *spelt = with_brackets(given);
-    g_autofree char *id = take_range(spelt, &options);
+    g_autofree char *id = read_operand(given, &options);
     g_autoptr(GError) error = NULL;
     g_autofree char *own_id = NULL;
 
@@ -89,14 +109,52 @@ int request_for_job(struct servers *servers, const char *given, enum message_typ
 
     struct client *client = servers_split(servers, id, &own_id, &error);
 
-    if (client && call_server(client, type, &(struct job_args){own_id, options}, result, &error))
-        return EXIT_SUCCESS;
-    if (type == MSG_DELETE && dialect_is_pro() && error->code == PBSE_BADSTATE) {
-        say_problem("Job has finished %s", own_id);
-        return EXIT_JOB_HAS_FINISHED;
+    if (client)
+        call_server(client, type, &(struct job_args){own_id, options}, result, &error);
+    return report(client, own_id, type, error);
+}
+
+/* Adds the first jobs, for as long as they are well named and have one server, which it returns. */
+static struct client *pipe_jobs(struct servers *servers, char *const *ids, enum message_type type,
+                                const struct attrs *given_options, GArray *pipeline,
+                                GPtrArray *own_ids)
+{
+    struct client *common = NULL;
+
+    for (; *ids && pipeline->len < PIPELINE_LENGTH; ids++) {
+        g_auto(Attrs) options = attrs_copy(given_options);
+        g_autofree char *id = read_operand(*ids, &options);
+        g_autofree char *own_id = NULL;
+        struct client *client =
+            job_id_is_valid(id) ? servers_split(servers, id, &own_id, NULL) : NULL;
+
+        if (!client || (common && client != common))
+            break;
+        common = client;
+        client_pipe(pipeline, type, &(struct job_args){own_id, options}, true);
+        g_ptr_array_add(own_ids, g_steal_pointer(&own_id));
     }
-    complain(client, own_id, type, error);
-    return exit_status_for(error);
+    return common;
+}
+
+guint request_for_next_jobs(struct servers *servers, char *const *ids, enum message_type type,
+                            const struct attrs *options, int *status)
+{
+    g_autoptr(GArray) pipeline = pipeline_new();
+    g_autoptr(GPtrArray) own_ids = g_ptr_array_new_with_free_func(g_free);
+    struct client *client = pipe_jobs(servers, ids, type, options, pipeline, own_ids);
+
+    if (!client) {
+        *status = request_for_job(servers, *ids, type, options, NULL) ?: *status;
+        return 1;
+    }
+    client_call_piped(client, type, pipeline);
+    for (guint i = 0; i < pipeline->len && !is_outage(*status); i++) {
+        say_warnings(pipeline_at(pipeline, i)->warnings);
+        *status =
+            report(client, own_ids->pdata[i], type, pipeline_at(pipeline, i)->error) ?: *status;
+    }
+    return pipeline->len;
 }
 
 bool is_outage(int status)
@@ -109,8 +167,8 @@ int request_for_jobs(char *const *ids, enum message_type type, const struct attr
     g_auto(Servers) servers = {0};
     int status = EXIT_SUCCESS;
 
-    for (; *ids && !is_outage(status); ids++)
-        status = request_for_job(&servers, *ids, type, options, NULL) ?: status;
+    while (*ids && !is_outage(status))
+        ids += request_for_next_jobs(&servers, ids, type, options, &status);
     return status;
 }
 

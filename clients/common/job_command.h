@@ -12,6 +12,10 @@ bool check_job_id(const char *id);
 /* Makes one request about a job, reports any failure, and returns the exit status for it. */
 int request_for_job(struct servers *servers, const char *given, enum message_type type,
                     const struct attrs *given_options, void *result);
+/* The same for as many of the first jobs as can be asked about together. It returns how many that
+ * is, and sets `status` if any fails. */
+guint request_for_next_jobs(struct servers *servers, char *const *ids, enum message_type type,
+                            const struct attrs *options, int *status);
 int request_for_jobs(char *const *ids, enum message_type type, const struct attrs *options);
 /* Whether an exit status means that the server could not be reached. */
 bool is_outage(int status);

@@ -2,14 +2,18 @@
 
 #include "lib/base/say.h"
 
+void say_warnings(const GPtrArray *warnings)
+{
+    for (guint i = 0; i < warnings->len; i++)
+        say_warning("%s", (const char *)warnings->pdata[i]);
+}
+
 bool call_server(struct client *client, enum message_type type, const void *arguments, void *result,
                  GError **error)
 {
     bool answered = client_call(client, type, arguments, result, error);
-    const GPtrArray *warnings = client_warnings(client);
 
-    for (guint i = 0; i < warnings->len; i++)
-        say_warning("%s", (const char *)warnings->pdata[i]);
+    say_warnings(client_warnings(client));
     return answered;
 }
 

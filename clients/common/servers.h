@@ -9,6 +9,7 @@ static inline int patience_given(int64_t seconds)
     return seconds ? (int)seconds : -1;
 }
 
+void say_warnings(const GPtrArray *warnings);
 /* Makes a request, and prints its warnings. */
 bool call_server(struct client *client, enum message_type type, const void *arguments, void *result,
                  GError **error);

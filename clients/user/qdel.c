@@ -20,29 +20,42 @@ static const struct program program = {
 };
 
 /* "all" is all that the caller may delete. Other users' jobs may be visible, and are passed over,
- * as are jobs that end meanwhile. */
+ * as are jobs that end meanwhile. So no request needs a retry token. */
+static bool delete_some(struct client *client, char *const *ids, guint count,
+                        const struct attrs *options, GError **error)
+{
+    g_autoptr(GArray) pipeline = pipeline_new();
+    bool purge = attrs_is_true(options, OPTION_PURGE);
+
+    for (guint i = 0; i < count; i++)
+        client_pipe(pipeline, MSG_DELETE, &(struct job_args){ids[i], *options}, false);
+    client_call_piped(client, MSG_DELETE, pipeline);
+    for (guint i = 0; i < count; i++) {
+        struct piped_request *request = pipeline_at(pipeline, i);
+        const GError *cause = request->error;
+
+        say_warnings(request->warnings);
+        if (!cause || cause->code == PBSE_UNKJOBID || cause->code == PBSE_BADSTATE
+            || (cause->code == PBSE_PERM && !purge))
+            continue;
+        g_propagate_error(error, g_steal_pointer(&request->error));
+        return false;
+    }
+    return true;
+}
+
 static bool delete_in_states(struct client *client, const char *states, const struct attrs *options,
                              GError **error)
 {
     struct condition condition = {"job_state", COMPARE_IN, (char *)states};
     g_autoptr(GPtrArray) ids =
         list_names(client, (struct status_args){OBJECT_JOB, .conditions = {1, &condition}}, error);
-    bool purge = attrs_is_true(options, OPTION_PURGE);
 
-    if (!ids)
-        return false;
-    for (guint i = 0; i < ids->len; i++) {
-        g_autoptr(GError) cause = NULL;
-
-        if (call_server(client, MSG_DELETE, &(struct job_args){ids->pdata[i], *options}, NULL,
-                        &cause)
-            || cause->code == PBSE_UNKJOBID || cause->code == PBSE_BADSTATE
-            || (cause->code == PBSE_PERM && !purge))
-            continue;
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return false;
-    }
-    return true;
+    for (guint done = 0; ids && done < ids->len; done += PIPELINE_LENGTH)
+        if (!delete_some(client, (char **)ids->pdata + done, MIN(PIPELINE_LENGTH, ids->len - done),
+                         options, error))
+            return false;
+    return ids != NULL;
 }
 
 /* Waiting jobs go first, or they would start on the CPUs that the running ones free. */
@@ -74,10 +87,12 @@ int main(int argc, char **argv)
     attrs_set(&options, OPTION_RANGE, arguments_value(&arguments, 't'));
     attrs_set(&options, OPTION_MESSAGE, arguments_value(&arguments, 'm'));
     attrs_set(&options, OPTION_PURGE, arguments_have(&arguments, 'p') ? "True" : NULL);
-    for (char **id = arguments.operands; *id && !is_outage(status); id++)
-        status = (list_contains("all,ALL", *id)
-                      ? delete_all(&servers, &options)
-                      : request_for_job(&servers, *id, MSG_DELETE, &options, NULL))
-                   ?: status;
+    for (char **id = arguments.operands; *id && !is_outage(status);)
+        if (list_contains("all,ALL", *id)) {
+            status = delete_all(&servers, &options) ?: status;
+            id++;
+        } else {
+            id += request_for_next_jobs(&servers, id, MSG_DELETE, &options, &status);
+        }
     return status;
 }

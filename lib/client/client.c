@@ -174,6 +174,41 @@ bool client_call(struct client *client, enum message_type type, const void *argu
         && call_until_answered(client, type, payload, result, error);
 }
 
+void client_pipe(GArray *pipeline, enum message_type type, const void *arguments, bool acts_once)
+{
+    g_autofree char *token = acts_once ? make_token() : NULL;
+    struct piped_request request = {.warnings = g_ptr_array_new_with_free_func(g_free)};
+
+    request.payload = message_encode(type, token ?: "", arguments, &request.error);
+    g_array_append_val(pipeline, request);
+}
+
+/* What a lost connection has left unanswered is sent again one by one, with the same tokens. */
+void client_call_piped(struct client *client, enum message_type type, GArray *pipeline)
+{
+    bool has_run = false;
+
+    for (guint i = 0; i < pipeline->len; i++) {
+        struct piped_request *request = pipeline_at(pipeline, i);
+
+        if (request->payload && connect_patiently(client, &request->error) && !has_run) {
+            pipeline_run(pipeline, client->session, type, REPLY_PATIENCE_S);
+            has_run = true;
+        }
+
+        g_autoptr(GBytes) payload = g_steal_pointer(&request->payload);
+
+        if (payload && !request->error) {
+            g_ptr_array_set_size(client->warnings, 0);
+            call_until_answered(client, type, payload, NULL, &request->error);
+            while (client->warnings->len)
+                g_ptr_array_add(request->warnings, g_ptr_array_steal_index(client->warnings, 0));
+        }
+        if (request->error && request->error->code == PBSE_NOSERVER)
+            return;
+    }
+}
+
 void client_call_once(const struct client *client, enum message_type type, const void *arguments)
 {
     g_autoptr(GBytes) payload = message_encode(type, "", arguments, NULL);

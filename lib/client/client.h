@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/client/address.h"
+#include "lib/client/pipeline.h"
 #include "lib/wire/message.h"
 
 struct client;
@@ -24,6 +25,11 @@ const struct address *client_address(const struct client *client);
 /* Makes a request. `result` is filled if its type has one. MSG_WAIT waits out any outage. */
 bool client_call(struct client *client, enum message_type type, const void *arguments, void *result,
                  GError **error);
+/* Adds a request to a pipeline. One that does no harm if it acts twice can spare the server a
+ * token. */
+void client_pipe(GArray *pipeline, enum message_type type, const void *arguments, bool acts_once);
+/* Makes those requests, in order. Each gets its answer, up to the first that meets an outage. */
+void client_call_piped(struct client *client, enum message_type type, GArray *pipeline);
 /* Tries a request that has no result on a new connection, once, whatever comes of it. */
 void client_call_once(const struct client *client, enum message_type type, const void *arguments);
 /* Calls `visit` for each object of a listing, page by page. The query's cursor is not used, and

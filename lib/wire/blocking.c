@@ -13,9 +13,9 @@ bool fail_unreachable(GError **error)
     return fail(error, PBSE_NOSERVER, "%s", slow ? "it does not answer" : g_strerror(errno));
 }
 
-static bool send_all(int socket, GBytes *bytes, GError **error)
+bool frames_send(int socket, struct reader frames, GError **error)
 {
-    for (struct reader rest = reader_of(bytes); rest.size;) {
+    for (struct reader rest = frames; rest.size;) {
         ssize_t sent = TEMP_FAILURE_RETRY(send(socket, rest.data, rest.size, MSG_NOSIGNAL));
 
         if (sent < 0)
@@ -44,7 +44,7 @@ bool frame_send(int socket, struct channel *channel, uint32_t type, uint32_t id,
 {
     g_autoptr(GBytes) frame = channel_pack(channel, type, id, payload);
 
-    return send_all(socket, frame, error);
+    return frames_send(socket, reader_of(frame), error);
 }
 
 uint8_t *frame_receive(int socket, struct channel *channel, size_t limit, struct frame *frame,
