@@ -7,7 +7,7 @@
 /* The server's clock is read a few times in a row, and often only while a job goes by it. */
 #define CLOCK_READINGS 4
 #define GANG_CLOCK_INTERVAL_MS 2000
-#define IDLE_CLOCK_INTERVAL_MS 60000
+#define IDLE_CLOCK_INTERVAL_MS (15 * 60000)
 /* Two reports in a row may be slow before a lease runs out. */
 #define REPORTS_PER_LEASE 3
 
