@@ -84,6 +84,36 @@ static bool start(const struct mail *mail, const char *program, pid_t *pid, GErr
     return !code || fail(error, PBSE_SYSTEM, "cannot run %s: %s", program, g_strerror(code));
 }
 
+struct departure {
+    struct letter *letter;
+    const char *program;
+    pid_t pid;
+};
+
+/* A child would get a copy of every connection only to close it, which with 10,000 nodes takes
+ * milliseconds. So it comes from a thread that has let go of them without copying them. */
+static void *start_unburdened(void *data)
+{
+    struct departure *departure = data;
+
+    close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_UNSHARE);
+    start(&departure->letter->mail, departure->program, &departure->pid, &departure->letter->error);
+    return NULL;
+}
+
+/* 0 if it fails. */
+static pid_t depart(struct letter *letter, const char *program)
+{
+    struct departure departure = {letter, program};
+    GThread *thread = g_thread_try_new("mail", start_unburdened, &departure, NULL);
+
+    if (thread)
+        g_thread_join(thread);
+    else
+        start(&letter->mail, program, &departure.pid, &letter->error);
+    return letter->error ? 0 : departure.pid;
+}
+
 static void carry(void *task)
 {
     struct letter *letter = task;
@@ -100,7 +130,7 @@ static void carry(void *task)
     while (!fd_has_plenty() && g_get_monotonic_time() < MIN(deadline, post->closes_at_us))
         g_usleep(LONGEST_PAUSE_US);
     deadline = g_get_monotonic_time() + PATIENCE_US;
-    if (!start(&letter->mail, program, &pid, &letter->error))
+    if (!(pid = depart(letter, program)))
         return;
     for (gulong pause_us = 500; waitpid(pid, &status, WNOHANG) == 0;
          pause_us = MIN(2 * pause_us, LONGEST_PAUSE_US)) {
