@@ -33,7 +33,9 @@ lib_libcapstan_a_SOURCES = \
 	lib/client/values.h
 lib_libcapstan_a_SOURCES += \
 	lib/qmgr/lexer.c lib/qmgr/lexer.h lib/qmgr/statement.c lib/qmgr/statement.h
-lib_libcapstan_a_SOURCES += lib/client/pipeline.c lib/client/pipeline.h
+lib_libcapstan_a_SOURCES += \
+	lib/base/turn.h lib/client/pipeline.c lib/client/pipeline.h lib/wire/link_input.c \
+	lib/wire/link_parts.h
 # libtorque takes what it needs of it.
 lib_libcapstan_a_CFLAGS = $(AM_CFLAGS) -fPIC
 nodist_lib_libcapstan_a_SOURCES = lib/wire/protocol_xdr.c

@@ -6,7 +6,7 @@ tests_unit_unit_tests_SOURCES = \
 	tests/unit/records_test.c tests/unit/relay_test.c tests/unit/resolver_test.c \
 	tests/unit/rig.c tests/unit/rig.h tests/unit/sharing_test.c tests/unit/stage.c \
 	tests/unit/stage.h tests/unit/suites.h tests/unit/units_test.c tests/unit/waitlist_test.c \
-	tests/unit/wire_test.c
+	tests/unit/link_test.c tests/unit/wire_test.c
 tests_unit_unit_tests_SOURCES += tests/unit/rights_test.c tests/unit/roles.c tests/unit/roles.h \
 	tests/unit/side_doors_test.c
 tests_unit_unit_tests_LDADD = server/libsim.a server/libserver.a $(LDADD) $(LMDB_LIBS) $(CHECK_LIBS)

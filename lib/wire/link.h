@@ -3,6 +3,7 @@
 
 #include <event2/event.h>
 
+#include "lib/base/turn.h"
 #include "lib/wire/channel.h"
 
 struct link;
@@ -24,6 +25,8 @@ void link_free(struct link *link);
 void link_set_handlers(struct link *link, const struct link_handlers *handlers, void *context);
 void link_set_channel(struct link *link, const struct channel *channel);
 void link_set_frame_limit(struct link *link, size_t limit);
+/* Counts its events against the turns of its loop. */
+void link_set_turn(struct link *link, struct turn *turn);
 /* Closes the link if nothing arrives for so long. 0 is never. */
 void link_set_patience(struct link *link, int64_t patience_ms);
 /* While a link is paused it delivers no frames, and so holds its peer back. */
@@ -43,7 +46,7 @@ void link_send_packet(struct link *link, struct reader payload);
 size_t link_unsent(const struct link *link);
 /* Keeps that figure added to a total, for as long as the link lasts. */
 void link_count_unsent(struct link *link, size_t *total);
-/* Writes what it can at once, for a program that is about to leave its loop. */
+/* Writes what it can at once, instead of when the loop comes to it. */
 void link_flush(struct link *link);
 /* Tells the peer why the link is about to be closed. `id` is 0 unless that answers a request. */
 void link_send_parting(struct link *link, uint32_t id, const GError *error);

@@ -6,10 +6,10 @@
 
 int main(void)
 {
-    TCase *cases[] = {units_tests(),    model_tests(),    wire_tests(),      relay_tests(),
-                      resolver_tests(), waitlist_tests(), matrix_tests(),    records_tests(),
-                      core_tests(),     gang_tests(),     priority_tests(),  backfill_tests(),
-                      sharing_tests(),  rights_tests(),   side_doors_tests()};
+    TCase *cases[] = {units_tests(),    model_tests(),    wire_tests(),     link_tests(),
+                      relay_tests(),    resolver_tests(), waitlist_tests(), matrix_tests(),
+                      records_tests(),  core_tests(),     gang_tests(),     priority_tests(),
+                      backfill_tests(), sharing_tests(),  rights_tests(),   side_doors_tests()};
     Suite *suite = suite_create("capstan");
 
     for (size_t i = 0; i < sizeof cases / sizeof(TCase *); i++) {

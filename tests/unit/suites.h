@@ -6,6 +6,7 @@
 TCase *units_tests(void);
 TCase *model_tests(void);
 TCase *wire_tests(void);
+TCase *link_tests(void);
 TCase *relay_tests(void);
 TCase *rights_tests(void);
 TCase *side_doors_tests(void);
