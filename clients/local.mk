@@ -116,6 +116,10 @@ bin_pbsnodes_SOURCES = \
 	clients/admin/pbsnodes/view.h clients/admin/pbsnodes/views.c
 bin_pbsnodes_LDADD = $(LDADD) $(JANSSON_LIBS)
 
+bin_PROGRAMS += bin/pbs_stats
+bin_pbs_stats_SOURCES = clients/admin/pbs_stats.c
+bin_pbs_stats_LDADD = $(LDADD) $(JANSSON_LIBS)
+
 bin_PROGRAMS += bin/qterm
 bin_qterm_SOURCES = clients/admin/qterm.c
 

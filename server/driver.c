@@ -1,9 +1,9 @@
 #include "server/driver.h"
 
 #include <signal.h>
+#include <time.h>
 
 #include "lib/base/events.h"
-#include "lib/base/log.h"
 #include "lib/base/paths.h"
 #include "lib/base/workers.h"
 #include "server/requests/relay.h"
@@ -40,19 +40,22 @@ static void tell_time(const struct driver *driver, peer_id peer, uint32_t id)
     peers_reply_now(driver->peers, peer, id, reply);
 }
 
-static size_t on_request(void *context, const struct caller *caller, const struct frame *frame)
+/* Asking the disk is a system call, so once in a turn will do. */
+static int64_t room_bytes(struct driver *driver)
 {
-    struct driver *driver = context;
-    struct world *world = &driver->server->world;
+    if (!driver->knows_room)
+        driver->store_room = store_room(driver->store);
+    driver->knows_room = true;
+    return driver->store_room
+         - (int64_t)(driver->server->world.batch->bytes + driver->committing_bytes);
+}
 
-    if (caller_is_mom(caller) && frame->type == MSG_NODE_CLOCK) {
-        tell_time(driver, caller->peer, frame->id);
-        return 0;
-    }
+static size_t pass_to_core(struct driver *driver, const struct caller *caller,
+                           const struct frame *frame)
+{
     read_clocks(driver);
     if (caller->kind == PEER_CLIENT && frame->type != MSG_STATUS)
-        world->room_bytes =
-            store_room(driver->store) - (int64_t)(world->batch->bytes + driver->committing_bytes);
+        driver->server->world.room_bytes = room_bytes(driver);
 
     size_t bytes = server_handle(driver->server, caller, frame);
 
@@ -62,6 +65,21 @@ static size_t on_request(void *context, const struct caller *caller, const struc
         peers_set_patience(driver->peers, caller->peer, server_node_patience_ms(driver->server));
     if (caller_is_mom(caller) && frame->type == MSG_NODE_RELAY)
         peers_set_patience(driver->peers, caller->peer, 0);
+    return bytes;
+}
+
+static size_t on_request(void *context, const struct caller *caller, const struct frame *frame)
+{
+    struct driver *driver = context;
+    gint64 began_us = g_get_monotonic_time();
+    bool is_for_time = caller_is_mom(caller) && frame->type == MSG_NODE_CLOCK;
+    size_t bytes = 0;
+
+    if (is_for_time)
+        tell_time(driver, caller->peer, frame->id);
+    else
+        bytes = pass_to_core(driver, caller, frame);
+    measures_note_request(driver->measures, frame->type, began_us, is_for_time);
     return bytes;
 }
 
@@ -79,7 +97,7 @@ static void on_gone(void *context, peer_id peer)
 {
     const struct driver *driver = context;
 
-    errands_abandon(driver->errands, peer);
+    errands_abandon(driver->delivery.errands, peer);
     read_clocks(driver);
     server_peer_gone(driver->server, peer);
 }
@@ -94,35 +112,38 @@ static size_t backlog_of(void *driver, peer_id peer)
     return peers_backlog(((struct driver *)driver)->peers, peer);
 }
 
-static void deliver_message(struct driver *driver, struct outgoing *message)
+static struct statistics statistics_of(void *context)
 {
-    if (message->composer && message->composer->abandon)
-        errands_add(driver->errands, message);
-    else
-        peers_deliver(driver->peers, message);
+    const struct driver *driver = context;
+
+    return measures_describe(driver->measures, &driver->server->world.job_counts,
+                             peers_count(driver->peers));
 }
 
-static void deliver(struct driver *driver, struct batch *batch)
+/* False if more of the batch is left for later. */
+static bool deliver_some(struct driver *driver)
 {
-    for (guint i = 0; i < batch->log->len; i++)
-        log_line("%s", (const char *)batch->log->pdata[i]);
-    for (guint i = 0; i < batch->messages->len; i++)
-        deliver_message(driver, &g_array_index(batch->messages, struct outgoing, i));
-    for (guint i = 0; i < batch->mails->len; i++)
-        post_send(driver->post, &g_array_index(batch->mails, struct mail, i));
-    if (batch->summons.cause)
-        bell_ring(driver->bell, &batch->summons);
-    batch_run_sequels(batch);
-    driver->stopping |= batch->is_last;
-    batch_free(batch);
+    if (!delivery_go_on(&driver->delivery))
+        return false;
+    measures_note_delivery(driver->measures);
+    driver->stopping |= driver->delivery.was_last;
+    return true;
+}
+
+static struct batch *take_batch(const struct driver *driver)
+{
+    measures_take_batch(driver->measures);
+    return world_take_batch(&driver->server->world);
 }
 
 static void commit(void *task)
 {
     struct driver *driver = task;
+    gint64 began_us = g_get_monotonic_time();
 
     if (!store_commit(driver->store, driver->committing, &driver->commit_error))
         return;
+    driver->commit_us = g_get_monotonic_time() - began_us;
     ledger_append(driver->ledger, driver->committing);
     if (driver->syncs_ledger)
         driver->accounts_synced = ledger_sync(driver->ledger, driver->ledger_keep_days);
@@ -164,31 +185,48 @@ static void after_commit(void *task)
     struct driver *driver = task;
     struct batch *batch = g_steal_pointer(&driver->committing);
 
+    turn_note_event(&driver->turn);
+    if (batch->writes->len) {
+        histogram_add(&driver->measures->commit_us, driver->commit_us);
+        histogram_add(&driver->measures->commit_bytes, (int64_t)batch->bytes);
+        histogram_add(&driver->measures->commit_writes, batch->writes->len);
+    }
     driver->committing_bytes = 0;
+    driver->knows_room = false;
     mind_ledger(driver);
     driver->stopping |= driver->commit_error != NULL;
     if (driver->commit_error)
         batch_free(batch);
     else
-        deliver(driver, batch);
+        driver->delivery.batch = batch;
+    /* The replies are not to wait for all the other events that are ready. */
+    event_base_loopbreak(driver->turn.loop);
 }
 
 static void pass_on_batch(struct driver *driver)
 {
     struct world *world = &driver->server->world;
 
-    /* Delivering can close a link, which gives the core something more to say. */
-    while (!driver->committing && !batch_needs_store(world->batch) && !batch_is_empty(world->batch))
-        deliver(driver, world_take_batch(world));
-    if (driver->committing)
+    if (driver->committing || driver->delivery.batch)
         return;
+    /* Delivering can close a link, which gives the core something more to say. */
+    while (!batch_needs_store(world->batch) && !batch_is_empty(world->batch)) {
+        driver->delivery.batch = take_batch(driver);
+        if (!deliver_some(driver))
+            return;
+    }
+    /* Some requests change nothing, and want no reply. */
+    if (batch_is_empty(world->batch)) {
+        measures_take_batch(driver->measures);
+        measures_note_delivery(driver->measures);
+    }
     driver->syncs_ledger = driver->ledger_due_us && g_get_monotonic_time() >= driver->ledger_due_us;
     if (!batch_needs_store(world->batch) && !driver->syncs_ledger)
         return;
     driver->ledger_keep_days = driver->syncs_ledger
                                  ? config_number(&driver->server->config, "accounting_keep_days", 0)
                                  : 0;
-    driver->committing = world_take_batch(world);
+    driver->committing = take_batch(driver);
     driver->committing_bytes = driver->committing->bytes;
     workers_run(driver->store_thread, commit, after_commit, driver);
 }
@@ -196,7 +234,7 @@ static void pass_on_batch(struct driver *driver)
 static void set_wake_up(struct driver *driver)
 {
     const struct world *world = &driver->server->world;
-    int64_t next_ms = world_next_alarm_ms(world);
+    int64_t next_ms = driver->delivery.batch ? world->now_ms : world_next_alarm_ms(world);
 
     if (driver->ledger_due_us && !driver->committing)
         next_ms = MIN(next_ms,
@@ -222,41 +260,78 @@ struct driver *driver_new(struct server *server, struct store *store, const char
     g_autofree char *accounting = g_build_filename(home, SERVER_ACCOUNTING, NULL);
     static const struct peer_handlers handlers = {on_request, on_packet, on_gone, is_administrator};
     static const int stop_signals[] = {SIGTERM, SIGINT};
-    struct driver *driver =
-        g_memdup2(&(struct driver){server, store, event_base_new()}, sizeof *driver);
+    struct event_base *loop = event_base_new();
+    struct driver *driver = g_memdup2(&(struct driver){server, store, {loop}}, sizeof *driver);
 
     driver->steady_base_us =
         g_get_real_time() + server->world.skew_ms * 1000 - g_get_monotonic_time();
-    driver->peers = peers_new(driver->loop, server->config.server_name, &handlers, driver);
-    driver->store_thread = workers_new(driver->loop, 1);
-    driver->errands = errands_new(driver->loop, driver->peers);
+    driver->peers = peers_new(&driver->turn, server->config.server_name, &handlers, driver);
+    driver->store_thread = workers_new(loop, 1);
+    driver->delivery = (struct delivery){driver->peers, errands_new(loop, driver->peers),
+                                         post_new(loop), bell_new(loop)};
+    driver->measures = measures_new();
+    server->statistics_of = statistics_of;
     server->backlog_of = backlog_of;
     server->driver = driver;
-    driver->post = post_new(driver->loop);
-    driver->bell = bell_new(driver->loop);
     driver->ledger = ledger_new(accounting);
     store_load(store, TABLE_ACCOUNTING, ledger_recover, driver->ledger, NULL);
     ledger_append(driver->ledger, NULL);
     mind_ledger(driver);
-    driver->wake_up = evtimer_new(driver->loop, on_wake_up, NULL);
+    driver->wake_up = evtimer_new(loop, on_wake_up, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
-        driver->stop_signals[i] =
-            signal_watch(driver->loop, stop_signals[i], on_stop_signal, driver);
+        driver->stop_signals[i] = signal_watch(loop, stop_signals[i], on_stop_signal, driver);
     return driver;
+}
+
+static void settle(struct driver *driver)
+{
+    gint64 began_us = g_get_monotonic_time();
+
+    read_clocks(driver);
+    server_settle(driver->server);
+    histogram_add(&driver->measures->settle_us, g_get_monotonic_time() - began_us);
+}
+
+static gint64 own_cpu_us(void)
+{
+    struct timespec used;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
+}
+
+static void end_turn(struct driver *driver)
+{
+    gint64 cpu_us = own_cpu_us();
+
+    histogram_add(&driver->measures->turn_us, g_get_monotonic_time() - driver->turn.began_us);
+    histogram_add(&driver->measures->turn_cpu_us, cpu_us - driver->cpu_us);
+    driver->cpu_us = cpu_us;
+    driver->turn.began_us = 0;
+    driver->knows_room = false;
 }
 
 bool driver_run(struct driver *driver, GError **error)
 {
+    driver->cpu_us = own_cpu_us();
     while (!driver->stopping) {
+        turn_note_event(&driver->turn);
         read_clocks(driver);
-        server_settle(driver->server);
+        if (driver->delivery.batch)
+            deliver_some(driver);
+        if (driver->stopping)
+            break;
+        settle(driver);
         pass_on_batch(driver);
         peers_start_turn(driver->peers, batch_is_empty(driver->server->world.batch));
         set_wake_up(driver);
+        end_turn(driver);
         if (!driver->stopping)
-            event_base_loop(driver->loop, EVLOOP_ONCE);
+            event_base_loop(driver->turn.loop, EVLOOP_ONCE);
     }
     g_clear_pointer(&driver->store_thread, workers_free);
+    while (driver->delivery.batch)
+        deliver_some(driver);
     if (!driver->commit_error) {
         close_ledger(driver);
         peers_flush(driver->peers);
@@ -269,14 +344,15 @@ bool driver_run(struct driver *driver, GError **error)
 void driver_free(struct driver *driver)
 {
     g_clear_pointer(&driver->store_thread, workers_free);
-    errands_free(driver->errands);
-    post_free(driver->post);
-    bell_free(driver->bell);
+    errands_free(driver->delivery.errands);
+    post_free(driver->delivery.post);
+    bell_free(driver->delivery.bell);
     ledger_free(driver->ledger);
     peers_free(driver->peers);
     for (size_t i = 0; i < G_N_ELEMENTS(driver->stop_signals); i++)
         event_free(driver->stop_signals[i]);
     event_free(driver->wake_up);
-    event_base_free(driver->loop);
+    measures_free(driver->measures);
+    event_base_free(driver->turn.loop);
     g_free(driver);
 }

@@ -1,36 +1,40 @@
 /* The daemon's loop: it gives the core the clock, the network and the store.
  *
  * One batch at a time is with the store thread. Meanwhile the next fills up, and it is committed as
- * soon as the first is back, so the busier the server the more changes share one sync. */
+ * soon as the first is delivered, so the busier the server the more changes share one sync.
+ *
+ * A turn takes events, delivers some of a committed batch, and lets the core settle. The first two
+ * are bounded in time, however many connections are ready and however large the batch. */
 #pragma once
 
-#include "server/errands.h"
-#include "server/net/peers.h"
-#include "server/report/bell.h"
+#include "server/delivery.h"
 #include "server/report/ledger.h"
-#include "server/report/post.h"
+#include "server/report/measures.h"
 #include "server/requests/server.h"
 #include "server/store/store.h"
 
 struct driver {
     struct server *server;
     struct store *store;
-    struct event_base *loop;
+    struct turn turn;
     struct peers *peers;
     gint64 steady_base_us; /* the steady clock less the monotonic one */
     struct workers *store_thread;
-    struct errands *errands;
+    struct delivery delivery;
+    struct measures *measures;
+    gint64 cpu_us;         /* the loop's, at the end of the last turn */
     struct ledger *ledger; /* the store thread's, while that has a batch */
     gint64 ledger_due_us;  /* when it is to be synced; or 0 */
     bool syncs_ledger;     /* after the batch that is being committed */
     int64_t ledger_keep_days;
     GPtrArray *accounts_synced;
-    struct post *post;
-    struct bell *bell;
     struct event *wake_up;
     struct event *stop_signals[2];
     struct batch *committing;
     size_t committing_bytes;
+    gint64 commit_us;   /* how long that took */
+    int64_t store_room; /* as seen in this turn */
+    bool knows_room;
     GError *commit_error;
     bool stopping;
 };

@@ -60,13 +60,15 @@ server_libserver_a_SOURCES = \
 	server/store/survey.c server/store/survey.h server/recovery/load.c server/recovery/load.h \
 	server/recovery/tenure.c server/recovery/tenure.h \
 	server/report/bell.c server/report/bell.h server/report/ledger.c server/report/ledger.h \
-	server/report/post.c server/report/post.h
+	server/report/histogram.c server/report/histogram.h server/report/measures.c \
+	server/report/measures.h server/report/post.c server/report/post.h
 nodist_server_libserver_a_SOURCES = server/world/record_xdr.c
 BUILT_SOURCES += server/world/record.h server/world/record_xdr.c
 EXTRA_DIST += server/world/record.x
 
 sbin_PROGRAMS += sbin/pbs_server
 sbin_pbs_server_SOURCES = \
+	server/delivery.c server/delivery.h \
 	server/driver.c server/driver.h server/main.c server/startup.c server/startup.h \
 	server/net/handshake.c server/net/handshake.h server/net/identity.c server/net/identity.h \
 	server/errands.c server/errands.h server/net/allowances.c server/net/allowances.h \

@@ -12,6 +12,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 from typing import NoReturn
 
@@ -133,6 +134,11 @@ class Rig:
         """The sum of these states' jobs, or of other figures that qstat -Bf shows."""
         text = output("qstat", "-Bf", limit_s=self.limit_s).replace("\n\t", "")
         return sum(int(re.findall(rf"\b{name}(?::| = )(\d+)", text)[0]) for name in names)
+
+    def histograms(self) -> dict[str, Counter[int]]:
+        """The buckets of each, to be subtracted from a later reading."""
+        figures = json.loads(output("pbs_stats", "--json", limit_s=self.limit_s))
+        return {name: Counter(dict(each["buckets"])) for name, each in figures.items() if isinstance(each, dict)}
 
     def last_job(self) -> int:
         return self.count("next_job_number") - 1

@@ -48,6 +48,7 @@ enum message_type {
     MSG_FORECAST = 32,
     MSG_DRY_RUN = 33,
     MSG_OPENINGS = 34,
+    MSG_STATISTICS = 35,
 
     /* From nodes. A keeper sends MSG_RUN_PROGRESS to its mom too. */
     MSG_NODE_REGISTER = 64,
@@ -211,6 +212,28 @@ struct forecast_args {
 struct job_args {
     wire_name job_id;
     attrs options;
+};
+
+/* A counter only grows, and so does all of a histogram. A gauge says how things are now. */
+enum statistic_kind { STATISTIC_COUNTER = 0, STATISTIC_GAUGE = 1, STATISTIC_HISTOGRAM = 2 };
+
+struct bucket {
+    unsigned hyper most;  /* the largest value that belongs in it */
+    unsigned hyper count; /* without those of the buckets before it */
+};
+
+struct statistic {
+    wire_name name;
+    wire_name label; /* tells those of one name apart; or empty */
+    statistic_kind kind;
+    unsigned hyper count;
+    unsigned hyper sum;   /* of a histogram's values */
+    bucket buckets<1024>; /* those that are not empty, the lowest first */
+};
+
+struct statistics {
+    hyper since_us; /* when the counting began, in microseconds since the epoch */
+    statistic list<4096>;
 };
 
 /* Between the server and nodes. */

@@ -331,12 +331,22 @@ static void tell_other_jobs(struct jobs *jobs, const struct job *job, enum job_e
         array_follow(jobs, job);
 }
 
+static void count_event(struct job_counts *counts, enum job_event event)
+{
+    counts->submitted += event == EVENT_SUBMIT || event == EVENT_OPEN_ARRAY;
+    counts->started += event == EVENT_START;
+    counts->ended += event == EVENT_END;
+    counts->requeued += event == EVENT_REQUEUE;
+    counts->cancelled += event == EVENT_CANCEL;
+}
+
 void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
 {
     const struct transition *transition = find_transition(job, event);
     enum job_state before = job->state;
 
     g_assert(transition);
+    count_event(&jobs->world->job_counts, event);
     if (event == EVENT_FORGET && job_is_array(job))
         array_forget_members(jobs, job);
     leave_state(jobs, job);

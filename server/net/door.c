@@ -12,7 +12,7 @@
 #define MUNGE_THREADS_A_SOURCE 4
 
 struct door {
-    struct event_base *loop;
+    struct turn *turn;
     const char *server_name;
     struct refusals *refusals;
     const struct door_handlers *handlers;
@@ -152,6 +152,7 @@ static void after_munge(void *task)
     struct visitor *visitor = task;
     struct source *source = visitor->source;
 
+    turn_note_event(visitor->door->turn);
     /* A munged that hangs takes seconds to give up on. The rest of the line would not stay so long,
      * and never hear why. */
     while (visitor->handshake->munge_has_failed && next_for_munge(source))
@@ -271,10 +272,11 @@ void door_receive(struct door *door, int socket)
     *visitor = (struct visitor){
         door,
         source_of(door, handshake),
-        .link = link_new(door->loop, socket, &handlers, visitor),
+        .link = link_new(door->turn->loop, socket, &handlers, visitor),
         .handshake = handshake,
         .inquiry = {.handshake = handshake, .done = on_identified, .context = visitor},
     };
+    link_set_turn(visitor->link, door->turn);
     link_set_frame_limit(visitor->link, FRAME_LIMIT_HANDSHAKE);
     link_set_patience(visitor->link, PATIENCE_MS);
     waiter_join(&visitor->presence, &visitor->source->visitors, visitor);
@@ -282,21 +284,27 @@ void door_receive(struct door *door, int socket)
     make_way(door, visitor->source);
 }
 
-struct door *door_new(struct event_base *loop, const char *server_name, struct refusals *refusals,
+struct door *door_new(struct turn *turn, const char *server_name, struct refusals *refusals,
                       const struct door_handlers *handlers, void *context)
 {
     struct door door = {
-        loop,
+        turn,
         server_name,
         refusals,
         handlers,
         context,
-        workers_new(loop, MUNGE_THREADS),
-        lookups_new(loop),
+        workers_new(turn->loop, MUNGE_THREADS),
+        lookups_new(turn->loop),
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_source),
     };
 
     return g_memdup2(&door, sizeof door);
+}
+
+void door_count(const struct door *door, struct connection_counts *counts)
+{
+    counts->handshakes = door->visitors;
+    counts->accepted = door->last_id;
 }
 
 void door_free(struct door *door)

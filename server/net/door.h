@@ -9,6 +9,7 @@
 #include "lib/wire/link.h"
 #include "server/config/access.h"
 #include "server/net/refusals.h"
+#include "server/report/measures.h"
 
 struct door_handlers {
     /* Takes over the link, which is paused, and what the caller holds; or refuses both. */
@@ -16,8 +17,9 @@ struct door_handlers {
     guint (*count_inside)(void *context);
 };
 
-struct door *door_new(struct event_base *loop, const char *server_name, struct refusals *refusals,
+struct door *door_new(struct turn *turn, const char *server_name, struct refusals *refusals,
                       const struct door_handlers *handlers, void *context);
 void door_free(struct door *door);
+void door_count(const struct door *door, struct connection_counts *counts);
 /* Takes over a socket that has just been accepted. */
 void door_receive(struct door *door, int socket);

@@ -17,7 +17,7 @@
 #define MOST_ORDER_BYTES (64 << 20)
 
 struct peers {
-    struct event_base *loop;
+    struct turn *turn;
     const struct peer_handlers *handlers;
     void *context;
     GPtrArray *listeners; /* an event for each */
@@ -26,6 +26,8 @@ struct peers {
     struct door *door;
     struct allowances *allowances;
     GHashTable *by_id;
+    GQueue unwritten; /* those that have had a message delivered just now */
+    guint moms;
     guint users; /* the connections that are neither moms' nor administrators' */
 };
 
@@ -34,6 +36,7 @@ struct peer {
     struct link *link;
     struct caller caller;
     struct seat seat;
+    struct waiter unwritten;
     bool is_user;
     size_t order_bytes; /* at most so much of its backlog is other than start orders */
 };
@@ -43,6 +46,8 @@ static void free_peer(void *data)
     struct peer *peer = data;
 
     peer->peers->users -= peer->is_user;
+    peer->peers->moms -= caller_is_mom(&peer->caller);
+    waiter_leave(&peer->unwritten);
     seat_give_up(&peer->seat);
     link_free(peer->link);
     caller_clear(&peer->caller);
@@ -146,6 +151,7 @@ static bool let_in(void *context, struct link *link, struct caller *caller, GErr
     }
     *caller = (struct caller){0};
     peers->users += peer->is_user;
+    peers->moms += caller_is_mom(&peer->caller);
     g_hash_table_insert(peers->by_id, &peer->caller.peer, peer);
     link_set_handlers(link, &handlers, peer);
     link_set_frame_limit(link, FRAME_LIMIT);
@@ -184,6 +190,7 @@ static void on_arrival(evutil_socket_t listener, short what, void *context)
 {
     struct peers *peers = context;
 
+    turn_note_event(peers->turn);
     for (int count = 0; count < ACCEPTS_A_TURN; count++) {
         int socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
 
@@ -204,19 +211,20 @@ static void free_listener(void *event)
     fd_close(listener);
 }
 
-struct peers *peers_new(struct event_base *loop, const char *server_name,
+struct peers *peers_new(struct turn *turn, const char *server_name,
                         const struct peer_handlers *handlers, void *context)
 {
     static const struct door_handlers door_handlers = {let_in, count_inside};
     struct peers *peers = g_new(struct peers, 1);
+    struct event_base *loop = turn->loop;
 
     *peers = (struct peers){
-        loop,
+        turn,
         handlers,
         context,
         .listeners = g_ptr_array_new_with_free_func(free_listener),
         .accept_pause = evtimer_new(loop, resume_accepting, peers),
-        .door = door_new(loop, server_name, &peers->refusals, &door_handlers, peers),
+        .door = door_new(turn, server_name, &peers->refusals, &door_handlers, peers),
         .allowances = allowances_new(loop, dismiss),
         .by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_peer),
     };
@@ -237,8 +245,8 @@ void peers_free(struct peers *peers)
 void peers_listen(struct peers *peers, int listener)
 {
     evutil_make_socket_nonblocking(listener);
-    g_ptr_array_add(peers->listeners,
-                    event_new(peers->loop, listener, EV_READ | EV_PERSIST, on_arrival, peers));
+    g_ptr_array_add(peers->listeners, event_new(peers->turn->loop, listener, EV_READ | EV_PERSIST,
+                                                on_arrival, peers));
     watch_listeners(peers, true);
 }
 
@@ -289,10 +297,21 @@ void peers_deliver(struct peers *peers, const struct outgoing *message)
 
     if (payload)
         link_send(peer->link, message->type, message->id, payload);
+    if (!peer->unwritten.line)
+        waiter_join(&peer->unwritten, &peers->unwritten, peer);
     if (message->type == MSG_REPLY)
         seat_answered(&peer->seat);
     else if (payload && message->type > MSG_ORDER_START)
         mind_orders(peer, payload);
+}
+
+void peers_write_delivered(struct peers *peers, gint64 until_us)
+{
+    for (struct peer *peer; (peer = g_queue_peek_head(&peers->unwritten));) {
+        waiter_leave(&peer->unwritten);
+        if (g_get_monotonic_time() < until_us)
+            link_flush(peer->link);
+    }
 }
 
 void peers_reply_now(struct peers *peers, peer_id id, uint32_t request, GBytes *reply)
@@ -330,4 +349,12 @@ void peers_set_patience(struct peers *peers, peer_id id, int64_t patience_ms)
 
     if (peer)
         link_set_patience(peer->link, patience_ms);
+}
+
+struct connection_counts peers_count(const struct peers *peers)
+{
+    struct connection_counts counts = {peers->moms, g_hash_table_size(peers->by_id) - peers->moms};
+
+    door_count(peers->door, &counts);
+    return counts;
 }

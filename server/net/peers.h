@@ -3,6 +3,7 @@
 
 #include "lib/wire/link.h"
 #include "server/config/access.h"
+#include "server/report/measures.h"
 
 struct peers;
 
@@ -14,7 +15,7 @@ struct peer_handlers {
     bool (*is_administrator)(void *context, const struct caller *caller);
 };
 
-struct peers *peers_new(struct event_base *loop, const char *server_name,
+struct peers *peers_new(struct turn *turn, const char *server_name,
                         const struct peer_handlers *handlers, void *context);
 void peers_free(struct peers *peers);
 
@@ -29,6 +30,8 @@ size_t peers_backlog(const struct peers *peers, peer_id id);
 
 /* Sends a message of a committed batch, if its peer is still there. */
 void peers_deliver(struct peers *peers, const struct outgoing *message);
+/* Writes what has been delivered, with one call for each peer, until a monotonic time. */
+void peers_write_delivered(struct peers *peers, gint64 until_us);
 /* Answers a request at once, past any batch. */
 void peers_reply_now(struct peers *peers, peer_id id, uint32_t request, GBytes *reply);
 /* Writes what it can of all that is unsent, before the server stops. */
@@ -36,3 +39,4 @@ void peers_flush(struct peers *peers);
 /* Sends a relay packet at once, if its peer is there and keeps up. */
 void peers_pass_packet(struct peers *peers, peer_id id, struct reader packet);
 void peers_set_patience(struct peers *peers, peer_id id, int64_t patience_ms);
+struct connection_counts peers_count(const struct peers *peers);

@@ -16,6 +16,7 @@ struct server {
     GArray *forecasts; /* the caller's uid, for each that has yet to be answered */
     /* A driver may set these: how much has been sent to a peer, and has yet to leave. */
     size_t (*backlog_of)(void *driver, peer_id peer);
+    struct statistics (*statistics_of)(void *driver); /* and its own figures */
     void *driver;
 };
 

@@ -269,3 +269,17 @@ bool request_status(struct call *call, GError **error)
     call->reply = page_encode(page, cursor);
     return true;
 }
+
+bool request_statistics(struct call *call, GError **error)
+{
+    const struct server *server = call->server;
+
+    if (((const struct attrs *)call->arguments)->size)
+        return refuse(error, PBSE_IVALREQ, "This server knows no options of a statistics request");
+
+    g_auto(statistics) all =
+        server->statistics_of ? server->statistics_of(server->driver) : (struct statistics){0};
+
+    call_answer(call, &all);
+    return true;
+}

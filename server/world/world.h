@@ -5,6 +5,15 @@
 
 #include "server/world/batch.h"
 
+/* Since the server started. */
+struct job_counts {
+    uint64_t submitted;
+    uint64_t started;
+    uint64_t ended;
+    uint64_t requeued;
+    uint64_t cancelled;
+};
+
 struct world {
     int64_t now_ms;       /* since the epoch */
     int64_t room_bytes;   /* what new jobs may still take of the disk */
@@ -15,6 +24,7 @@ struct world {
     int64_t skew_ms;       /* by how much that is ahead of `now_ms` */
     int64_t stored_skew_ms;
     uint64_t next_account; /* the key of the next accounting record */
+    struct job_counts job_counts;
 };
 
 /* A time at which something is due. It is part of the object that it is for; it starts off. */

@@ -11,7 +11,7 @@ Each program has --help, --version and a man page that names all its options.
   >   done
   >   echo $name
   > done | paste -s -d ' '
-  pbs_appreg pbs_detect pbs_from_maui pbs_gang pbs_local pbs_selftest pbs_sim pbs_tmrsh pbsdsh pbsnodes momctl qalter qconf qdel qdisable qenable qhist qhold qmgr qmove qmsg qorder qpeek qrerun qrls qrun qselect qsig qstart qstat qstop qsub qterm qwait tracejob checkjob checknode diagnose releasehold releaseres setres setspri showbf showq showres showstart pbs_backup pbs_mom pbs_server
+  pbs_appreg pbs_detect pbs_from_maui pbs_gang pbs_local pbs_selftest pbs_sim pbs_stats pbs_tmrsh pbsdsh pbsnodes momctl qalter qconf qdel qdisable qenable qhist qhold qmgr qmove qmsg qorder qpeek qrerun qrls qrun qselect qsig qstart qstat qstop qsub qterm qwait tracejob checkjob checknode diagnose releasehold releaseres setres setspri showbf showq showres showstart pbs_backup pbs_mom pbs_server
   $ mandoc -T lint -W warning $(grep -L "^\.so " "$prefix"/share/man/man*/*)
 
 The pages of attributes are made from the tables.

@@ -21,6 +21,7 @@ Every row has a figure.
   Jobs started and finished a second, with as many submitted
   `qstat JOB` under that load, 99th percentile
   The same, with the load held to the target's
+  The longest stall of the loop, in any phase below
   A full `qstat`
   `qdel all`
   Restart after SIGKILL, until it answers
@@ -31,6 +32,24 @@ Every row has a figure.
   The idle cluster, with no jobs
   The same, full and with all the waiting jobs
   Real moms, and a job with a task on each
+  Phase
+  ---
+  nodes
+  empty
+  first-jobs
+  few-submit
+  few-start
+  few-query
+  fill
+  many-submit
+  many-start
+  many-query
+  paced
+  churn
+  listing
+  idle
+  restart
+  qdel
   $ holds '150 < waiting < 220, phases["fill"]["running"] > 0, churn_finished > 0'
   (True, True, True)
   $ holds 'listed >= phases["listing"]["waiting"] + phases["listing"]["running"] + churn_finished'
