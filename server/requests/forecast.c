@@ -296,7 +296,8 @@ static gint jobs_to_copy(const struct server *server)
 /* One user may have a quarter of them, so that some are left for others. */
 static bool may_ask(const struct server *server, uid_t uid, GError **error)
 {
-    guint most = MIN(MOST_AT_ONCE, (MOST_JOBS_IN_COPIES - 1) / MAX(jobs_to_copy(server), 1) + 1);
+    gint copied = jobs_to_copy(server) ?: 1;
+    guint most = MIN(MOST_AT_ONCE, (MOST_JOBS_IN_COPIES - 1) / copied + 1);
     guint most_own = (most + 3) / 4;
     guint own = 0;
 
