@@ -109,8 +109,10 @@ static void obey(struct rehearsal *rehearsal, struct job *job)
     const struct tenant *tenant = job->run->tenant;
 
     alarm_cancel(&part->end);
+    /* An answer from a node that is down would not count, and be asked for again without end. */
     for (guint i = 0; tenant && i < job->shares->len; i++)
-        gang_excuse(jobs, job, job_share(job, i));
+        if (job_share(job, i)->node->peer)
+            gang_excuse(jobs, job, job_share(job, i));
     if (job->state == JOB_EXITING || attrs_get(&job->notes, NOTE_STOP_KIND))
         end_run(rehearsal, job);
     else if (job->state == JOB_SUSPENDED || part->run_s == RUNS_FOR_EVER)
