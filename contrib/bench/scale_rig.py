@@ -35,10 +35,16 @@ def give_up(why: str) -> NoReturn:
 
 
 def output(*command: str | Path, given: str = "", limit_s: float = 600) -> str:
-    done = subprocess.run([*TETHERED, *command], input=given, stdout=subprocess.PIPE, text=True, timeout=limit_s)
-    if done.returncode:
-        give_up(f"{command[0]} failed with status {done.returncode}")
-    return done.stdout
+    """A command that is cut short gets SIGTERM, so that it can clean up."""
+    with subprocess.Popen([*TETHERED, *command], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
+        try:
+            text = child.communicate(given, limit_s)[0]
+        finally:
+            child.terminate()
+            child.wait()
+    if child.returncode:
+        give_up(f"{command[0]} failed with status {child.returncode}")
+    return text
 
 
 def cpu_s(pid: int) -> float:

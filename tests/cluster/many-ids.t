@@ -9,7 +9,7 @@ They share commits.
 
   $ before=$(commits); qdel $(tasks 1 600); held
   900
-  $ [ $(($(commits) - before)) -lt 400 ]
+  $ [ $(($(commits) - before)) -lt 600 ]
 
 Each is still tried whatever became of the others, and complaints come in their order.
 

@@ -20,7 +20,7 @@ Every row has a figure.
   Durable submissions a second
   Jobs started and finished a second, with as many submitted
   `qstat JOB` under that load, 99th percentile
-  The same, with the load held to the target's
+  `qstat JOB` under a paced load, 99th percentile
   The longest stall of the loop, in any phase below
   A full `qstat`
   `qdel all`

@@ -25,6 +25,7 @@
 #define MOST_UNANSWERED 1024
 #define MOST_ENDING 512
 #define TICK_MS 2
+#define PATIENCE_S 120
 
 static const struct program program = {
     "load-generator",
@@ -123,10 +124,15 @@ static void ask_up_to(struct order *order, int64_t total, bool submits)
 
 static void await_answers(const struct order *order)
 {
-    const struct load *load = order->load;
+    struct load *load = order->load;
+    gint64 deadline_us = g_get_monotonic_time() + PATIENCE_S * G_TIME_SPAN_SECOND;
 
     while ((load->users.unanswered || load->moms.scripts.ending) && !load->users.error)
-        take_turn(order);
+        if (g_get_monotonic_time() < deadline_us)
+            take_turn(order);
+        else
+            fail(&load->users.error, PBSE_NOSERVER, "the server has not answered in %d s",
+                 PATIENCE_S);
 }
 
 static bool ask(struct order *order, GError **error)
@@ -203,7 +209,9 @@ static bool carry_out(struct order *order, const char *line, GError **error)
 
 static double percentile_ms(const GArray *times_us, guint percent)
 {
-    return (double)g_array_index(times_us, gint64, (times_us->len - 1) * percent / 100) / 1000;
+    guint index = (times_us->len - 1) * percent / 100;
+
+    return (double)g_array_index(times_us, gint64, index) / 1000;
 }
 
 static void answer(const struct order *order)
