@@ -73,7 +73,9 @@ static bool start_keeper(struct keeping *keeping, struct node_run *run, GError *
 
 static bool has_started(struct keeping *keeping, const struct node_run *run)
 {
-    return folder_of(keeping, run)->started;
+    const struct folder *folder = folder_of(keeping, run);
+
+    return folder && folder->started;
 }
 
 static void tell(struct keeping *keeping, const struct node_run *run, enum message_type type,
