@@ -10,7 +10,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) \
 # Callbacks have parameters that they do not need, and tables leave out the columns that are zero.
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wmissing-prototypes -Wno-unused-parameter \
 	-Wno-missing-field-initializers $(QUIET_CFLAGS) $(HARDENING_CFLAGS) $(WERROR)
-AM_LDFLAGS = -Wl,--as-needed $(HARDENING_LDFLAGS)
+AM_LDFLAGS = -Wl,--as-needed $(LEAN_LDFLAGS) $(HARDENING_LDFLAGS)
 # A program takes from these only what it calls.
 LDADD = clients/libcommon.a lib/libcapstan.a \
 	$(TIRPC_LIBS) $(GLIB_LIBS) $(SODIUM_LIBS) $(MUNGE_LIBS) $(EVENT_LIBS)

@@ -13,24 +13,24 @@ AC_SYS_LARGEFILE
 
 # Hardening: each flag that the compiler takes. The user's own flags come later, and so win.
 # Fortifying needs optimisation, and hides from AddressSanitizer the calls that it replaces.
-AC_DEFUN([CAPSTAN_HARDEN], [
+AC_DEFUN([CAPSTAN_FLAG], [
     AC_MSG_CHECKING([whether $CC takes $2])
     saved_CFLAGS=$CFLAGS
     CFLAGS="$CFLAGS -Werror $2"
     AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <string.h>]], [$3])],
                    [$1="$$1 $2"; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
     CFLAGS=$saved_CFLAGS])
-CAPSTAN_HARDEN([HARDENING_CFLAGS], [-fPIE])
-CAPSTAN_HARDEN([HARDENING_CFLAGS], [-fstack-protector-strong])
-CAPSTAN_HARDEN([HARDENING_CFLAGS], [-fstack-clash-protection])
-CAPSTAN_HARDEN([HARDENING_CFLAGS], [-fcf-protection])
+CAPSTAN_FLAG([HARDENING_CFLAGS], [-fPIE])
+CAPSTAN_FLAG([HARDENING_CFLAGS], [-fstack-protector-strong])
+CAPSTAN_FLAG([HARDENING_CFLAGS], [-fstack-clash-protection])
+CAPSTAN_FLAG([HARDENING_CFLAGS], [-fcf-protection])
 AS_CASE(["$CPPFLAGS $CFLAGS"], [*_FORTIFY_SOURCE*|*-fsanitize=*], [],
-        [CAPSTAN_HARDEN([HARDENING_CFLAGS], [-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3], [
+        [CAPSTAN_FLAG([HARDENING_CFLAGS], [-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3], [
 #if !__USE_FORTIFY_LEVEL
 #error
 #endif])])
-CAPSTAN_HARDEN([HARDENING_LDFLAGS], [-fPIE -pie])
-CAPSTAN_HARDEN([HARDENING_LDFLAGS], [[-Wl,-z,relro,-z,now,-z,noexecstack]])
+CAPSTAN_FLAG([HARDENING_LDFLAGS], [-fPIE -pie])
+CAPSTAN_FLAG([HARDENING_LDFLAGS], [[-Wl,-z,relro,-z,now,-z,noexecstack]])
 AC_SUBST([HARDENING_CFLAGS])
 AC_SUBST([HARDENING_LDFLAGS])
 
@@ -60,28 +60,40 @@ PKG_CHECK_MODULES([JANSSON], [jansson])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
-# The shared libtirpc loads seven more libraries, which doubles the time that a command takes to
-# start. Only its XDR routines are used, so take them from the archive where there is one.
-# AddressSanitizer defines the same names, and looks for the real ones in the shared library.
-AC_SUBST([SHARED_TIRPC_LIBS], [$TIRPC_LIBS])
-AC_MSG_CHECKING([whether to link XDR statically])
-saved_LIBS=$LIBS
-LIBS="$($PKG_CONFIG --libs-only-L libtirpc) -l:libtirpc.a"
-static_xdr=no
-AS_CASE([$CFLAGS],
-        [*-fsanitize=*address*],
-        [TIRPC_LIBS="-Wl,--push-state,--no-as-needed $TIRPC_LIBS -Wl,--pop-state"],
-        [AC_LINK_IFELSE([AC_LANG_CALL([], [xdrmem_create])], [TIRPC_LIBS=$LIBS static_xdr=yes])])
-LIBS=$saved_LIBS
-AC_MSG_RESULT([$static_xdr])
+# A command or a keeper spends more time on loading shared libraries than on its work, so programs
+# take these from the system's archives where there are any. The C library stays shared for its name
+# services, MUNGE's because it must match the munged that is installed, and all of libtorque's.
+AC_ARG_ENABLE([archives],
+              [AS_HELP_STRING([--disable-archives],
+                              [link every library shared, which makes programs slower to start])])
+AC_SUBST([SHARED_LIBS], ["$TIRPC_LIBS $GLIB_LIBS $SODIUM_LIBS $MUNGE_LIBS"])
+# Arguments: the variable's stem, the package, a function of it, and the archives with what they need.
+AC_DEFUN([CAPSTAN_ARCHIVE], [
+    AC_MSG_CHECKING([whether to link $2 statically])
+    saved_LIBS=$LIBS saved_LDFLAGS=$LDFLAGS
+    LIBS="$($PKG_CONFIG --libs-only-L $2) $4"
+    LDFLAGS="$HARDENING_LDFLAGS $LDFLAGS"
+    AS_IF([test "$enable_archives" = no], [AC_MSG_RESULT([no])],
+          [AC_LINK_IFELSE([AC_LANG_CALL([], [$3])], [$1_LIBS=$LIBS; AC_MSG_RESULT([yes])],
+                          [AC_MSG_RESULT([no])])])
+    LIBS=$saved_LIBS LDFLAGS=$saved_LDFLAGS])
+# AddressSanitizer defines XDR's names too, and looks for the real ones in the shared library.
+AS_CASE([$CFLAGS], [*-fsanitize=*address*], [
+    enable_archives=no
+    TIRPC_LIBS="-Wl,--push-state,--no-as-needed $TIRPC_LIBS -Wl,--pop-state"])
+CAPSTAN_ARCHIVE([TIRPC], [libtirpc], [xdrmem_create], [-l:libtirpc.a])
+CAPSTAN_ARCHIVE([JANSSON], [jansson], [json_dumps], [-l:libjansson.a])
+CAPSTAN_ARCHIVE([GLIB], [glib-2.0], [g_regex_new], [-l:libglib-2.0.a -l:libpcre2-8.a -pthread -lm])
+CAPSTAN_ARCHIVE([SODIUM], [libsodium], [sodium_init], [-l:libsodium.a -pthread])
+CAPSTAN_ARCHIVE([EVENT], [libevent_core], [event_base_new], [-l:libevent_core.a])
 
-# Likewise qstat, which seldom writes JSON, should not load Jansson at each start.
-AC_MSG_CHECKING([whether to link Jansson statically])
-LIBS="$($PKG_CONFIG --libs-only-L jansson) -l:libjansson.a"
-static_jansson=no
-AC_LINK_IFELSE([AC_LANG_CALL([], [json_dumps])], [JANSSON_LIBS=$LIBS static_jansson=yes])
-LIBS=$saved_LIBS
-AC_MSG_RESULT([$static_jansson])
+# Fewer pages to read and symbols to bind at each start. A linker only warns of a -z that it lacks.
+saved_LDFLAGS=$LDFLAGS
+LDFLAGS="$LDFLAGS -Wl,--fatal-warnings"
+CAPSTAN_FLAG([LEAN_LDFLAGS], [[-Wl,--gc-sections]])
+CAPSTAN_FLAG([LEAN_LDFLAGS], [[-Wl,-z,pack-relative-relocs]])
+LDFLAGS=$saved_LDFLAGS
+AC_SUBST([LEAN_LDFLAGS])
 
 AC_ARG_WITH([pbs-home],
             [AS_HELP_STRING([--with-pbs-home=DIR],

@@ -35,7 +35,7 @@ lib_libcapstan_a_SOURCES += \
 	lib/qmgr/lexer.c lib/qmgr/lexer.h lib/qmgr/statement.c lib/qmgr/statement.h
 lib_libcapstan_a_SOURCES += \
 	lib/base/turn.h lib/client/pipeline.c lib/client/pipeline.h lib/wire/link_input.c \
-	lib/wire/link_parts.h
+	lib/wire/link_parts.h lib/wire/credential_local.c lib/wire/message_tables.c
 # libtorque takes what it needs of it.
 lib_libcapstan_a_CFLAGS = $(AM_CFLAGS) -fPIC
 nodist_lib_libcapstan_a_SOURCES = lib/wire/protocol_xdr.c
@@ -51,8 +51,7 @@ lib_libtorque_la_SOURCES = \
 	lib/torque/wishes.h
 lib_libtorque_la_LDFLAGS = $(AM_LDFLAGS) -version-info 2:0:0 -no-undefined \
 	-Wl,--version-script=$(top_srcdir)/lib/torque/exports.map
-lib_libtorque_la_LIBADD = -Llib -lcapstan $(SHARED_TIRPC_LIBS) $(GLIB_LIBS) $(SODIUM_LIBS) \
-	$(MUNGE_LIBS)
+lib_libtorque_la_LIBADD = -Llib -lcapstan $(SHARED_LIBS)
 EXTRA_lib_libtorque_la_DEPENDENCIES = lib/libcapstan.a lib/torque/exports.map
 include_HEADERS = \
 	lib/base/pbs_error.h lib/torque/log.h lib/torque/pbs_ifl.h lib/torque/pbs_names.h \

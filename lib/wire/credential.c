@@ -2,7 +2,6 @@
 
 #include <munge.h>
 #include <string.h>
-#include <sys/socket.h>
 
 #include "lib/base/error.h"
 #include "lib/wire/codec.h"
@@ -78,15 +77,5 @@ bool credential_check(const char *credential, const struct claim *vouched, uid_t
     if ((size_t)size != g_bytes_get_size(expected)
         || memcmp(payload, g_bytes_get_data(expected, NULL), (size_t)size) != 0)
         return refuse(error, PBSE_BADCRED, "The credential was made for another connection");
-    return true;
-}
-
-bool credential_of_peer(int socket, uid_t *uid, GError **error)
-{
-    struct ucred peer;
-
-    if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) < 0)
-        return fail_errno(error, "cannot tell who is at the other end of the socket");
-    *uid = peer.uid;
     return true;
 }

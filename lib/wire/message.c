@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "lib/base/error.h"
-#include "lib/model/pe.h"
 
 #define MOST_WARNINGS 256
 
@@ -147,29 +146,6 @@ bool reply_decode(enum message_type type, struct reader payload, GPtrArray *warn
     }
     return !form || !form->result.routine || codec_read(&payload, &form->result, result)
         || refuse_reply(error);
-}
-
-const struct attribute_table *attributes_of(enum object_kind kind)
-{
-    static const struct attribute_table *const tables[] = {
-        [OBJECT_SERVER] = &server_attributes,
-        [OBJECT_QUEUE] = &queue_attributes,
-        [OBJECT_JOB] = &job_attributes,
-        [OBJECT_NODE] = &node_attributes,
-        [OBJECT_RESOURCE] = &definition_attributes,
-        [OBJECT_SCHEDULER] = &scheduler_attributes,
-        [OBJECT_HOOK] = &hook_attributes,
-        [OBJECT_USER] = &user_attributes,
-        [OBJECT_GROUP] = &group_attributes,
-        [OBJECT_ACCOUNT] = &account_attributes,
-        [OBJECT_QOS] = &qos_attributes,
-        [OBJECT_RESERVATION] = &reservation_attributes,
-        [OBJECT_SHARE] = &share_attributes,
-        [OBJECT_PE] = &pe_attributes,
-        [OBJECT_PLAN] = &resource_plan_attributes,
-    };
-
-    return (unsigned)kind < G_N_ELEMENTS(tables) ? tables[kind] : NULL;
 }
 
 bool run_id_equal(const struct run_id *a, const struct run_id *b)

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -100,6 +101,8 @@ int main(int argc, char **argv)
         say_problem("this program is run by pbs_mom, for each job");
         return EXIT_FAILURE;
     }
+    /* The look-up's thread would otherwise map a heap of its own, for every job. */
+    mallopt(M_ARENA_MAX, 1);
     closefrom(KEEPER_LISTENER + 1);
     process_reset_signals();
     signal(SIGPIPE, SIG_IGN);
