@@ -25,8 +25,9 @@ struct client {
     struct session *session;
     char *server;
     int patience_s;
-    bool awaits_restart; /* after that, since nobody has said how long to try */
-    bool has_given_up;   /* on this outage, so it is not waited out once for each request */
+    bool awaits_restart;  /* after that, since nobody has said how long to try */
+    bool has_given_up;    /* on this outage, so it is not waited out once for each request */
+    bool has_asked_ahead; /* the session's latest request is for the next page of a listing */
     GPtrArray *warnings;
 };
 
@@ -136,15 +137,17 @@ static char *make_token(void)
 }
 
 static bool call_until_answered(struct client *client, enum message_type type, GBytes *payload,
-                                void *result, GError **error)
+                                bool is_sent, void *result, GError **error)
 {
     bool endless = type == MSG_WAIT;
 
-    for (gint64 deadline = 0;; g_usleep(2000)) {
+    client->has_asked_ahead = false;
+    for (gint64 deadline = 0;; is_sent = false, g_usleep(2000)) {
         g_autoptr(GError) cause = NULL;
 
-        if (session_call(client->session, type, payload, endless ? 0 : REPLY_PATIENCE_S,
-                         client->warnings, result, &cause))
+        if ((is_sent
+             || session_ask(client->session, type, payload, endless ? 0 : REPLY_PATIENCE_S, &cause))
+            && session_await(client->session, type, client->warnings, result, &cause))
             return true;
         if (cause->code != PBSE_NOSERVER) {
             g_propagate_error(error, g_steal_pointer(&cause));
@@ -163,15 +166,21 @@ static bool call_until_answered(struct client *client, enum message_type type, G
     }
 }
 
-bool client_call(struct client *client, enum message_type type, const void *arguments, void *result,
-                 GError **error)
+static bool call(struct client *client, enum message_type type, const void *arguments, bool is_sent,
+                 void *result, GError **error)
 {
     g_autofree char *token = message_form(type)->has_token ? make_token() : NULL;
     g_autoptr(GBytes) payload = message_encode(type, token, arguments, error);
 
     g_ptr_array_set_size(client->warnings, 0);
     return payload && connect_patiently(client, error)
-        && call_until_answered(client, type, payload, result, error);
+        && call_until_answered(client, type, payload, is_sent, result, error);
+}
+
+bool client_call(struct client *client, enum message_type type, const void *arguments, void *result,
+                 GError **error)
+{
+    return call(client, type, arguments, false, result, error);
 }
 
 void client_pipe(GArray *pipeline, enum message_type type, const void *arguments, bool acts_once)
@@ -188,6 +197,7 @@ void client_call_piped(struct client *client, enum message_type type, GArray *pi
 {
     bool has_run = false;
 
+    client->has_asked_ahead = false;
     for (guint i = 0; i < pipeline->len; i++) {
         struct piped_request *request = pipeline_at(pipeline, i);
 
@@ -200,7 +210,7 @@ void client_call_piped(struct client *client, enum message_type type, GArray *pi
 
         if (payload && !request->error) {
             g_ptr_array_set_size(client->warnings, 0);
-            call_until_answered(client, type, payload, NULL, &request->error);
+            call_until_answered(client, type, payload, false, NULL, &request->error);
             while (client->warnings->len)
                 g_ptr_array_add(request->warnings, g_ptr_array_steal_index(client->warnings, 0));
         }
@@ -223,6 +233,17 @@ const struct address *client_address(const struct client *client)
     return &client->address;
 }
 
+/* The server then makes the next page while this one is shown. If the connection is lost, that
+ * shows when the reply is awaited. */
+static void ask_ahead(struct client *client, const struct status_args *query)
+{
+    g_autoptr(GBytes) payload = message_encode(MSG_STATUS, NULL, query, NULL);
+
+    if (payload)
+        session_ask(client->session, MSG_STATUS, payload, REPLY_PATIENCE_S, NULL);
+    client->has_asked_ahead = payload != NULL;
+}
+
 bool client_list(struct client *client, struct status_args query,
                  void (*visit)(const struct object_status *object, void *context), void *context,
                  GError **error)
@@ -234,12 +255,15 @@ bool client_list(struct client *client, struct status_args query,
         g_auto(status_page) page = {0};
 
         query.cursor = cursor;
-        if (!client_call(client, MSG_STATUS, &query, &page, error))
+        if (!call(client, MSG_STATUS, &query, *cursor && client->has_asked_ahead, &page, error))
             return false;
+        g_free(cursor);
+        query.cursor = cursor = g_strdup(page.cursor);
+        /* A page of every attribute is too much for the server to keep while a pager waits. */
+        if (*cursor && query.wanted.wanted_len)
+            ask_ahead(client, &query);
         for (u_int i = 0; i < page.objects.objects_len; i++)
             visit(&page.objects.objects_val[i], context);
-        g_free(cursor);
-        cursor = g_strdup(page.cursor);
     } while (*cursor);
     return true;
 }

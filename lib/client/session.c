@@ -53,11 +53,9 @@ static int dial_host(const char *text, int patience_s, GError **error)
     return tcp_split(text, &host, &port, error) ? tcp_dial(host, port, patience_s, error) : -1;
 }
 
-bool session_call(struct session *session, enum message_type type, GBytes *payload, int patience_s,
-                  GPtrArray *warnings, void *result, GError **error)
+bool session_ask(struct session *session, enum message_type type, GBytes *payload, int patience_s,
+                 GError **error)
 {
-    size_t limit = session->server ? FRAME_LIMIT : FRAME_LIMIT_HANDSHAKE;
-
     socket_set_patience(session->socket, patience_s);
     if (!frame_send(session->socket, &session->channel, type, ++session->last_id, payload, error)) {
         /* A server that has closed the connection may first have said why. */
@@ -65,6 +63,14 @@ bool session_call(struct session *session, enum message_type type, GBytes *paylo
             return false;
         g_clear_error(error);
     }
+    return true;
+}
+
+bool session_await(struct session *session, enum message_type type, GPtrArray *warnings,
+                   void *result, GError **error)
+{
+    size_t limit = session->server ? FRAME_LIMIT : FRAME_LIMIT_HANDSHAKE;
+
     for (;;) {
         struct frame frame;
         g_autofree uint8_t *bytes =
@@ -75,6 +81,13 @@ bool session_call(struct session *session, enum message_type type, GBytes *paylo
         if (frame.type == MSG_REPLY && (frame.id == session->last_id || !frame.id))
             return reply_decode(type, frame.payload, warnings, result, error);
     }
+}
+
+bool session_call(struct session *session, enum message_type type, GBytes *payload, int patience_s,
+                  GPtrArray *warnings, void *result, GError **error)
+{
+    return session_ask(session, type, payload, patience_s, error)
+        && session_await(session, type, warnings, result, error);
 }
 
 static bool exchange(struct session *session, const struct attempt *attempt, enum message_type type,

@@ -19,6 +19,11 @@ struct session *session_open(const struct address *address, enum peer_kind kind,
 /* Sends a request and waits for its reply, for `patience_s` or with 0 for ever. */
 bool session_call(struct session *session, enum message_type type, GBytes *payload, int patience_s,
                   GPtrArray *warnings, void *result, GError **error);
+/* Its two halves. Only the reply to the latest request can be awaited. */
+bool session_ask(struct session *session, enum message_type type, GBytes *payload, int patience_s,
+                 GError **error);
+bool session_await(struct session *session, enum message_type type, GPtrArray *warnings,
+                   void *result, GError **error);
 void session_close(struct session *session);
 
 typedef struct session Session;

@@ -8,6 +8,8 @@
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 
+#define SHORT_LIST_BYTES 96
+
 bool attrs_next(const struct attrs *list, struct attr *cursor)
 {
     const char *name = cursor->value ? cursor->value + strlen(cursor->value) + 1 : list->data;
@@ -36,10 +38,21 @@ static bool ends_odd_number(const char *at, const char *place)
     return is_odd;
 }
 
+static const char *walk_to(const struct attrs *list, const char *name)
+{
+    ATTRS_FOREACH (each, list)
+        if (*each.name == *name && strcmp(each.name, name) == 0)
+            return each.value;
+    return NULL;
+}
+
 /* The server spends more time here than anywhere else, and mostly the name is missing. So this
- * searches the bytes, and does not walk the pairs. */
+ * searches the bytes, unless they are so few that memmem() takes longer to set out. */
 const char *attrs_get(const struct attrs *list, const char *name)
 {
+    if (list->size <= SHORT_LIST_BYTES)
+        return walk_to(list, name);
+
     size_t size = strlen(name) + 1;
     bool in_value = false;
 

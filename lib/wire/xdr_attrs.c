@@ -2,19 +2,35 @@
 
 #include <string.h>
 
+/* As xdr_string() has it. */
+static int32_t *put_string(int32_t *words, const char *string, size_t length)
+{
+    IXDR_PUT_U_INT32(words, length);
+    if (length % BYTES_PER_XDR_UNIT)
+        words[length / BYTES_PER_XDR_UNIT] = 0;
+    memcpy(words, string, length);
+    return words + RNDUP(length) / BYTES_PER_XDR_UNIT;
+}
+
+/* It goes to the stream in one piece: calls for each string were a quarter of a listing's cost. */
 static bool encode(XDR *xdr, const struct attrs *list)
 {
-    u_int count = 0;
-
-    ATTRS_FOREACH (each, list)
-        count++;
-    if (count > ATTRS_MOST_PAIRS || list->size > ATTRS_MOST_BYTES || !xdr_u_int(xdr, &count))
+    if (list->size > ATTRS_MOST_BYTES)
         return false;
-    ATTRS_FOREACH (each, list)
-        if (!xdr_string(xdr, (char **)&each.name, ATTRS_MOST_BYTES)
-            || !xdr_string(xdr, (char **)&each.value, ATTRS_MOST_BYTES))
-            return false;
-    return true;
+
+    /* No string takes more words than it has bytes, with its NUL. */
+    g_autofree int32_t *words = g_new(int32_t, list->size + 1);
+    int32_t *end = words;
+    u_int strings = 0;
+
+    for (size_t at = 0; at < list->size; strings++) {
+        size_t length = strlen(list->data + at);
+
+        end = put_string(end, list->data + at, length);
+        at += length + 1;
+    }
+    return strings / 2 <= ATTRS_MOST_PAIRS && xdr_u_int(xdr, &(u_int){strings / 2})
+        && xdr_opaque(xdr, (char *)words, (u_int)(end - words) * BYTES_PER_XDR_UNIT);
 }
 
 static bool decode_string(XDR *xdr, GString *block)

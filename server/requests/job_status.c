@@ -12,8 +12,13 @@
 #include "server/jobs/pe_use.h"
 #include "server/requests/history.h"
 
+/* Those of qstat's tables. Of a waiting job, job_describe() has only the state to add to them. */
+#define TABLE_ATTRIBUTES                                                                           \
+    "job_state,Job_Name,Job_Owner,euser,queue,Resource_List,resources_used,session_id,exec_host"
+
 struct entry {
     char *id;
+    bool is_ready; /* it matches, and `stored` is what is shown of it */
     struct attrs stored;
     struct attrs derived;
     int64_t index; /* of the task of a bundle that it is for; or NO_INDEX */
@@ -26,6 +31,8 @@ struct draft {
     struct query *query;
     unsigned aspects;
     GArray *entries;
+    bool is_for_table;
+    int considered;
     size_t bytes;
     int visits;
     uint64_t held_from;    /* the part from which queued tasks are shown as held; or 0 */
@@ -58,9 +65,32 @@ static bool has_option(const struct call *call, const char *name)
     return attrs_is_true(&((const struct status_args *)call->arguments)->options, name);
 }
 
+/* Most of a long listing is such jobs, which need neither a copy nor the store. */
+static void add_waiting_row(struct call *call, struct draft *draft, const struct job *job)
+{
+    char state[] = "job_state\0?";
+    struct facts facts = {&job->attributes, &(struct attrs){state, sizeof state}};
+
+    state[sizeof "job_state"] = *job_shown_state(&call->server->jobs, job);
+    draft->bytes += job->attributes.size;
+    if (!query_matches(draft->query, facts))
+        return;
+
+    struct entry entry = {job_id_format(job->key, false, call->server->config.server_name),
+                          .is_ready = true, .stored = query_show(draft->query, facts, false)};
+
+    g_array_append_val(draft->entries, entry);
+}
+
 static void add_entry(struct call *call, struct draft *draft, const struct job *job,
                       struct job_key key)
 {
+    draft->considered++;
+    if (draft->is_for_table && job_is_pending(job) && !job->key.part) {
+        add_waiting_row(call, draft, job);
+        return;
+    }
+
     struct batch *batch = call->server->world.batch;
     struct entry entry = {
         .id = job_listed_id(call->server->config.server_name, key, &job->notes),
@@ -132,6 +162,13 @@ static GBytes *compose(void *data)
         struct entry *entry = &g_array_index(draft->entries, struct entry, i);
         struct facts facts = {&entry->stored, &entry->derived};
 
+        if (entry->is_ready) {
+            struct object_status row = {entry->id, entry->stored};
+
+            g_array_append_val(page, row);
+            *entry = (struct entry){0};
+            continue;
+        }
         take_reads(entry);
         if (query_matches(draft->query, facts))
             page_add(page, entry->id, query_show(draft->query, facts, entry->to_owner));
@@ -142,7 +179,7 @@ static GBytes *compose(void *data)
 /* Counts a visit, and says whether the page has room for it. If not, the next page starts there. */
 static bool has_room_at(struct draft *draft, struct job_key place)
 {
-    if (draft->entries->len < PAGE_OBJECTS && draft->bytes < PAGE_BYTES
+    if (draft->considered < PAGE_OBJECTS && draft->bytes < PAGE_BYTES
         && draft->visits++ < PAGE_VISITS)
         return true;
     draft->cursor = g_strdup_printf("%" PRIu64 " %" PRIu64, place.number, place.part);
@@ -344,10 +381,11 @@ bool status_of_jobs(struct call *call, GError **error)
     if (attrs_is_true(&arguments->options, OPTION_HISTORY))
         return status_of_history(call, query, error);
 
-    struct draft *draft =
-        g_memdup2(&(struct draft){query, aspects_wanted(query),
-                                  g_array_new(FALSE, FALSE, sizeof(struct entry))},
-                  sizeof *draft);
+    struct draft *draft = g_memdup2(&(struct draft){query, aspects_wanted(query),
+                                                    g_array_new(FALSE, FALSE, sizeof(struct entry)),
+                                                    query_keeps_to(query, TABLE_ATTRIBUTES)
+                                                        && !has_option(call, OPTION_SCHEDULABLE)},
+                                    sizeof *draft);
     bool added = (g_ascii_isdigit(*arguments->name) ? add_one : add_page)(
         call, draft, arguments->name, place_in(arguments->cursor), error);
 

@@ -17,6 +17,14 @@ struct test {
     GHashTable *items; /* of the value, for COMPARE_IN */
 };
 
+/* Finds the values of all the wanted fields in one walk through an object's attributes. */
+struct picker {
+    uint64_t lengths[UCHAR_MAX + 1]; /* of the wanted names, as bits, by first character */
+    GHashTable *places;              /* from each such name to its place in `values` */
+    GString *shown;
+    const char *values[];
+};
+
 static void clear_field(void *field)
 {
     field_clear(field);
@@ -94,6 +102,46 @@ static int compare_rows(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+static uint64_t length_bit(size_t length)
+{
+    return UINT64_C(1) << length % 64;
+}
+
+static struct picker *picker_new(const GArray *fields)
+{
+    struct picker *picker = g_malloc0(sizeof *picker + fields->len * sizeof *picker->values);
+
+    picker->places = g_hash_table_new(g_str_hash, g_str_equal);
+    picker->shown = g_string_new(NULL);
+    for (guint i = 0; i < fields->len; i++) {
+        char *name = g_array_index(fields, struct field, i).name;
+
+        picker->lengths[(guchar)*name] |= length_bit(strlen(name));
+        g_hash_table_insert(picker->places, name, &picker->values[i]);
+    }
+    return picker;
+}
+
+static void picker_free(struct picker *picker)
+{
+    g_hash_table_unref(picker->places);
+    g_string_free(picker->shown, TRUE);
+    g_free(picker);
+}
+
+static void pick_from(const struct picker *picker, const struct attrs *list)
+{
+    ATTRS_FOREACH (each, list) {
+        size_t length = (size_t)(each.value - each.name) - 1;
+        const char **place = picker->lengths[(guchar)*each.name] & length_bit(length)
+                               ? g_hash_table_lookup(picker->places, each.name)
+                               : NULL;
+
+        if (place && !*place)
+            *place = each.value;
+    }
+}
+
 struct query *query_new(const struct attribute_table *table, const struct status_args *arguments,
                         enum role role, GError **error)
 {
@@ -124,6 +172,7 @@ struct query *query_new(const struct attribute_table *table, const struct status
     }
     drop_covered_members(query);
     g_array_sort(query->fields, compare_rows);
+    query->picker = picker_new(query->fields);
     for (u_int i = 0; i < arguments->conditions.conditions_len; i++)
         if (!add_test(query, &arguments->conditions.conditions_val[i], role, error))
             return NULL;
@@ -132,6 +181,7 @@ struct query *query_new(const struct attribute_table *table, const struct status
 
 void query_free(struct query *query)
 {
+    g_clear_pointer(&query->picker, picker_free);
     g_array_unref(query->fields);
     g_array_unref(query->tests);
     g_free(query);
@@ -143,6 +193,18 @@ bool query_wants(const struct query *query, const char *name)
         if (text_equal(g_array_index(query->fields, struct field, i).name, name))
             return true;
     return false;
+}
+
+bool query_keeps_to(const struct query *query, const char *names)
+{
+    for (guint i = 0; i < query->fields->len; i++)
+        if (!list_contains(names, g_array_index(query->fields, struct field, i).attribute->name))
+            return false;
+    for (guint i = 0; i < query->tests->len; i++)
+        if (!list_contains(names,
+                           g_array_index(query->tests, struct test, i).field.attribute->name))
+            return false;
+    return true;
 }
 
 static const char *value_of(struct facts facts, const char *name)
@@ -199,32 +261,41 @@ bool query_admits(const struct query *query, const char *name, const char *value
     return true;
 }
 
-static void show_members(const char *name, struct facts facts, struct attrs *shown)
+static void show(GString *shown, const char *name, const char *value)
+{
+    g_string_append_len(shown, name, (gssize)strlen(name) + 1);
+    g_string_append_len(shown, value, (gssize)strlen(value) + 1);
+}
+
+static void show_members(GString *shown, const char *name, struct facts facts)
 {
     ATTRS_FOREACH (each, facts.stored)
-        if (attrs_member_of(each.name, name) && !attrs_get(facts.derived, each.name))
-            attrs_append(shown, each.name, each.value);
+        if (*each.name == *name && attrs_member_of(each.name, name)
+            && !attrs_get(facts.derived, each.name))
+            show(shown, each.name, each.value);
     ATTRS_FOREACH (each, facts.derived)
         if (attrs_member_of(each.name, name))
-            attrs_append(shown, each.name, each.value);
+            show(shown, each.name, each.value);
 }
 
 struct attrs query_show(const struct query *query, struct facts facts, bool to_owner)
 {
-    struct attrs shown = {0};
+    struct picker *picker = query->picker;
+    GString *shown = g_string_truncate(picker->shown, 0);
 
+    pick_from(picker, facts.derived);
+    pick_from(picker, facts.stored);
     for (guint i = 0; i < query->fields->len; i++) {
         const struct field *field = &g_array_index(query->fields, struct field, i);
-        const char *value = value_of(facts, field->name)
-                              ?: query->with_defaults ? field->typed->fallback
-                                                      : NULL;
+        const char *fallback = query->with_defaults ? field->typed->fallback : NULL;
+        const char *value = g_steal_pointer(&picker->values[i]) ?: fallback;
 
         if (field->attribute->flags & ATTRIBUTE_FOR_OWNER && !to_owner)
             continue;
         if (attribute_has_members(field->typed))
-            show_members(field->name, facts, &shown);
+            show_members(shown, field->name, facts);
         else if (value)
-            attrs_append(&shown, field->name, value);
+            show(shown, field->name, value);
     }
-    return shown;
+    return (struct attrs){g_memdup2(shown->str, shown->len), shown->len};
 }

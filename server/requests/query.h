@@ -9,6 +9,7 @@ struct query {
     GArray *fields; /* the attributes to show */
     GArray *tests;
     bool with_defaults;
+    struct picker *picker;
 };
 
 /* An object's attributes: those that are stored, and those worked out, which come first. */
@@ -23,6 +24,8 @@ struct query *query_new(const struct attribute_table *table, const struct status
 void query_free(struct query *query);
 
 bool query_wants(const struct query *query, const char *name);
+/* Whether all that it shows or tests is among these attributes, which commas part. */
+bool query_keeps_to(const struct query *query, const char *names);
 bool query_matches(const struct query *query, struct facts facts);
 /* Whether its tests of one attribute let this value through. */
 bool query_admits(const struct query *query, const char *name, const char *value);

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "clients/user/qstat/layout.h"
 #include "lib/base/text.h"
@@ -13,11 +14,12 @@
  * `keep_end` its end, which is where the names of a series differ. */
 static char *name_cell(const struct sheet *sheet, const struct object_status *job, bool keep_end)
 {
+    static const char blanks[NAME_WIDTH + 1] = "                ";
     g_autofree char *name = text_printable(cell(job, "Job_Name", ""));
     glong length = g_utf8_strlen(name, -1);
 
     if (length <= NAME_WIDTH)
-        return g_strdup_printf("%s%*s", name, (int)(NAME_WIDTH - length), "");
+        return g_strconcat(name, &blanks[length], NULL);
     if (sheet->uncut)
         return g_steal_pointer(&name);
     return keep_end
@@ -48,14 +50,30 @@ static void open_brief(struct sheet *sheet)
     puts("------------------------- ---------------- --------------- -------- - -----");
 }
 
+/* As "%*.*s" and then `after`. With printf, this was most of the time of a long listing. */
+static void put_cell(const char *text, int width, int precision, char after)
+{
+    int length = (int)(precision < 0 ? strlen(text) : strnlen(text, (size_t)precision));
+
+    for (int i = length; i < width; i++)
+        putchar_unlocked(' ');
+    fwrite_unlocked(text, 1, (size_t)length, stdout);
+    for (int i = length; i < -width; i++)
+        putchar_unlocked(' ');
+    putchar_unlocked(after);
+}
+
 /* TORQUE's rows sit one column to the right of their heading. */
 static void brief_row(struct sheet *sheet, const struct object_status *job)
 {
     g_autofree char *name = name_cell(sheet, job, true);
 
-    printf("%-26.*s %s %-15.*s %8s %s %-15s\n", cut_to(sheet, 26), job->name, name,
-           cut_to(sheet, 15), cell(job, "euser", ""), cell(job, "resources_used.cput", "0"),
-           cell(job, "job_state", "?"), cell(job, "queue", ""));
+    put_cell(job->name, -26, cut_to(sheet, 26), ' ');
+    put_cell(name, 0, -1, ' ');
+    put_cell(cell(job, "euser", ""), -15, cut_to(sheet, 15), ' ');
+    put_cell(cell(job, "resources_used.cput", "0"), 8, -1, ' ');
+    put_cell(cell(job, "job_state", "?"), 0, -1, ' ');
+    put_cell(cell(job, "queue", ""), -15, -1, '\n');
 }
 
 const struct layout layout_jobs = {OBJECT_JOB, "Job_Name,euser,resources_used.cput,job_state,queue",
