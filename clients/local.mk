@@ -8,7 +8,7 @@ clients_libcommon_a_SOURCES = \
 	clients/common/past_jobs.c clients/common/past_jobs.h clients/common/resource_list.c \
 	clients/common/resource_list.h clients/common/servers.c clients/common/servers.h \
 	clients/common/typed_words.c clients/common/typed_words.h clients/common/variables.c \
-	clients/common/variables.h
+	clients/common/variables.h clients/common/names.c
 
 bin_PROGRAMS += bin/qalter
 bin_qalter_SOURCES = clients/user/qalter.c
