@@ -85,5 +85,12 @@ char *job_id_format(struct job_key key, bool is_array, const char *server)
     if (key.part && !is_array)
         return g_strdup_printf("%" PRIu64 "[%" PRId64 "].%s", key.number, job_key_index(key),
                                server);
-    return g_strdup_printf("%" PRIu64 "%s.%s", key.number, is_array ? "[]" : "", server);
+
+    /* A listing makes one for each job, and printf is slow. */
+    char digits[sizeof "18446744073709551615"] = "";
+    char *first = digits + sizeof digits - 1;
+
+    for (uint64_t rest = key.number; rest || !*first; rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    return g_strconcat(first, is_array ? "[]." : ".", server, NULL);
 }

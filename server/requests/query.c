@@ -10,6 +10,9 @@
 #define MOST_CONDITIONS 64
 #define LONGEST_COMPARED 4096
 
+#define CACHE_LINE_BYTES 64
+#define PREFETCHED_BYTES 1024
+
 struct test {
     struct field field;
     enum comparison comparison;
@@ -131,6 +134,9 @@ static void picker_free(struct picker *picker)
 
 static void pick_from(const struct picker *picker, const struct attrs *list)
 {
+    /* A listing finds few of them in the cache, and would wait for one line after another. */
+    for (size_t at = 0; at < MIN(list->size, PREFETCHED_BYTES); at += CACHE_LINE_BYTES)
+        __builtin_prefetch(list->data + at);
     ATTRS_FOREACH (each, list) {
         size_t length = (size_t)(each.value - each.name) - 1;
         const char **place = picker->lengths[(guchar)*each.name] & length_bit(length)
