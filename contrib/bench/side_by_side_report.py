@@ -133,7 +133,8 @@ def chart(figures: Figures) -> str:
 
     shapes = [label(WIDTH / 2, 20, title, "middle")]
     for tick in (2.0**power for power in range(least, most + 1)):
-        shapes += [box(place(tick), TOP, 0.3, bottom - TOP, INK), label(place(tick), bottom + 17, f"{tick:g}", "middle")]
+        shapes += [box(place(tick), TOP, 0.3, bottom - TOP, INK),
+                   label(place(tick), bottom + 17, f"{tick:g}", "middle")]
     for row, each in enumerate(measures):
         lead, y = each.lead(figures), TOP + ROW * row
         colour = MET if lead >= each.target else MISSED
