@@ -16,7 +16,7 @@ all, and one of them has a full name.
 
 Short and full names are the same node, and the same server. A job can submit another.
 
-  $ echo 'pbsdsh hostname | sort; qsub -h -N inner ok.sh' > t.sh
+  $ echo 'pbsdsh -o hostname | sort; qsub -h -N inner ok.sh' > t.sh
   $ job A -d $D -l nodes=node1+node2 -j oe -o out t.sh; cat out; pbsnodes node1.cluster.test node2 | grep ^node
   node1
   node2.cluster.test
