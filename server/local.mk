@@ -8,6 +8,8 @@ server_libserver_a_SOURCES = \
 	server/sched/pool.c server/sched/pool.h server/sched/priority.c server/sched/priority.h \
 	server/sched/profile.c server/sched/profile.h server/sched/puzzle.h server/sched/resolver.c \
 	server/sched/resolver.h server/sched/rotation.c server/sched/rotation.h \
+	server/sched/need.c server/sched/need.h server/sched/prospects.c server/sched/prospects.h \
+	server/sched/shape.c server/sched/shape.h \
 	server/sched/seating.c server/sched/seating.h server/sched/shortage.c \
 	server/sched/shortage.h server/sched/spread.c server/sched/timetable.c \
 	server/sched/timetable.h server/sched/waitlist.c server/sched/waitlist.h \

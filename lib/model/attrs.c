@@ -8,8 +8,6 @@
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 
-#define SHORT_LIST_BYTES 96
-
 bool attrs_next(const struct attrs *list, struct attr *cursor)
 {
     const char *name = cursor->value ? cursor->value + strlen(cursor->value) + 1 : list->data;
@@ -20,52 +18,84 @@ bool attrs_next(const struct attrs *list, struct attr *cursor)
     return true;
 }
 
+typedef char __attribute__((vector_size(16))) Block;
+
+static Block block_at(const char *at)
+{
+    Block block;
+
+    memcpy(&block, at, sizeof block);
+    return block;
+}
+
+static bool has_any(Block block)
+{
+    uint64_t halves[2];
+
+    memcpy(halves, &block, sizeof block);
+    return halves[0] | halves[1];
+}
+
 /* Whether an odd number of strings ends between two places. */
 static bool ends_odd_number(const char *at, const char *place)
 {
-    typedef char __attribute__((vector_size(16))) Block;
     Block ends = {0};
-    bool is_odd = false;
+    uint64_t halves[2];
 
-    for (Block block; place - at >= (ptrdiff_t)sizeof block; at += sizeof block) {
-        memcpy(&block, at, sizeof block);
-        ends ^= (Block)(block == 0);
-    }
-    for (size_t i = 0; i < sizeof ends; i++)
-        is_odd ^= ends[i] != 0;
+    for (; place - at >= (ptrdiff_t)sizeof ends; at += sizeof ends)
+        ends ^= (Block)(block_at(at) == 0);
+    memcpy(halves, &ends, sizeof ends);
+
+    bool is_odd = __builtin_parityll((halves[0] ^ halves[1]) & UINT64_C(0x0101010101010101));
+
     for (; at < place; at++)
         is_odd ^= !*at;
     return is_odd;
 }
 
-static const char *walk_to(const struct attrs *list, const char *name)
+struct hunt {
+    const struct attrs *list;
+    const char *name;
+    size_t length;
+    const char *counted; /* up to where `in_value` is known */
+    bool in_value;
+};
+
+/* A name starts where an even number of strings has ended. */
+static const char *find_between(struct hunt *hunt, const char *at, const char *end)
 {
-    ATTRS_FOREACH (each, list)
-        if (*each.name == *name && strcmp(each.name, name) == 0)
-            return each.value;
+    for (; at < end; at++) {
+        if (*at != *hunt->name || at[hunt->length] || (at > hunt->list->data && at[-1])
+            || at < hunt->counted || memcmp(at, hunt->name, hunt->length) != 0)
+            continue;
+        hunt->in_value ^= ends_odd_number(hunt->counted, at);
+        hunt->counted = at;
+        if (!hunt->in_value)
+            return at + hunt->length + 1;
+    }
     return NULL;
 }
 
-/* The server spends more time here than anywhere else, and mostly the name is missing. So this
- * searches the bytes, unless they are so few that memmem() takes longer to set out. */
+/* The server spends more time here than anywhere else, and mostly the name is missing. So this does
+ * not walk the pairs, but tries a block of places at once for the name's first letter and its end.
+ */
 const char *attrs_get(const struct attrs *list, const char *name)
 {
-    if (list->size <= SHORT_LIST_BYTES)
-        return walk_to(list, name);
+    size_t length = strlen(name);
 
-    size_t size = strlen(name) + 1;
-    bool in_value = false;
+    if (list->size <= length)
+        return NULL;
 
-    for (size_t from = 0; from < list->size;) {
-        const char *found = memmem(list->data + from, list->size - from, name, size);
+    const char *end = list->data + list->size - length;
+    struct hunt hunt = {list, name, length, list->data};
 
-        if (!found)
-            break;
-        in_value ^= ends_odd_number(list->data + from, found);
-        if (!in_value && (found == list->data || !found[-1]))
-            return found + size;
-        in_value = !in_value;
-        from = (size_t)(found - list->data) + size;
+    if (end - list->data < (ptrdiff_t)sizeof(Block))
+        return find_between(&hunt, list->data, end);
+    for (const char *at = list->data, *found; at < end; at += sizeof(Block)) {
+        at = MIN(at, end - sizeof(Block));
+        if (has_any((Block)((block_at(at) == *name) & (block_at(at + length) == 0)))
+            && (found = find_between(&hunt, at, at + sizeof(Block))))
+            return found;
     }
     return NULL;
 }
@@ -112,6 +142,10 @@ void attrs_set(struct attrs *list, const char *name, const char *value)
 
     if (text_equal(old, value))
         return;
+    if (old && value && strlen(old) == strlen(value)) {
+        memmove((char *)old, value, strlen(value));
+        return;
+    }
 
     size_t name_size = strlen(name) + 1;
     size_t before = old ? (size_t)(old - list->data) - name_size : list->size;
@@ -176,6 +210,55 @@ void attrs_merge(struct attrs *list, const struct attrs *from)
 struct attrs attrs_copy(const struct attrs *list)
 {
     return (struct attrs){g_memdup2(list->data, list->size), list->size};
+}
+
+struct attrs attrs_join(const struct attrs *first, const struct attrs *second)
+{
+    struct attrs both = {g_malloc(first->size + second->size + 1), first->size + second->size};
+
+    memcpy(mempcpy(both.data, first->data ?: "", first->size), second->data ?: "", second->size);
+    return both;
+}
+
+struct attrs attrs_select(const struct attrs *list, bool (*is_wanted)(const char *name))
+{
+    struct attrs chosen = {g_malloc(list->size)};
+
+    for (const char *name = list->data, *next; name != list->data + list->size; name = next) {
+        next = name + strlen(name) + 1;
+        next += strlen(next) + 1;
+        if (is_wanted(name)) {
+            memcpy(chosen.data + chosen.size, name, (size_t)(next - name));
+            chosen.size += (size_t)(next - name);
+        }
+    }
+    return chosen;
+}
+
+guint attrs_hash(const void *data)
+{
+    const struct attrs *list = data;
+    uint64_t hash = list->size;
+
+    for (size_t at = 0; at < list->size; at += sizeof hash) {
+        uint64_t word = 0;
+
+        if (list->size - at >= sizeof word)
+            memcpy(&word, list->data + at, sizeof word);
+        else
+            memcpy(&word, list->data + at, list->size - at);
+        hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    return (guint)hash;
+}
+
+gboolean attrs_equal(const void *a, const void *b)
+{
+    const struct attrs *x = a;
+    const struct attrs *y = b;
+
+    return x->size == y->size && (!x->size || memcmp(x->data, y->data, x->size) == 0);
 }
 
 void attrs_move(struct attrs *list, struct attrs *from)

@@ -47,6 +47,13 @@ void attrs_append(struct attrs *list, const char *name, const char *value);
 void attrs_merge(struct attrs *list, const struct attrs *from);
 
 struct attrs attrs_copy(const struct attrs *list);
+/* A copy of two lists that have no name in common, as one. */
+struct attrs attrs_join(const struct attrs *first, const struct attrs *second);
+/* A copy of some of the pairs, for a moment's use: it takes as much memory as all of them. */
+struct attrs attrs_select(const struct attrs *list, bool (*is_wanted)(const char *name));
+/* For hash tables whose keys point to lists. The order of the pairs counts. */
+guint attrs_hash(const void *list);
+gboolean attrs_equal(const void *a, const void *b);
 /* Frees what `list` holds, gives it what `from` holds, and leaves `from` empty. */
 void attrs_move(struct attrs *list, struct attrs *from);
 void attrs_clear(struct attrs *list);

@@ -35,6 +35,7 @@ bool codec_read(struct reader *reader, const struct codec *codec, void *value)
     if (!reader->size)
         return false;
     xdrmem_create(&xdr, (char *)reader->data, (u_int)reader->size, XDR_DECODE);
+    xdr.x_public = (char *)reader;
     if (!codec->routine(&xdr, value)) {
         codec_clear(codec, value);
         return false;
@@ -42,6 +43,13 @@ bool codec_read(struct reader *reader, const struct codec *codec, void *value)
     reader->data += xdr_getpos(&xdr);
     reader->size -= xdr_getpos(&xdr);
     return true;
+}
+
+struct reader codec_unread(XDR *xdr)
+{
+    const struct reader *reader = (const struct reader *)xdr->x_public;
+
+    return (struct reader){reader->data + xdr_getpos(xdr), reader->size - xdr_getpos(xdr)};
 }
 
 bool codec_read_last(struct reader *reader, const struct codec *codec, void *value)

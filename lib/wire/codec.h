@@ -31,7 +31,9 @@ struct reader {
 struct reader reader_of(GBytes *bytes);
 /* Fills `value` and moves past it. On failure `value` is left zeroed. */
 bool codec_read(struct reader *reader, const struct codec *codec, void *value);
-/* The same, and fails unless that was all there is. */
+/* For a routine that codec_read() has called: the bytes that are left. */
+struct reader codec_unread(XDR *xdr);
+/* Like codec_read(), and fails unless that was all there is. */
 bool codec_read_last(struct reader *reader, const struct codec *codec, void *value);
 /* Decodes all of `bytes`, which may be NULL. */
 bool codec_decode(GBytes *bytes, const struct codec *codec, void *value);

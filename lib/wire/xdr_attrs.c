@@ -1,62 +1,88 @@
+/* Lists are most of what is sent and stored, so each is converted as one block, and not with three
+ * calls of XDR for each string. */
 #include "lib/wire/xdr_attrs.h"
 
 #include <string.h>
 
-/* As xdr_string() has it. */
-static int32_t *put_string(int32_t *words, const char *string, size_t length)
+#include "lib/wire/codec.h"
+
+#define WORD sizeof(uint32_t)
+
+static size_t padded(size_t length)
 {
-    IXDR_PUT_U_INT32(words, length);
-    if (length % BYTES_PER_XDR_UNIT)
-        words[length / BYTES_PER_XDR_UNIT] = 0;
-    memcpy(words, string, length);
-    return words + RNDUP(length) / BYTES_PER_XDR_UNIT;
+    return (length + WORD - 1) / WORD * WORD;
 }
 
-/* It goes to the stream in one piece: calls for each string were a quarter of a listing's cost. */
+static void put_word(char *at, size_t number)
+{
+    memcpy(at, &(uint32_t){GUINT32_TO_BE((uint32_t)number)}, WORD);
+}
+
+static size_t word_at(const guint8 *at)
+{
+    uint32_t word;
+
+    memcpy(&word, at, WORD);
+    return GUINT32_FROM_BE(word);
+}
+
+/* An empty string grows most, from one byte to a word; one of one letter from two to two words. */
 static bool encode(XDR *xdr, const struct attrs *list)
 {
     if (list->size > ATTRS_MOST_BYTES)
         return false;
 
-    /* No string takes more words than it has bytes, with its NUL. */
-    g_autofree int32_t *words = g_new(int32_t, list->size + 1);
-    int32_t *end = words;
-    u_int strings = 0;
+    g_autofree char *block = g_malloc(WORD * (list->size + 2));
+    char *end = block + WORD;
+    size_t strings = 0;
 
-    for (size_t at = 0; at < list->size; strings++) {
-        size_t length = strlen(list->data + at);
-
-        end = put_string(end, list->data + at, length);
-        at += length + 1;
+    for (size_t at = 0, length; at < list->size; at += length + 1, strings++) {
+        length = strlen(list->data + at);
+        put_word(end, length);
+        put_word(mempcpy(end + WORD, list->data + at, length), 0);
+        end += WORD + padded(length);
     }
-    return strings / 2 <= ATTRS_MOST_PAIRS && xdr_u_int(xdr, &(u_int){strings / 2})
-        && xdr_opaque(xdr, (char *)words, (u_int)(end - words) * BYTES_PER_XDR_UNIT);
+    put_word(block, strings / 2);
+    return strings / 2 <= ATTRS_MOST_PAIRS && xdr_opaque(xdr, block, (u_int)(end - block));
 }
 
-static bool decode_string(XDR *xdr, GString *block)
+/* The size of the list that the bytes start with, and how many of them it takes. */
+static bool measure(struct reader bytes, size_t *size, size_t *taken)
 {
-    size_t start = block->len;
-    u_int length;
-
-    if (!xdr_u_int(xdr, &length) || length >= ATTRS_MOST_BYTES - start)
+    if (bytes.size < WORD || word_at(bytes.data) > ATTRS_MOST_PAIRS)
         return false;
-    g_string_set_size(block, start + length + 1);
-    block->str[start + length] = '\0';
-    return xdr_opaque(xdr, block->str + start, length) && strlen(block->str + start) == length;
+    *size = 0;
+    *taken = WORD;
+    for (size_t strings = 2 * word_at(bytes.data); strings > 0; strings--) {
+        size_t length = bytes.size - *taken < WORD ? SIZE_MAX : word_at(bytes.data + *taken);
+
+        if (length >= ATTRS_MOST_BYTES - *size || WORD + padded(length) > bytes.size - *taken)
+            return false;
+        *size += length + 1;
+        *taken += WORD + padded(length);
+    }
+    return true;
 }
 
 static bool decode(XDR *xdr, struct attrs *list)
 {
-    g_autoptr(GString) block = g_string_sized_new(1000);
-    u_int count;
+    struct reader bytes = codec_unread(xdr);
+    size_t size;
+    size_t taken;
 
-    if (!xdr_u_int(xdr, &count) || count > ATTRS_MOST_PAIRS)
+    if (!measure(bytes, &size, &taken))
         return false;
-    for (u_int i = 0; i < 2 * count; i++)
-        if (!decode_string(xdr, block))
+    *list = (struct attrs){g_malloc(size), size};
+
+    const guint8 *from = bytes.data + WORD;
+
+    for (size_t at = 0, length; at < size; at += length + 1, from += WORD + padded(length)) {
+        length = word_at(from);
+        *(char *)mempcpy(list->data + at, from + WORD, length) = '\0';
+        if (memchr(from + WORD, '\0', length))
             return false;
-    *list = (struct attrs){g_memdup2(block->str, block->len), block->len};
-    return true;
+    }
+    return xdr_setpos(xdr, xdr_getpos(xdr) + (u_int)taken);
 }
 
 bool_t xdr_attrs(XDR *xdr, struct attrs *list)

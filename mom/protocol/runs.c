@@ -142,15 +142,19 @@ int64_t runs_renew_leases(struct runs *runs)
     return shortest_ms;
 }
 
+/* Orders die with the keeper that had them, so one that takes over may clean up, but not launch. */
 static void start_keeper(struct node_run *run)
 {
     struct keeping *keeping = run->runs->keeping;
+    bool started = run->predates_boot || keeping->has_started(keeping, run);
     g_autoptr(GError) error = NULL;
 
     if (run->keepers_started++ == MOST_KEEPERS)
         fail(&error, PBSE_SYSTEM, "the job's keeper keeps failing; see the mom's log");
+    else if (run->has_lost_keeper && !started)
+        fail(&error, PBSE_SYSTEM, "the job's keeper has failed; see the mom's log");
     if (error || !keeping->start_keeper(keeping, run, &error))
-        give_up(run, run->predates_boot || keeping->has_started(keeping, run), error);
+        give_up(run, started, error);
 }
 
 static void attend(struct node_run *run)
@@ -178,6 +182,7 @@ static void attend(struct node_run *run)
 
 void run_lose_keeper(struct node_run *run)
 {
+    run->has_lost_keeper = true;
     if (!run->ended)
         attend(run);
 }

@@ -20,6 +20,7 @@ struct node_run {
     int64_t lease_ms;   /* 0 for none */
     void *keeper;       /* what keeping has to reach it by; NULL while it has nothing */
     bool out_of_reach;  /* it may have a keeper, which misses all orders */
+    bool has_lost_keeper;
     int keepers_started;
 };
 

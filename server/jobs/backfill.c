@@ -138,12 +138,12 @@ static void add_standing_edges(GArray *times, guint count, struct calendar *cale
 }
 
 /* A job can only become able to start where a stay or a reservation ends, or one begins. */
-static GArray *possible_starts(const struct wish *wish)
+static GArray *possible_starts(const struct wish *wish, int64_t before)
 {
     const struct profile *profile = &wish->jobs->plan.profile;
     const GPtrArray *all = reservations_all(&wish->jobs->reservations);
     struct inquiry inquiry = inquiry_for(wish);
-    GArray *times = profile_ends(profile, inquiry.now);
+    GArray *times = profile_ends(profile, inquiry.now, before);
 
     for (guint i = 0; i < all->len; i++)
         add_edges(times, &(struct calendar){((struct reservation *)all->pdata[i])->calendar.life},
@@ -166,18 +166,20 @@ static bool fits_at(struct wish wish, const GArray *times, guint index)
 
 /* Strides can pass over a gap between claims, but never give a time at which the job does not fit.
  */
-struct stay *backfill_earliest(const struct wish *wish, int64_t before)
+static struct stay *find_earliest(const struct wish *wish, const GArray *times, guint count)
 {
-    g_autoptr(GArray) times = possible_starts(wish);
-    guint count = 0;
     guint low = 0; /* it does not fit at the time before */
-    guint high = 0;
 
-    while (count < times->len && g_array_index(times, int64_t, count) < before)
-        count++;
+    while (low < count && wish->prospects
+           && !prospects_reach(wish->prospects, g_array_index(times, int64_t, low)))
+        low++;
+
+    guint first = low;
+    guint high = low;
+
     for (guint stride = 1; high < count && !fits_at(*wish, times, high);) {
         low = high + 1;
-        stride *= high < TRIES_IN_TURN ? 1 : 2;
+        stride *= high - first < TRIES_IN_TURN ? 1 : 2;
         high = low == count ? count : MIN(high + stride, count - 1);
     }
     if (high == count)
@@ -191,6 +193,21 @@ struct stay *backfill_earliest(const struct wish *wish, int64_t before)
             low = middle + 1;
     }
     return stay_at(*wish, g_array_index(times, int64_t, high));
+}
+
+struct stay *backfill_earliest(const struct wish *wish, int64_t before)
+{
+    g_autoptr(GArray) times = possible_starts(wish, before);
+    guint count = 0;
+
+    while (count < times->len && g_array_index(times, int64_t, count) < before)
+        count++;
+
+    g_autoptr(Prospects) prospects = count ? wish_prospects(wish) : NULL;
+    struct wish later = *wish;
+
+    later.prospects = prospects;
+    return find_earliest(&later, times, count);
 }
 
 bool backfill_claim_holds(const struct wish *wish, const struct stay *claim)

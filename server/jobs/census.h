@@ -3,8 +3,8 @@
 
 #include <glib.h>
 
-#include "lib/model/amounts.h"
 #include "lib/model/policy.h"
+#include "server/sched/need.h"
 
 /* In the order of state_count, which counts suspended jobs as running. */
 enum job_state {
@@ -18,12 +18,6 @@ enum job_state {
     JOB_ARRAY, /* an array's own record, until its last task has completed */
     JOB_STATE_COUNT,
     JOB_NOWHERE
-};
-
-/* What jobs ask for, or have. */
-struct load {
-    struct amounts amounts;
-    int64_t nodect;
 };
 
 struct tally {

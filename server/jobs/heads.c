@@ -97,7 +97,7 @@ static bool can_start(void *context, struct waiter *waiter)
     const struct search *search = context;
     const struct job *job = job_of_waiter(waiter);
 
-    if ((waiter->cohort->demand.walltime_s ?: FOR_EVER) >= job->kind->room_s)
+    if ((waiter->cohort->demand->walltime_s ?: FOR_EVER) >= job->kind->room_s)
         return false;
 
     struct wish wish = wish_of(search->jobs, job, BY_HARD_LIMITS);
@@ -118,7 +118,7 @@ static void look_at_claim(struct jobs *jobs, struct resource_plan *plan)
     const struct job *head = plan->head;
     int64_t start = head->stay ? head->stay->start : 0;
     bool lacks_nodes = start
-                    && (resolve(jobs->nodes->views[VIEW_FREE], head->waiter.cohort->demand.request,
+                    && (resolve(jobs->nodes->views[VIEW_FREE], head->waiter.cohort->demand->request,
                                 jobs->config->match_policy, NULL)
                         != FITS);
 

@@ -36,6 +36,7 @@ static void free_job(void *data)
     g_clear_pointer(&job->stay, stay_free);
     g_clear_pointer(&job->indices, g_array_unref);
     g_clear_pointer(&job->parents, g_array_unref);
+    g_clear_pointer(&job->need, need_unref);
     g_free(job->tasks);
     attrs_clear(&job->attributes);
     attrs_clear(&job->notes);
@@ -60,8 +61,9 @@ void jobs_init(struct jobs *jobs, struct world *world, struct config *config, st
                  .with_qos = job_set_new(),
                  .preempted = job_set_new()},
         .resource_plans = resource_plans_new(),
-        .waitlist = waitlist_new(ranking_appraise, jobs),
-        .unrouted = waitlist_new(ranking_appraise, jobs),
+        .needs = needs_new(),
+        .waitlist = waitlist_new(ranking_appraise, jobs, true),
+        .unrouted = waitlist_new(ranking_appraise, jobs, false),
         .dependents = g_hash_table_new_full(job_key_hash, job_key_equal, g_free,
                                             (GDestroyNotify)g_hash_table_unref),
         .to_reconsider = job_set_new(),
@@ -86,6 +88,7 @@ void jobs_clear(struct jobs *jobs)
     g_hash_table_unref(jobs->pe_uses);
     g_hash_table_unref(jobs->ranks);
     g_tree_unref(jobs->in_order);
+    g_hash_table_unref(jobs->needs);
     census_clear(&jobs->census);
     principals_clear(&jobs->principals);
     reservations_clear(&jobs->reservations);
@@ -130,6 +133,14 @@ const struct party *jobs_party_of(struct jobs *jobs, const struct attrs *attribu
             party->principals[kind] =
                 principal_named(&jobs->principals, kind, principal_name_in(attributes, kind));
     return party;
+}
+
+struct need *jobs_need(struct jobs *jobs, const struct attrs *attributes)
+{
+    if (jobs->needs_epoch != jobs->config->epoch)
+        needs_forget(jobs->needs);
+    jobs->needs_epoch = jobs->config->epoch;
+    return needs_find(jobs->needs, config_metrics(jobs->config), attributes);
 }
 
 struct job *jobs_add(struct jobs *jobs, struct job_key key, struct attrs *attributes,

@@ -47,7 +47,7 @@ struct job {
     GPtrArray *shares;   /* while it runs; its script is on the first one's node */
     struct run *run;     /* then too */
     int64_t weight;      /* the jobs that it counts for: a bundle's tasks, 0 for an array, else 1 */
-    struct load asked;   /* by each of those, while it waits */
+    struct need *need;   /* of each of those, while it waits */
     GArray *indices;     /* a bundle's; see arrays.h */
     struct tally *tasks; /* an array's unfinished ones */
     GArray *parents;     /* the keys of the jobs that it waits for; see depends.h */
@@ -124,6 +124,9 @@ struct plan {
     GHashTable *with_qos; /* sets of running jobs */
     GHashTable *preempted;
     struct alarm alarm;
+    struct alarm resumption; /* of a pass that has paused */
+    bool has_paused;
+    bool met_soft_limit; /* in that pass */
 };
 
 /* See external.h. */
@@ -147,7 +150,10 @@ struct jobs {
     struct plan plan;
     struct external external;
     GPtrArray *resource_plans;
+    GHashTable *needs;
+    uint64_t needs_epoch; /* of the configuration that they were parsed under */
     struct waitlist *waitlist;
+    int64_t effort;    /* of the scheduler in this turn of the loop; see schedule.h */
     int64_t ranked_ms; /* see ranking.h */
     guint ranked_cohorts;
     struct waitlist *unrouted; /* see routing.h */
@@ -202,6 +208,8 @@ struct job *jobs_next_of(const struct jobs *jobs, struct job_key key);
          (each) = jobs_next_of(jobs, (struct job_key){of_number, (each)->key.part + 1}))
 
 const struct party *jobs_party_of(struct jobs *jobs, const struct attrs *attributes);
+/* A new reference; NULL if the attributes cannot be parsed. */
+struct need *jobs_need(struct jobs *jobs, const struct attrs *attributes);
 /* A bundle has its array's. */
 char *job_id(const struct jobs *jobs, const struct job *job);
 /* NULL only for a completed job whose queue has been deleted. */

@@ -37,6 +37,12 @@ static struct share *most_silent(const struct job *job)
     return found;
 }
 
+/* A run from before the store was restored may have ended long ago. */
+static bool may_run_again(const struct jobs *jobs, const struct job *job)
+{
+    return job_is_rerunnable(job) && job_incarnation(job) == jobs->world->incarnation;
+}
+
 /* A link that is still open is closed first, or its next report would renew the lease. */
 static void on_lease_due(void *context, struct alarm *alarm)
 {
@@ -48,7 +54,7 @@ static void on_lease_due(void *context, struct alarm *alarm)
 
     if (jobs->rehearsed)
         return;
-    if (left_ms > 0 || !job_is_rerunnable(job)) {
+    if (left_ms > 0 || !may_run_again(jobs, job)) {
         alarm_set_after(jobs->world, alarm, left_ms > 0 ? left_ms : patience_ms(job));
         return;
     }

@@ -64,6 +64,13 @@ static char *over_quota(const struct wish *wish)
                                 wish->demand.request) ?: sharing_obstacle(job, wish->demand.request);
 }
 
+bool job_is_switched_off(const struct wish *wish)
+{
+    g_autofree char *why = switched_off(wish);
+
+    return why != NULL;
+}
+
 bool job_is_stopped_by_rules(const struct wish *wish)
 {
     g_autofree char *why = switched_off(wish) ?: over_quota(wish);

@@ -5,6 +5,8 @@
 
 /* Whether it, its queue or the server is stopped, or over a quota. */
 bool job_is_stopped_by_rules(const struct wish *wish);
+/* Whether that is because no job of its queue may start. */
+bool job_is_switched_off(const struct wish *wish);
 /* The job that it may not overtake, or NULL. */
 const struct job *obstacle_claimant(const struct jobs *jobs, const struct job *job);
 

@@ -7,10 +7,18 @@
 #include "server/nodes/agents.h"
 #include "server/nodes/shares.h"
 
-struct start_draft {
-    struct start_order order;
-    const struct read *script; /* NULL for a sister */
+/* What all of a job's nodes are sent. It grows with their number, so they share it. */
+struct start_common {
+    struct run_id run;
+    struct attrs job;
     const struct read *environment;
+};
+
+struct start_draft {
+    struct start_common *common;
+    char *boot_id;
+    struct attrs share;
+    const struct read *script; /* NULL for a sister */
 };
 
 struct run_id job_run_id(const struct jobs *jobs, const struct job *job)
@@ -25,11 +33,9 @@ static int64_t kill_delay(const struct jobs *jobs, const struct job *job)
 }
 
 /* What qalter -v has set is among the job's attributes, since the environment is only on disk. */
-static void take_altered_variables(struct start_order *order)
+static void take_altered_variables(struct start_order *order, const struct attrs *job)
 {
-    g_auto(Attrs) attributes = attrs_copy(&order->job);
-
-    ATTRS_FOREACH (each, &attributes) {
+    ATTRS_FOREACH (each, job) {
         const char *variable = attrs_member_of(each.name, "Variable_List");
 
         if (variable) {
@@ -41,53 +47,74 @@ static void take_altered_variables(struct start_order *order)
 
 static GBytes *compose_start(void *data)
 {
-    struct start_draft *draft = data;
+    const struct start_draft *draft = data;
+    const struct start_common *common = draft->common;
+    struct start_order order = {common->run, draft->boot_id};
 
     if ((draft->script && !draft->script->value)
-        || !codec_decode(draft->environment->value, CODEC(attrs), &draft->order.environment)) {
+        || !codec_decode(common->environment->value, CODEC(attrs), &order.environment)) {
         log_line("job %s cannot start: the store has lost its script or environment",
-                 draft->order.run.job_id);
+                 common->run.job_id);
         return NULL;
     }
-    take_altered_variables(&draft->order);
-
-    struct start_order order = draft->order;
-
+    order.job = attrs_join(&common->job, &draft->share);
+    take_altered_variables(&order, &common->job);
     if (draft->script) {
         order.script.script_val = (char *)g_bytes_get_data(draft->script->value, NULL);
         order.script.script_len = (u_int)g_bytes_get_size(draft->script->value);
     }
-    return codec_encode(CODEC(start_order), &order);
+
+    GBytes *payload = codec_encode(CODEC(start_order), &order);
+
+    attrs_clear(&order.job);
+    attrs_clear(&order.environment);
+    return payload;
 }
 
-static void free_start_draft(void *draft)
+static void clear_common(void *common)
 {
-    start_order_clear(&((struct start_draft *)draft)->order);
+    g_free(((struct start_common *)common)->run.job_id);
+    attrs_clear(&((struct start_common *)common)->job);
+}
+
+static void free_start_draft(void *data)
+{
+    struct start_draft *draft = data;
+
+    g_rc_box_release_full(draft->common, clear_common);
+    attrs_clear(&draft->share);
+    g_free(draft->boot_id);
     g_free(draft);
 }
 
-static void send_start(struct jobs *jobs, const struct job *job, guint index)
+static const struct read *read_blob(const struct jobs *jobs, const struct job *job, const char *note)
+{
+    return batch_read(jobs->world->batch, TABLE_BLOBS, key_from_text(attrs_get(&job->notes, note)));
+}
+
+static struct start_common *common_of(const struct jobs *jobs, const struct job *job)
+{
+    struct start_common common = {job_run_id(jobs, job), attrs_copy(&job->attributes),
+                                  read_blob(jobs, job, NOTE_ENVIRONMENT)};
+
+    attrs_set_number(&common.job, DETAIL_KILL_DELAY, kill_delay(jobs, job));
+    attrs_set(&common.job, DETAIL_LEASE, attrs_get(&job->notes, NOTE_LEASE));
+    attrs_take(&common.job, DETAIL_RANKS, shares_ranks(job->shares));
+    if (job->run->tenant)
+        attrs_take(&common.job, DETAIL_TURNS, turns_format(&job->run->tenant->turns));
+    return g_rc_box_dup(sizeof common, &common);
+}
+
+static void send_start(struct jobs *jobs, const struct job *job, struct start_common *common, guint index)
 {
     static const struct composer composer = {compose_start, free_start_draft};
     const struct share *share = job_share(job, index);
-    struct batch *batch = jobs->world->batch;
-    struct start_draft draft = {
-        .order = {job_run_id(jobs, job), g_strdup(share->boot_id), attrs_copy(&job->attributes)},
-        .script = index ? NULL
-                        : batch_read(batch, TABLE_BLOBS,
-                                     key_from_text(attrs_get(&job->notes, NOTE_SCRIPT))),
-        .environment =
-            batch_read(batch, TABLE_BLOBS, key_from_text(attrs_get(&job->notes, NOTE_ENVIRONMENT))),
-    };
+    struct start_draft draft = {g_rc_box_acquire(common), g_strdup(share->boot_id),
+                                .script = index ? NULL : read_blob(jobs, job, NOTE_SCRIPT)};
 
-    attrs_set_number(&draft.order.job, DETAIL_KILL_DELAY, kill_delay(jobs, job));
-    attrs_set_number(&draft.order.job, DETAIL_SHARE_INDEX, index);
-    attrs_set(&draft.order.job, DETAIL_LEASE, attrs_get(&job->notes, NOTE_LEASE));
-    share_describe(share, &draft.order.job);
-    attrs_take(&draft.order.job, DETAIL_RANKS, shares_ranks(job->shares));
-    if (job->run->tenant)
-        attrs_take(&draft.order.job, DETAIL_TURNS, turns_format(&job->run->tenant->turns));
-    batch_send_later(batch, share->node->peer, MSG_ORDER_START, 0, &composer,
+    attrs_set_number(&draft.share, DETAIL_SHARE_INDEX, index);
+    share_describe(share, &draft.share);
+    batch_send_later(jobs->world->batch, share->node->peer, MSG_ORDER_START, 0, &composer,
                      g_memdup2(&draft, sizeof draft));
 }
 
@@ -103,9 +130,13 @@ void order_start(struct jobs *jobs, const struct job *job, const struct share *s
 {
     if (is_rehearsed(jobs, job))
         return;
+
+    struct start_common *common = common_of(jobs, job);
+
     for (guint i = 0; i < job->shares->len; i++)
         if (!share || share == job_share(job, i))
-            send_start(jobs, job, i);
+            send_start(jobs, job, common, i);
+    g_rc_box_release_full(common, clear_common);
     if (job->state == JOB_SUSPENDED)
         order_limits(jobs, job, share);
     if (job->run->unanswered)

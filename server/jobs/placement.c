@@ -26,7 +26,7 @@ bool request_is_time_shared(const struct jobs *jobs, const struct job *job,
 
 struct wish wish_of(struct jobs *jobs, const struct job *job, enum strictness strictness)
 {
-    struct demand demand = job->waiter.cohort ? job->waiter.cohort->demand : (struct demand){0};
+    struct demand demand = job->waiter.cohort ? *job->waiter.cohort->demand : (struct demand){0};
 
     return (struct wish){jobs,
                          job,
@@ -76,7 +76,7 @@ static bool chunk_suits(const struct chunk *chunk, const struct host *host)
 
 static bool could_use(const struct job *job, const struct node *node)
 {
-    const struct request *request = job->waiter.cohort->demand.request;
+    const struct request *request = job->waiter.cohort->demand->request;
 
     for (guint i = 0; i < request->chunks->len; i++)
         if (chunk_suits(request_chunk(request, i), node->hosts[VIEW_ALL]))
@@ -269,12 +269,28 @@ static bool supply_suffices(const struct wish *wish)
             || profile_allows_now(&wish->jobs->plan.profile, &inquiry));
 }
 
+static struct host *host_of(void *node, bool as_now)
+{
+    return ((struct node *)node)->hosts[as_now ? VIEW_FREE : VIEW_USABLE];
+}
+
+struct prospects *wish_prospects(const struct wish *wish)
+{
+    if (wish->is_time_shared || wish->preempts || !(wish->regard & REGARD_CLAIMS))
+        return NULL;
+    return prospects_new(&wish->jobs->plan.profile, wish->jobs->nodes->views[VIEW_FREE], host_of,
+                         wish->demand.request, &wish->jobs->effort);
+}
+
 bool placement_find(const struct wish *wish, struct placement *placement)
 {
     struct jobs *jobs = wish->jobs;
     g_autoptr(GPtrArray) barred = g_ptr_array_new();
     g_autoptr(GHashTable) avoided = wish->regard & REGARD_AVOIDED ? nodes_to_avoid(wish) : NULL;
+    g_autoptr(Prospects) own = wish->prospects || is_for_now(wish) ? NULL : wish_prospects(wish);
+    struct prospects *prospects = wish->prospects ?: own;
     struct outlook outlook = {
+        .lens.effort = &jobs->effort,
         .wish = wish,
         .tenure = {world_seconds(jobs->world), wish->start, wish->start + wish_length_s(wish),
                    wish->is_time_shared ? LAYER_TOP_ROW : LAYER_ALONE, wish->preempts},
@@ -283,6 +299,9 @@ bool placement_find(const struct wish *wish, struct placement *placement)
         .barred = barred,
     };
 
+    if (prospects && !prospects_reach(prospects, wish->start))
+        return false;
+    outlook.lens.among = prospects ? prospects->hosts : NULL;
     if (request_draws_on_supply(wish->demand.request) && !supply_suffices(wish))
         return false;
     if (wish->regard & REGARD_CLAIMS)

@@ -4,6 +4,7 @@
 
 #include "server/jobs/jobs.h"
 #include "server/jobs/limits.h"
+#include "server/sched/prospects.h"
 #include "server/sched/seating.h"
 
 /* It has one or the other. */
@@ -30,7 +31,8 @@ struct wish {
     int64_t start;
     unsigned regard;
     enum strictness strictness;
-    bool preempts; /* it has what running jobs yield, and is never time-shared */
+    bool preempts;               /* it has what running jobs yield, and is never time-shared */
+    struct prospects *prospects; /* from wish_prospects(), to use for many later times; or NULL */
 };
 
 bool request_is_time_shared(const struct jobs *jobs, const struct job *job,
@@ -44,6 +46,9 @@ bool wish_reservation(const struct wish *wish, struct reservation **reservation)
 /* Whether the reservation keeps it off its nodes, for a period that it would run into. */
 bool wish_is_barred(const struct wish *wish, struct reservation *reservation,
                     struct period *period);
+
+/* NULL where they would say nothing: rows of the gang matrix and preemption make room otherwise. */
+struct prospects *wish_prospects(const struct wish *wish);
 
 /* `placement` may be NULL. One for a later time always has pieces. */
 bool placement_find(const struct wish *wish, struct placement *placement);

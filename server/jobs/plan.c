@@ -265,7 +265,7 @@ struct claim_copy plan_copy_claim(const struct job *job)
         const struct node *node = stay_visit(stay, i)->timetable->owner;
         struct leg leg = {g_strdup(node->name)};
 
-        amounts_write(job->waiter.cohort->demand.request->metrics, &stay_visit(stay, i)->amounts,
+        amounts_write(job->waiter.cohort->demand->request->metrics, &stay_visit(stay, i)->amounts,
                       &leg.amounts);
         g_array_append_val(legs, leg);
     }
@@ -290,7 +290,7 @@ void plan_adopt_claim(struct jobs *jobs, const struct claim_copy *copy)
             stay_add_visit(stay, &node->timetable,
                            amounts_read(config_metrics(jobs->config), &leg->amounts), false);
     }
-    amounts_add(&stay->total, &job->waiter.cohort->demand.request->shared, 1);
+    amounts_add(&stay->total, &job->waiter.cohort->demand->request->shared, 1);
     plan_set_claim(jobs, job, stay, copy->is_held_up);
     waitlist_set_apart(jobs->waitlist, &job->waiter);
     plan_sort_claims(jobs);

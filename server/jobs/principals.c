@@ -242,13 +242,18 @@ void principals_note_run(struct principals *principals, const struct party *part
 double principal_usage(struct principals *principals, struct principal *principal)
 {
     const struct meter_rules *rules = &principals->config->policy.metering;
+    const struct config *config = principals->config;
 
+    if (principal->usage_ms == config->world->now_ms && principal->usage_epoch == config->epoch)
+        return principal->usage;
     advance(principals, &principals->total);
     advance(principals, &principal->meter);
 
     double total = meter_decayed(&principals->total, rules);
 
-    return total > 0 ? 100 * meter_decayed(&principal->meter, rules) / total : 0;
+    principal->usage_ms = config->world->now_ms;
+    principal->usage_epoch = config->epoch;
+    return principal->usage = total > 0 ? 100 * meter_decayed(&principal->meter, rules) / total : 0;
 }
 
 void principal_describe(struct principals *principals, struct principal *principal,

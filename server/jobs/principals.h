@@ -32,6 +32,10 @@ struct principal {
     int64_t cpus;
     GHashTable *nodes; /* the number of its jobs on each */
     struct meter meter;
+    /* principal_usage(), which holds for that moment and configuration. */
+    double usage;
+    int64_t usage_ms;
+    uint64_t usage_epoch;
     int64_t last_runs_s[RUNS_REMEMBERED]; /* a user's, the latest first; 0 for none */
 };
 

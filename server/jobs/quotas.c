@@ -299,7 +299,7 @@ bool quotas_admit(struct jobs *jobs, const struct queue *queue, const struct att
 bool quotas_allow_growth(const struct jobs *jobs, const struct job *job,
                          const struct request *request, GError **error)
 {
-    struct bid bid = {job->party, request, job->weight, .had = &job->asked};
+    struct bid bid = {job->party, request, job->weight, .had = job->need ? &job->need->load : NULL};
 
     return job_is_running(job) || !job->weight
         || has_room(job_queue(jobs, job), jobs->config, &bid, error);

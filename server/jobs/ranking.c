@@ -7,13 +7,6 @@
 /* Sorting must not take up the loop. */
 #define COHORTS_SORTED_PER_MS 100
 
-struct demand demand_read(const struct jobs *jobs, const struct attrs *job)
-{
-    return (struct demand){jobs_request(jobs, job, NULL), job_walltime_s(job),
-                           (int)attrs_get_number(job, "Priority", 0),
-                           (int)attrs_get_number(job, "system_priority", 0)};
-}
-
 int64_t job_queued_since(const struct job *job)
 {
     return attrs_get_number(&job->notes, NOTE_RANK_TIME,
@@ -77,7 +70,7 @@ struct standing ranking_appraise(void *context, struct waiter *waiter)
 {
     struct jobs *jobs = context;
 
-    return standing_of(jobs, job_of_waiter(waiter)->party, &waiter->cohort->demand,
+    return standing_of(jobs, job_of_waiter(waiter)->party, waiter->cohort->demand,
                        jobs->ranked_ms / 1000 - waiter->since);
 }
 
@@ -91,12 +84,11 @@ static struct standing standing_of_running(struct jobs *jobs, const struct job *
 {
     if (job->run->standing_ms != jobs->world->now_ms
         || job->run->standing_epoch != jobs->config->epoch) {
-        struct demand demand = demand_read(jobs, &job->attributes);
+        g_autoptr(Need) need = jobs_need(jobs, &job->attributes);
 
-        job->run->standing = standing_of(jobs, job->party, &demand, waited_s(jobs, job));
+        job->run->standing = standing_of(jobs, job->party, &need->demand, waited_s(jobs, job));
         job->run->standing_ms = jobs->world->now_ms;
         job->run->standing_epoch = jobs->config->epoch;
-        request_free(demand.request);
     }
     return job->run->standing;
 }
@@ -105,7 +97,7 @@ struct standing ranking_now(struct jobs *jobs, const struct job *job)
 {
     return job_is_running(job)
              ? standing_of_running(jobs, job)
-             : standing_of(jobs, job->party, &job->waiter.cohort->demand, waited_s(jobs, job));
+             : standing_of(jobs, job->party, job->waiter.cohort->demand, waited_s(jobs, job));
 }
 
 bool ranking_review(struct jobs *jobs, bool reconfigured)
@@ -131,14 +123,13 @@ void ranking_describe(struct jobs *jobs, const struct job *job, struct attrs *de
 {
     static const char *const names[COMPONENT_COUNT] = {"credentials", "fairshare", "size",
                                                        "service"};
-    struct demand demand = demand_read(jobs, &job->attributes);
-    g_autoptr(Request) request = demand.request;
+    g_autoptr(Need) need = jobs_need(jobs, &job->attributes);
 
-    if (!request)
+    if (!need)
         return;
 
-    struct standing standing = standing_of(jobs, job->party, &demand, waited_s(jobs, job));
-    struct appraisal appraisal = appraise(jobs, job->party, &demand, waited_s(jobs, job));
+    struct standing standing = standing_of(jobs, job->party, &need->demand, waited_s(jobs, job));
+    struct appraisal appraisal = appraise(jobs, job->party, &need->demand, waited_s(jobs, job));
     GString *factors = g_string_new(NULL);
     GString *components = g_string_new(NULL);
 
@@ -147,7 +138,7 @@ void ranking_describe(struct jobs *jobs, const struct job *job, struct attrs *de
             add_figure(factors, factor_name(factor), appraisal.factors[factor]);
     for (enum component part = 0; part < COMPONENT_COUNT; part++)
         add_figure(components, names[part], appraisal.components[part]);
-    attrs_set_number(derived, "cpu_count", request_cpus(request));
+    attrs_set_number(derived, "cpu_count", request_cpus(need->demand.request));
     attrs_setf(derived, "start_priority", "%.4f", standing.priority);
     attrs_set_number(derived, "priority_tier", standing.tier);
     attrs_take(derived, "priority_factors", g_string_free(factors, FALSE));

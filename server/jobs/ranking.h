@@ -6,8 +6,6 @@
 
 #include "server/jobs/jobs.h"
 
-/* Its request is the caller's. */
-struct demand demand_read(const struct jobs *jobs, const struct attrs *job);
 /* The time that it is ranked by: when it was submitted, unless qorder has changed that. */
 int64_t job_queued_since(const struct job *job);
 

@@ -200,6 +200,7 @@ static void end_unreported(struct jobs *jobs, struct job *job, struct share *sha
     attrs_set_number(&result, DETAIL_EXIT_STATUS, exit_status);
     attrs_set(&result, DETAIL_RERUN, rerun ? "True" : NULL);
     attrs_set(&result, DETAIL_REASON, reason);
+    share->given_up = true;
     end_share(jobs, job, share, &result);
 }
 
@@ -217,6 +218,10 @@ void runs_give_up_on_node(struct jobs *jobs, struct job *job, struct share *shar
     /* The script's result does not depend on a sister that is only cleaning up. */
     bool matters = share == job_share(job, 0) || job->state != JOB_EXITING;
 
+    /* Should the node be back before the run is over, its keeper must not simply go on. */
+    if (job->state != JOB_EXITING
+        && (share == job_share(job, 0) || !attrs_is_true(&job->attributes, "fault_tolerant")))
+        job_stop(jobs, job, JOB_EXIT_LOST, true, reason);
     end_unreported(jobs, job, share, matters ? JOB_EXIT_LOST : 0, matters, matters ? reason : NULL);
 }
 
@@ -272,7 +277,7 @@ void runs_reconcile(struct jobs *jobs, struct node *node, const struct node_repo
 
         if (share)
             g_hash_table_add(in_spool, share);
-        else
+        if (!share || share->given_up)
             order_stop_stray(jobs, node, &note->run);
         runs_progress(jobs, node, note);
     }

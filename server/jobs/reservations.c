@@ -336,6 +336,13 @@ void reservation_warn_of_jobs(struct reservation *reservation, int64_t now, GPtr
                     "jobs on %u of its nodes may still run when it begins, and are left to", count);
 }
 
+bool reservation_has_guests(const struct reservation *reservation)
+{
+    return attrs_get(&reservation->attributes, "acl_users")
+        || attrs_get(&reservation->attributes, "acl_groups")
+        || attrs_get(&reservation->attributes, "acl_accounts");
+}
+
 bool reservation_admits(const struct reservation *reservation, const struct party *party,
                         int64_t walltime_s)
 {

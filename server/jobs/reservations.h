@@ -40,6 +40,8 @@ bool reservation_check(const struct reservations *reservations, const struct att
                        const struct attrs *attributes, GPtrArray *warnings, GError **error);
 /* Warns of the running jobs that will be in its way. */
 void reservation_warn_of_jobs(struct reservation *reservation, int64_t now, GPtrArray *warnings);
+/* Whether it admits some jobs for their user, group or account. */
+bool reservation_has_guests(const struct reservation *reservation);
 /* A walltime of 0 is none. */
 bool reservation_admits(const struct reservation *reservation, const struct party *party,
                         int64_t walltime_s);

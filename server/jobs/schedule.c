@@ -12,15 +12,20 @@
 #include "server/jobs/runs.h"
 #include "server/jobs/states.h"
 
+/* See schedule.h. */
+#define EFFORT_OF_OFFER 10
+#define EFFORT_OF_START 300
+#define EFFORT_OF_SHARE 100
+#define EFFORT_OF_TURN 80000
+
 struct pass {
     struct jobs *jobs;
-    bool met_soft_limit;
     bool started_preemptor;
 };
 
 static const struct request *request_of(const struct job *job)
 {
-    return job->waiter.cohort->demand.request;
+    return job->waiter.cohort->demand->request;
 }
 
 static bool is_over(const struct job *job, enum strictness strictness)
@@ -98,10 +103,25 @@ static enum offer_result start(const struct wish *wish, struct job *job,
     job = array_single_out(jobs, job, task_key(job->key.number, job->waiter.index));
     attrs_set(&job->attributes, "backfilled", is_backfilled ? "True" : NULL);
     job_start(jobs, job, placement);
+    jobs->effort += EFFORT_OF_START + EFFORT_OF_SHARE * job->shares->len;
     /* Its plan's next job keeps its place among those of other queues. */
     if (job->consumer)
         heads_choose(jobs);
     return OFFER_TAKEN;
+}
+
+/* Whether a job that has found no place has failed for nothing that is its owner's own. */
+static bool speaks_for_its_shape(const struct wish *wish)
+{
+    const GPtrArray *all = reservations_all(&wish->jobs->reservations);
+
+    for (guint i = 0; i < all->len; i++)
+        if (reservation_has_guests(all->pdata[i])
+            && wish_is_barred(wish, all->pdata[i], &(struct period){0}))
+            return false;
+    return !could_claim(wish->jobs, wish->job) && !job_is_preemptor(wish->job)
+        && !limits_count_nodes(wish->job->party) && !wish->jobs->principals.has_preemptor
+        && !plan_has_claim_after(wish->jobs, wish->job);
 }
 
 static enum offer_result start_or_claim(struct pass *pass, struct job *job, struct wish wish)
@@ -130,6 +150,8 @@ static enum offer_result start_or_claim(struct pass *pass, struct job *job, stru
 
     if (job->stay)
         job->stay->is_being_cleared = made == ROOM_SOON;
+    else if (result == OFFER_BLOCKED && speaks_for_its_shape(&wish))
+        return OFFER_SHAPE_BLOCKED;
     return result;
 }
 
@@ -146,9 +168,15 @@ static bool is_hopeless(struct jobs *jobs, const struct job *job, enum offer_res
 
     *result = free->of[METRIC_CPUS] || jobs->config->has_had_slots || jobs->principals.has_preemptor
                    || (qos && qos->no_reservation)
-                ? OFFER_BLOCKED
+                ? OFFER_SHAPE_BLOCKED
                 : OFFER_NO_ROOM;
     return true;
+}
+
+/* A rehearsal holds up no loop, and must come out the same whatever its size. */
+static bool is_spent(const struct jobs *jobs)
+{
+    return jobs->effort > EFFORT_OF_TURN && !jobs->rehearsed;
 }
 
 static enum offer_result offer(void *context, struct waiter *waiter)
@@ -158,6 +186,9 @@ static enum offer_result offer(void *context, struct waiter *waiter)
     struct job *job = job_of_waiter(waiter);
     enum offer_result result;
 
+    if (is_spent(jobs))
+        return OFFER_PAUSE;
+    jobs->effort += EFFORT_OF_OFFER;
     /* Its queue has become one since the job came. */
     if (queue_is_routing(job_queue(jobs, job))) {
         job_transition(jobs, job, EVENT_CHANGE);
@@ -170,15 +201,15 @@ static enum offer_result offer(void *context, struct waiter *waiter)
     }
     if (is_hopeless(jobs, job, &result))
         return result;
-    pass->met_soft_limit |= is_over(job, BY_SOFT_LIMITS) ? !is_over(job, BY_HARD_LIMITS)
-                                                         : limits_count_nodes(job->party);
+    jobs->plan.met_soft_limit |= is_over(job, BY_SOFT_LIMITS) ? !is_over(job, BY_HARD_LIMITS)
+                                                              : limits_count_nodes(job->party);
 
     struct wish wish = wish_of(jobs, job, BY_SOFT_LIMITS);
 
     if (!is_over(job, BY_SOFT_LIMITS) && !job_is_stopped_by_rules(&wish))
         return start_or_claim(pass, job, wish);
     plan_drop_claim(jobs, job);
-    return OFFER_BLOCKED;
+    return job_is_switched_off(&wish) ? OFFER_SHAPE_BLOCKED : OFFER_BLOCKED;
 }
 
 /* What is left over goes to jobs that are past a soft limit. They get no claims. */
@@ -189,6 +220,8 @@ static enum offer_result offer_leftovers(void *context, struct waiter *waiter)
     struct wish wish = wish_of(jobs, job, BY_HARD_LIMITS);
     g_auto(Placement) placement = {0};
 
+    if (waitlist_has_blocked_shape(jobs->waitlist, waiter))
+        return OFFER_SHAPE_BLOCKED;
     if (job->stay || !(is_over(job, BY_SOFT_LIMITS) || limits_count_nodes(job->party))
         || is_over(job, BY_HARD_LIMITS) || obstacle_claimant(jobs, job)
         || job_is_stopped_by_rules(&wish) || !backfill_find(&wish, &placement))
@@ -228,10 +261,14 @@ static void run_pass(struct jobs *jobs, bool changed)
         return;
     if (waitlist_has_jobs(jobs->waitlist))
         plan_follow_tenants(jobs);
-    if (waitlist_pass(jobs->waitlist, offer, &pass) && pass.met_soft_limit) {
+
+    enum offer_result end = waitlist_pass(jobs->waitlist, offer, &pass);
+
+    if (end != OFFER_PAUSE && end != OFFER_NO_ROOM && jobs->plan.met_soft_limit) {
         waitlist_unblock(jobs->waitlist);
         waitlist_pass(jobs->waitlist, offer_leftovers, jobs);
     }
+    jobs->plan.met_soft_limit &= end == OFFER_PAUSE;
     if ((changed || pass.started_preemptor) && g_hash_table_size(jobs->plan.preempted))
         preemption_resume(jobs);
     plan_set_alarm(jobs);
@@ -251,9 +288,18 @@ static bool backfill_in_plans(struct jobs *jobs)
     return true;
 }
 
+/* Ending the loop's sleep is all that it has to do. */
+static void on_resumption(void *context, struct alarm *alarm)
+{
+}
+
 void jobs_schedule(struct jobs *jobs)
 {
     run_pass(jobs, schedule_take_up_changes(jobs));
-    while (heads_choose(jobs) || backfill_in_plans(jobs))
+    while (!is_spent(jobs) && (heads_choose(jobs) || backfill_in_plans(jobs)))
         run_pass(jobs, false);
+    jobs->plan.resumption.ring = on_resumption;
+    if (is_spent(jobs) || (waitlist_has_news(jobs->waitlist) && jobs->plan.has_paused))
+        alarm_set_after(jobs->world, &jobs->plan.resumption, 0);
+    jobs->plan.has_paused = is_spent(jobs);
 }

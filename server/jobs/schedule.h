@@ -2,7 +2,10 @@
  *
  * A pass takes jobs in their order. The first few that cannot start get a claim on the earliest
  * time at which they can, and any later job starts that delays no claim. A claim is kept from pass
- * to pass and only moves earlier, unless a running job overstays or a job comes before its own. */
+ * to pass and only moves earlier, unless a running job overstays or a job comes before its own.
+ *
+ * A pass pauses, and goes on in the loop's next turn, once it has made so much effort. That is
+ * counted in looks at a node, since the core reads no clock. */
 #pragma once
 
 #include "server/jobs/jobs.h"

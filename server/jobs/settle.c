@@ -10,6 +10,7 @@
 void jobs_settle(struct jobs *jobs)
 {
     world_ring_alarms(jobs->world);
+    jobs->effort = 0;
     do {
         depends_settle(jobs);
         routing_settle(jobs);

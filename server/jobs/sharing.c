@@ -122,7 +122,7 @@ static struct consumer *leaf_for(struct jobs *jobs, const struct queue *queue,
         consumers_leaf(&resource_plan_named(jobs, queue->resource_plan)->consumers,
                        attrs_get(job, "Account_Name") ?: party->user);
 
-    leaf->waitlist = leaf->waitlist ?: waitlist_new(ranking_appraise, jobs);
+    leaf->waitlist = leaf->waitlist ?: waitlist_new(ranking_appraise, jobs, false);
     return leaf;
 }
 
@@ -149,7 +149,7 @@ static struct kind *kind_of(struct resource_plan *plan, const struct request *re
 void sharing_count_kind(struct job *job, int sign)
 {
     if (sign > 0) {
-        const struct demand *demand = &job->waiter.cohort->demand;
+        const struct demand *demand = job->waiter.cohort->demand;
 
         job->kind = kind_of(resource_plan_of(job), demand->request);
         job->kind->shortest_s = MIN(job->kind->shortest_s, demand->walltime_s ?: FOR_EVER);

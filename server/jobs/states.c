@@ -124,8 +124,10 @@ static void count(const struct jobs *jobs, const struct job *job, int64_t sign)
 
         tally->jobs[job->state] += sign * job->weight;
         tally->nodect += sign * nodect;
-        load_add(&tally->asked, &job->asked, sign * job->weight);
-        amounts_add(&tally->assigned, &assigned, sign);
+        if (job->need)
+            load_add(&tally->asked, &job->need->load, sign * job->weight);
+        if (job->shares)
+            amounts_add(&tally->assigned, &assigned, sign);
     }
     if (job->key.part && job->state != JOB_COMPLETE)
         job_array(jobs, job)->tasks->jobs[job->state] += sign * job->weight;
@@ -149,53 +151,57 @@ static void leave_state(struct jobs *jobs, struct job *job)
     alarm_cancel(&job->alarm);
 }
 
-/* An array has a cohort of its own, because its limit may hold it up alone. */
-static void join_waitlist(struct jobs *jobs, struct job *job, struct demand demand,
-                          struct waitlist *list)
+/* All that decides where a job may go, but for its need and whose it is. */
+static char *traits_of(const struct job *job)
 {
-    g_autofree char *traits =
-        list == jobs->unrouted
-            ? routing_traits(job)
-            : g_strjoin(" ", attrs_get(&job->notes, NOTE_AVOID) ?: "",
-                        resource_asked(&job->attributes, "pe") ?: "",
-                        resource_asked(&job->attributes, "pe_slots") ?: "",
-                        attrs_get(&job->attributes, "Resource_List.advres"), NULL);
-    g_autofree char *party = g_strdup_printf("%s\n%" G_GUINT64_FORMAT "\n%s", job->party->key,
-                                             job->key.part ? job->key.number + 1 : 0, traits);
+    const struct principal *qos = job->party->principals[PRINCIPAL_QOS];
 
+    return g_strjoin("\n", job->party->queue, qos ? qos->name : "", job->consumer ? "head" : "",
+                     attrs_get(&job->notes, NOTE_AVOID) ?: "",
+                     resource_asked(&job->need->words, "pe") ?: "",
+                     resource_asked(&job->need->words, "pe_slots") ?: "",
+                     resource_asked(&job->need->words, "advres"), NULL);
+}
+
+static void take_turn(struct job *job, struct waitlist *list)
+{
     job->waiter.since = job_queued_since(job);
     job->waiter.rank = job->place.number;
     job->waiter.index =
         job_is_bundle(job) ? indices_next(job->indices, NO_INDEX) : job_key_index(job->key);
     job->list = list;
-    waitlist_add(list, &job->waiter, party, demand);
+}
+
+/* An array has a cohort of its own, because its limit may hold it up alone. */
+static void join_waitlist(struct jobs *jobs, struct job *job, struct waitlist *list)
+{
+    g_autofree char *traits = list == jobs->unrouted ? routing_traits(job) : traits_of(job);
+
+    take_turn(job, list);
+    waitlist_add(list, &job->waiter,
+                 (struct owner){job->party, job->key.part ? job->key.number + 1 : 0}, traits,
+                 job->need);
     if (job->consumer)
         sharing_note_waiters(job);
 }
 
 void job_change_waitlist(struct jobs *jobs, struct job *job, struct waitlist *list)
 {
-    struct demand demand = job->waiter.cohort->demand;
-
-    demand.request = request_copy(demand.request);
     plan_drop_claim(jobs, job);
     waitlist_remove(job->list, &job->waiter);
-    join_waitlist(jobs, job, demand, list);
+    join_waitlist(jobs, job, list);
 }
 
 static void await_start(struct jobs *jobs, struct job *job)
 {
-    struct demand demand = demand_read(jobs, &job->attributes);
     bool to_be_routed = queue_is_routing(job_queue(jobs, job));
 
-    job->asked = (struct load){request_all(demand.request), demand.request->node_count};
+    job->need = jobs_need(jobs, &job->attributes);
     job->consumer = job->state == JOB_QUEUED ? sharing_consumer_for(jobs, job) : NULL;
     if (to_be_routed)
-        join_waitlist(jobs, job, demand, jobs->unrouted);
+        join_waitlist(jobs, job, jobs->unrouted);
     else if (job->state == JOB_QUEUED)
-        join_waitlist(jobs, job, demand, job->consumer ? job->consumer->waitlist : jobs->waitlist);
-    else
-        request_free(demand.request);
+        join_waitlist(jobs, job, job->consumer ? job->consumer->waitlist : jobs->waitlist);
     if (job->consumer)
         sharing_count_kind(job, +1);
     if (job->state == JOB_WAITING)
@@ -230,10 +236,12 @@ static void on_alarm(void *context, struct alarm *alarm)
 
 static void enter_state(struct jobs *jobs, struct job *job)
 {
+    /* It is let go of last, since the job mostly needs the same again. */
+    G_GNUC_UNUSED g_autoptr(Need) before = g_steal_pointer(&job->need);
+
     jobs->on_state(jobs->context, job);
     job->weight = job_is_bundle(job) ? indices_count(job->indices) : !job_is_array(job);
     job->alarm = (struct alarm){.ring = on_alarm, .context = jobs};
-    job->asked = (struct load){0};
     if (job_is_pending(job))
         await_start(jobs, job);
     count(jobs, job, +1);
@@ -383,17 +391,16 @@ static bool fits_its_array(const struct jobs *jobs, struct job_key key, const st
         && (state == JOB_COMPLETE || (array && job_is_array(array)));
 }
 
-static bool is_whole(const struct jobs *jobs, const struct record *stored, enum job_state state)
+static bool is_whole(const struct jobs *jobs, const struct record *stored, enum job_state state,
+                     const struct need *need)
 {
     const char *queue = attrs_get(&stored->attributes, "queue");
-    g_autoptr(Request) request =
-        state == JOB_COMPLETE ? NULL : jobs_request(jobs, &stored->attributes, NULL);
 
     return state < JOB_STATE_COUNT && queue && attrs_get(&stored->attributes, "euser")
         && attrs_get(&stored->attributes, "egroup") && attrs_get(&stored->notes, NOTE_SCRIPT)
         && attrs_get(&stored->notes, NOTE_ENVIRONMENT)
         && (state == JOB_COMPLETE || state == JOB_ARRAY
-            || (request && config_find_queue(jobs->config, queue, NULL)))
+            || (need && config_find_queue(jobs->config, queue, NULL)))
         && (stored->parts.parts_len > 0) == ((IN(state) & ON_NODES) != 0);
 }
 
@@ -404,7 +411,10 @@ bool jobs_load(struct jobs *jobs, struct job_key key, struct record *stored, GEr
     while (state < JOB_STATE_COUNT
            && !text_equal(states[state].letter, attrs_get(&stored->attributes, "job_state")))
         state++;
-    if (!is_whole(jobs, stored, state) || !fits_its_array(jobs, key, stored, state))
+
+    g_autoptr(Need) need = state == JOB_COMPLETE ? NULL : jobs_need(jobs, &stored->attributes);
+
+    if (!is_whole(jobs, stored, state, need) || !fits_its_array(jobs, key, stored, state))
         return fail(error, PBSE_SYSTEM, "the record of job %" G_GUINT64_FORMAT " is not whole",
                     key.number);
 

@@ -41,5 +41,5 @@ void supply_book(const struct jobs *jobs, struct job *job)
 {
     for (enum metric metric = FIRST_SITE_METRIC; metric < METRIC_COUNT; metric++)
         if (metric_is_shared(config_metrics(jobs->config), metric))
-            job_share(job, 0)->amounts.of[metric] = job->asked.amounts.of[metric];
+            job_share(job, 0)->amounts.of[metric] = job->need->load.amounts.of[metric];
 }

@@ -53,6 +53,7 @@ struct share {
     /* What the node has reported of the run. It is not stored: the node repeats it. */
     bool ready;
     bool ended;
+    bool given_up;    /* it counts as ended without a report */
     bool owes_answer; /* see server/jobs/gang.h */
     int64_t switch_us;
     struct usage usage;

@@ -174,14 +174,14 @@ static bool handle_once(struct call *call, const struct route *route, struct rea
     if (!token || !*token)
         return decode_and_handle(call, route, payload, error);
 
-    g_autofree char *key = tokens_key(call->asker.caller->uid, route->type, token);
+    struct token_key key = tokens_key(call->asker.caller->uid, route->type, token);
 
-    if ((call->reply = tokens_recall(call->server->tokens, key)))
+    if ((call->reply = tokens_recall(call->server->tokens, &key)))
         return true;
     if (!tokens_make_room(call->server->tokens, call->asker.caller->uid, error)
         || !decode_and_handle(call, route, payload, error))
         return false;
-    tokens_remember(call->server->tokens, key, call->reply);
+    tokens_remember(call->server->tokens, &key, call->reply);
     return true;
 }
 

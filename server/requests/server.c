@@ -48,36 +48,39 @@ void server_free(struct server *server)
     g_free(server);
 }
 
+static bool load_named(struct server *server, enum table table, GBytes *key, struct record *stored,
+                       GError **error)
+{
+    g_autofree char *name = g_strndup(g_bytes_get_data(key, NULL), g_bytes_get_size(key));
+
+    if (table == TABLE_SUBMIT_TOKENS)
+        return submit_tokens_load(server->jobs.submit_tokens, name, stored, error);
+    if (table == TABLE_QUEUES)
+        config_load_queue(&server->config, name, stored);
+    else if (table == TABLE_NODES)
+        nodes_load(&server->nodes, name, stored);
+    else if (text_equal(name, WORLD_RECORD))
+        world_load(&server->world, stored);
+    else if (!principals_load(&server->jobs.principals, name, &stored->attributes))
+        config_load_settings(&server->config, name, stored);
+    return true;
+}
+
 bool server_load(void *context, enum table table, GBytes *key, GBytes *value, GError **error)
 {
     struct server *server = context;
-    g_autofree char *name = g_strndup(g_bytes_get_data(key, NULL), g_bytes_get_size(key));
     g_auto(record) stored = {0};
 
     if (table == TABLE_ACCOUNTING) {
         server->world.next_account = key_number(key) + 1;
         return true;
     }
-    if (!codec_decode(value, CODEC(record), &stored))
+    if (table == TABLE_TOKENS ? !tokens_load(server->tokens, key, value)
+                              : !codec_decode(value, CODEC(record), &stored))
         return fail(error, PBSE_SYSTEM, "a record cannot be decoded");
     if (table == TABLE_JOBS)
         return jobs_load(&server->jobs, key_job(key), &stored, error);
-    if (table == TABLE_SUBMIT_TOKENS)
-        return submit_tokens_load(server->jobs.submit_tokens, name, &stored, error);
-    if (table == TABLE_SETTINGS
-        && principals_load(&server->jobs.principals, name, &stored.attributes))
-        return true;
-    if (table == TABLE_SETTINGS && text_equal(name, WORLD_RECORD))
-        world_load(&server->world, &stored);
-    else if (table == TABLE_SETTINGS)
-        config_load_settings(&server->config, name, &stored);
-    else if (table == TABLE_QUEUES)
-        config_load_queue(&server->config, name, &stored);
-    else if (table == TABLE_NODES)
-        nodes_load(&server->nodes, name, &stored);
-    else
-        tokens_load(server->tokens, name, &stored);
-    return true;
+    return table == TABLE_TOKENS || load_named(server, table, key, &stored, error);
 }
 
 void server_peer_gone(struct server *server, peer_id peer)

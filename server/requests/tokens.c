@@ -1,5 +1,6 @@
 #include "server/requests/tokens.h"
 
+#include <sodium.h>
 #include <string.h>
 
 #include "lib/base/error.h"
@@ -11,130 +12,168 @@
 /* That is over a million ordinary ones. */
 #define MOST_BYTES_A_USER (256 << 20)
 /* Expiry rides along with new tokens, so that an idle server stays asleep. */
-#define EXPIRED_AT_ONCE 8
+#define EXPIRED_AT_ONCE 4
+/* One table of a million would hold up the loop each time that it grows. */
+#define SHARDS 64
+
+CODEC_DEFINE_CLEANUP(stored_token)
 
 struct tokens {
     struct world *world;
-    GHashTable *by_key;
+    GHashTable *shards[SHARDS];
     GHashTable *holders; /* by uid */
-    GQueue by_age;
+    GQueue to_review;    /* the same, in turn */
+    uint64_t next_serial;
+    int64_t downtime_s; /* which does not age them: a client may have been waiting it out */
 };
 
 struct holder {
-    GQueue by_age;
+    struct token *oldest;
+    struct token *newest;
     size_t bytes;
 };
 
 struct token {
-    GList among_all;
-    GList among_own;
-    GBytes *reply;
-    int64_t made;
-    char key[];
+    unsigned char digest[TOKEN_DIGEST_SIZE];
+    struct token *newer;
+    uint64_t serial; /* its key in the store, where new ones therefore share their pages */
+    int64_t made_s;
+    uint32_t size;
+    char reply[];
 };
 
-static void free_token(void *data)
+static guint hash_digest(const void *digest)
 {
-    g_bytes_unref(((struct token *)data)->reply);
+    guint hash;
+
+    memcpy(&hash, digest, sizeof hash);
+    return hash;
+}
+
+static gboolean digests_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, TOKEN_DIGEST_SIZE) == 0;
+}
+
+static GHashTable *shard_of(const struct tokens *tokens, const unsigned char *digest)
+{
+    return tokens->shards[digest[TOKEN_DIGEST_SIZE - 1] % SHARDS];
+}
+
+static void free_holder(void *data)
+{
+    for (struct token *token = ((struct holder *)data)->oldest, *newer; token; token = newer) {
+        newer = token->newer;
+        g_free(token);
+    }
     g_free(data);
 }
 
 struct tokens *tokens_new(struct world *world)
 {
-    struct tokens tokens = {world, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_token),
-                            g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    struct tokens tokens = {world, .holders = g_hash_table_new_full(NULL, NULL, NULL, free_holder)};
 
+    for (int i = 0; i < SHARDS; i++)
+        tokens.shards[i] = g_hash_table_new(hash_digest, digests_equal);
     return g_memdup2(&tokens, sizeof tokens);
 }
 
 void tokens_free(struct tokens *tokens)
 {
-    g_hash_table_unref(tokens->by_key);
+    for (int i = 0; i < SHARDS; i++)
+        g_hash_table_unref(tokens->shards[i]);
+    g_queue_clear(&tokens->to_review);
     g_hash_table_unref(tokens->holders);
     g_free(tokens);
 }
 
-char *tokens_key(uid_t uid, enum message_type type, const char *token)
+struct token_key tokens_key(uid_t uid, enum message_type type, const char *token)
 {
-    return g_strdup_printf("%u %u %s", uid, type, token);
+    g_autofree char *text = g_strdup_printf("%u %u %s", uid, type, token);
+    struct token_key key = {uid};
+
+    crypto_generichash(key.digest, sizeof key.digest, (unsigned char *)text, strlen(text), NULL, 0);
+    return key;
 }
 
-static void *holder_key(const struct token *token)
+static int64_t now_s(const struct tokens *tokens)
 {
-    return GUINT_TO_POINTER(g_ascii_strtoull(token->key, NULL, 10));
+    return world_steady_ms(tokens->world) / 1000 - tokens->downtime_s;
 }
 
-static size_t size_of(const struct token *token)
+static struct holder *holder_of(struct tokens *tokens, uid_t uid)
 {
-    return sizeof *token + strlen(token->key) + g_bytes_get_size(token->reply);
+    struct holder *holder = g_hash_table_lookup(tokens->holders, GUINT_TO_POINTER(uid));
+
+    if (!holder) {
+        g_hash_table_insert(tokens->holders, GUINT_TO_POINTER(uid),
+                            holder = g_new0(struct holder, 1));
+        g_queue_push_tail(&tokens->to_review, holder);
+    }
+    return holder;
 }
 
-static void add(struct tokens *tokens, const char *key, GBytes *reply)
+static void add(struct tokens *tokens, uint64_t serial, const struct stored_token *stored)
 {
-    struct token *token = g_malloc(sizeof *token + strlen(key) + 1);
+    struct holder *holder = holder_of(tokens, stored->uid);
+    struct token *token = g_malloc(sizeof *token + stored->reply.reply_len);
 
-    *token = (struct token){{token}, {token}, reply, world_steady_ms(tokens->world) / 1000};
-    memcpy(token->key, key, strlen(key) + 1);
-
-    struct holder *holder = g_hash_table_lookup(tokens->holders, holder_key(token));
-
-    if (!holder)
-        g_hash_table_insert(tokens->holders, holder_key(token), holder = g_new0(struct holder, 1));
-    holder->bytes += size_of(token);
-    g_queue_push_tail_link(&holder->by_age, &token->among_own);
-    g_queue_push_tail_link(&tokens->by_age, &token->among_all);
-    g_hash_table_insert(tokens->by_key, token->key, token);
+    *token = (struct token){.serial = serial, stored->made_s, stored->reply.reply_len};
+    memcpy(token->digest, stored->digest, sizeof token->digest);
+    memcpy(token->reply, stored->reply.reply_val ?: "", token->size);
+    *(holder->oldest ? &holder->newest->newer : &holder->oldest) = token;
+    holder->newest = token;
+    holder->bytes += sizeof *token + token->size;
+    g_hash_table_add(shard_of(tokens, token->digest), token);
+    tokens->next_serial = serial + 1;
 }
 
-/* A loaded token gets a whole new life: its client may have been waiting out the outage. */
-void tokens_load(struct tokens *tokens, const char *key, const struct record *stored)
+/* The newest comes last, and is taken to have been made just now. */
+bool tokens_load(struct tokens *tokens, GBytes *key, GBytes *value)
 {
-    gsize size;
-    guchar *reply = g_base64_decode(attrs_get(&stored->notes, "reply") ?: "", &size);
+    g_auto(stored_token) stored = {0};
 
-    add(tokens, key, g_bytes_new_take(reply, size));
-}
-
-GBytes *tokens_recall(const struct tokens *tokens, const char *key)
-{
-    const struct token *token = g_hash_table_lookup(tokens->by_key, key);
-
-    return token ? g_bytes_ref(token->reply) : NULL;
-}
-
-/* False if the oldest is younger than that, or if there is none. */
-static bool expire_oldest(struct tokens *tokens, GQueue *by_age, int64_t lifetime_s)
-{
-    struct token *token = g_queue_peek_head(by_age);
-
-    if (!token || token->made + lifetime_s > world_steady_ms(tokens->world) / 1000)
+    if (!codec_decode(value, CODEC(stored_token), &stored) || stored.made_s < 0
+        || stored.made_s > G_MAXINT64 / 2)
         return false;
-
-    struct holder *holder = g_hash_table_lookup(tokens->holders, holder_key(token));
-
-    holder->bytes -= size_of(token);
-    g_queue_unlink(&holder->by_age, &token->among_own);
-    g_queue_unlink(&tokens->by_age, &token->among_all);
-    if (!holder->by_age.length)
-        g_hash_table_remove(tokens->holders, holder_key(token));
-    batch_delete(tokens->world->batch, TABLE_TOKENS, key_from_text(token->key));
-    g_hash_table_remove(tokens->by_key, token->key);
+    add(tokens, key_number(key), &stored);
+    tokens->downtime_s = world_steady_ms(tokens->world) / 1000 - stored.made_s;
     return true;
 }
 
-static void expire_some(struct tokens *tokens)
+GBytes *tokens_recall(const struct tokens *tokens, const struct token_key *key)
+{
+    const struct token *token = g_hash_table_lookup(shard_of(tokens, key->digest), key->digest);
+
+    return token ? g_bytes_new(token->reply, token->size) : NULL;
+}
+
+/* False if the oldest is younger than that, or if there is none. */
+static bool expire_oldest(struct tokens *tokens, struct holder *holder, int64_t lifetime_s)
+{
+    struct token *token = holder->oldest;
+
+    if (!token || token->made_s + lifetime_s > now_s(tokens))
+        return false;
+    holder->oldest = token->newer;
+    holder->bytes -= sizeof *token + token->size;
+    batch_delete(tokens->world->batch, TABLE_TOKENS, key_from_number(token->serial));
+    g_hash_table_remove(shard_of(tokens, token->digest), token);
+    g_free(token);
+    return true;
+}
+
+static void expire_some(struct tokens *tokens, struct holder *holder)
 {
     for (int expired = 0; expired < EXPIRED_AT_ONCE; expired++)
-        if (!expire_oldest(tokens, &tokens->by_age, LIFETIME_S))
+        if (!expire_oldest(tokens, holder, LIFETIME_S))
             return;
 }
 
 bool tokens_make_room(struct tokens *tokens, uid_t uid, GError **error)
 {
-    for (struct holder *holder;
-         (holder = g_hash_table_lookup(tokens->holders, GUINT_TO_POINTER(uid)))
-         && holder->bytes >= MOST_BYTES_A_USER;)
-        if (!expire_oldest(tokens, &holder->by_age, SHORTEST_LIFETIME_S))
+    for (struct holder *holder = holder_of(tokens, uid); holder->bytes >= MOST_BYTES_A_USER;)
+        if (!expire_oldest(tokens, holder, SHORTEST_LIFETIME_S))
             return refuse(error, PBSE_RESCUNAV,
                           "A user's retry tokens of the last %d seconds may take %d MiB, and yours "
                           "do. Try again in a minute",
@@ -142,13 +181,18 @@ bool tokens_make_room(struct tokens *tokens, uid_t uid, GError **error)
     return true;
 }
 
-void tokens_remember(struct tokens *tokens, const char *key, GBytes *reply)
+void tokens_remember(struct tokens *tokens, const struct token_key *key, GBytes *reply)
 {
-    g_auto(record) stored = {0};
+    struct stored_token stored = {
+        now_s(tokens), key->uid,
+        .reply = {(u_int)g_bytes_get_size(reply), (char *)g_bytes_get_data(reply, NULL)}};
 
-    expire_some(tokens);
-    add(tokens, key, g_bytes_ref(reply));
-    attrs_take(&stored.notes, "reply",
-               g_base64_encode(g_bytes_get_data(reply, NULL), g_bytes_get_size(reply)));
-    batch_put_record(tokens->world->batch, TABLE_TOKENS, key_from_text(key), &stored);
+    expire_some(tokens, holder_of(tokens, key->uid));
+    g_queue_push_tail_link(&tokens->to_review, g_queue_pop_head_link(&tokens->to_review));
+    expire_some(tokens, g_queue_peek_tail(&tokens->to_review));
+    memcpy(stored.digest, key->digest, sizeof stored.digest);
+    batch_write(tokens->world->batch,
+                (struct write){WRITE_PUT, TABLE_TOKENS, key_from_number(tokens->next_serial),
+                               codec_encode(CODEC(stored_token), &stored)});
+    add(tokens, tokens->next_serial, &stored);
 }

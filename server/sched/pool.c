@@ -93,8 +93,11 @@ void pool_set_room(struct pool *pool, struct host *host, const struct amounts *r
 {
     amounts_add(&pool->room, &host->room, -1);
     amounts_add(&pool->room, room, 1);
+
+    bool moves = cpus_of(host) != room->of[METRIC_CPUS];
+
     host->room = *room;
-    for (GSequenceIter **entry = host->entries; *entry; entry++)
+    for (GSequenceIter **entry = host->entries; moves && *entry; entry++)
         g_sequence_sort_changed(*entry, compare_hosts, NULL);
 }
 
@@ -176,9 +179,15 @@ struct amounts lens_room(const struct lens *lens, void *owner, struct amounts ro
     return room;
 }
 
+struct ranked {
+    double rank;
+    struct host *host;
+};
+
 struct search {
     struct pool_search for_what;
-    int64_t limit;
+    GArray *best; /* if the lens ranks them */
+    int64_t looks;
     const char *met; /* one of the labels, which the index has seen to */
     GPtrArray *found;
 };
@@ -198,19 +207,62 @@ static bool suits(const struct host *host, const struct search *search)
     return amounts_fit(&room, search->for_what.need) > 0;
 }
 
+static int compare_ranked(const struct lens *lens, const struct ranked *x, const struct ranked *y)
+{
+    return (x->rank > y->rank) - (x->rank < y->rank)
+             ?: strverscmp(x->host->name, y->host->name) * (lens->last_first ? -1 : 1);
+}
+
+/* Keeps the best so far in order. Most hosts are worse than all of those. */
+static void add_ranked(struct search *search, struct host *host)
+{
+    const struct lens *lens = search->for_what.lens;
+    struct ranked new = {lens->rank(lens, host->owner), host};
+    const struct ranked *best = (struct ranked *)search->best->data;
+    guint low = 0;
+    guint high = search->best->len;
+
+    if (high == search->for_what.limit && compare_ranked(lens, &new, &best[high - 1]) > 0)
+        return;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+
+        if (compare_ranked(lens, &best[middle], &new) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    g_array_insert_val(search->best, low, new);
+    g_array_set_size(search->best, (guint)MIN(search->best->len, search->for_what.limit));
+}
+
+static void consider(struct search *search, struct host *host)
+{
+    search->looks++;
+    if (!suits(host, search))
+        return;
+    if (search->best)
+        add_ranked(search, host);
+    else
+        g_ptr_array_add(search->found, host);
+}
+
+static bool wants_more(const struct search *search)
+{
+    return search->found->len < search->for_what.limit;
+}
+
 static void collect(struct search *search, GSequenceIter *at, const GSequenceIter *end)
 {
-    for (; at != end && search->found->len < search->limit; at = g_sequence_iter_next(at))
-        if (suits(g_sequence_get(at), search))
-            g_ptr_array_add(search->found, g_sequence_get(at));
+    for (; at != end && wants_more(search); at = g_sequence_iter_next(at))
+        consider(search, g_sequence_get(at));
 }
 
 static void search_index(struct search *search, GSequence *index)
 {
     GSequenceIter *first = first_with_cpus(index, search->for_what.need->of[METRIC_CPUS]);
 
-    for (GSequenceIter *end = g_sequence_get_end_iter(index);
-         end != first && search->found->len < search->limit;) {
+    for (GSequenceIter *end = g_sequence_get_end_iter(index); end != first && wants_more(search);) {
         GSequenceIter *start =
             search->for_what.order == FULLEST_FIRST
                 ? first
@@ -221,33 +273,34 @@ static void search_index(struct search *search, GSequence *index)
     }
 }
 
-static int compare_ranks(const void *a, const void *b, void *data)
+static void search_labels(struct search *search, const struct pool *pool, GSequence *index)
 {
-    const struct lens *lens = data;
-    const struct host *x = *(struct host *const *)a;
-    const struct host *y = *(struct host *const *)b;
-    double lead = lens->rank(lens, x->owner) - lens->rank(lens, y->owner);
+    g_autoptr(GSequence) chosen = NULL;
 
-    return (lead > 0) - (lead < 0) ?: strverscmp(x->name, y->name) * (lens->last_first ? -1 : 1);
+    for (char *const *label = search->for_what.labels; index == pool->all && !chosen && *label;
+         label++)
+        if (label_is_choice(*label) && (chosen = index_of_choice(pool, *label)))
+            search->met = *label;
+    search_index(search, chosen ?: index);
 }
 
 GPtrArray *pool_search(const struct pool *pool, struct pool_search for_what)
 {
-    bool is_ranked = for_what.lens && for_what.lens->rank;
-    struct search search = {for_what, is_ranked ? INT64_MAX : for_what.limit,
-                            .found = g_ptr_array_new()};
+    const struct lens *lens = for_what.lens ?: &(const struct lens){0};
+    g_autoptr(GArray) best = lens->rank ? g_array_new(FALSE, FALSE, sizeof(struct ranked)) : NULL;
+    struct search search = {for_what, best, .found = g_ptr_array_new()};
     GSequence *index = shortest_index(pool, for_what.labels);
-    g_autoptr(GSequence) chosen = NULL;
 
-    for (char *const *label = for_what.labels; index == pool->all && !chosen && *label; label++)
-        if (label_is_choice(*label) && (chosen = index_of_choice(pool, *label)))
-            search.met = *label;
-    if (index)
-        search_index(&search, chosen ?: index);
-    if (is_ranked) {
-        g_ptr_array_sort_with_data(search.found, compare_ranks, (void *)for_what.lens);
-        g_ptr_array_set_size(search.found, (int)MIN(search.found->len, for_what.limit));
+    if (index && lens->among && lens->among->len < (guint)g_sequence_get_length(index)) {
+        for (guint i = 0; i < lens->among->len && wants_more(&search); i++)
+            consider(&search, lens->among->pdata[i]);
+    } else if (index) {
+        search_labels(&search, pool, index);
     }
+    for (guint i = 0; best && i < best->len; i++)
+        g_ptr_array_add(search.found, g_array_index(best, struct ranked, i).host);
+    if (lens->effort)
+        *lens->effort += search.looks;
     return search.found;
 }
 

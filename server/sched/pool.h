@@ -39,6 +39,8 @@ struct lens {
     double (*rank)(const struct lens *lens, void *owner);
     bool last_first; /* of those with equal rank */
     enum filling filling;
+    const GPtrArray *among; /* all the hosts that could suit, if that is known; or NULL */
+    int64_t *effort;        /* counts those that are looked at; or NULL */
 };
 
 struct pool_search {

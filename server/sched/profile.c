@@ -5,21 +5,22 @@ struct step {
     struct amounts gain;
     int starts;
     int ends;
+    GQueue endings; /* the stays of running jobs among those */
 };
 
 static struct step *step_at(const struct profile *profile, guint index)
 {
-    return &g_array_index(profile->steps, struct step, index);
+    return profile->steps->pdata[index];
 }
 
 void profile_init(struct profile *profile)
 {
-    profile->steps = g_array_new(FALSE, FALSE, sizeof(struct step));
+    profile->steps = g_ptr_array_new_with_free_func(g_free);
 }
 
 void profile_clear(struct profile *profile)
 {
-    g_array_unref(profile->steps);
+    g_ptr_array_unref(profile->steps);
 }
 
 static guint first_step_from(const struct profile *profile, int64_t time)
@@ -37,20 +38,24 @@ static guint first_step_from(const struct profile *profile, int64_t time)
     return low;
 }
 
-static void add_step(struct profile *profile, struct step change, const struct amounts *total)
+static void add_step(struct profile *profile, struct step change, struct stay *stay)
 {
     guint index = first_step_from(profile, change.time);
 
     if (index == profile->steps->len || step_at(profile, index)->time != change.time)
-        g_array_insert_vals(profile->steps, index, &(struct step){change.time}, 1);
+        g_ptr_array_insert(profile->steps, (int)index,
+                           g_memdup2(&(struct step){change.time}, sizeof change));
 
     struct step *step = step_at(profile, index);
 
-    amounts_add(&step->gain, total, change.ends - change.starts);
+    amounts_add(&step->gain, &stay->total, change.ends - change.starts);
     step->starts += change.starts;
     step->ends += change.ends;
+    stay->ending.data = stay;
+    if (change.ends && !stay->start)
+        (change.ends > 0 ? g_queue_push_tail_link : g_queue_unlink)(&step->endings, &stay->ending);
     if (!step->starts && !step->ends)
-        g_array_remove_index(profile->steps, index);
+        g_ptr_array_remove_index(profile->steps, index);
 }
 
 static void count(struct profile *profile, struct stay *stay, int sign)
@@ -58,9 +63,10 @@ static void count(struct profile *profile, struct stay *stay, int sign)
     if (stay->is_posted == (sign > 0))
         return;
     stay->is_posted = sign > 0;
+    profile->claim_count += stay->start ? sign : 0;
     if (stay->start)
-        add_step(profile, (struct step){stay->start, .starts = sign}, &stay->total);
-    add_step(profile, (struct step){stay->end, .ends = sign}, &stay->total);
+        add_step(profile, (struct step){stay->start, .starts = sign}, stay);
+    add_step(profile, (struct step){stay->end, .ends = sign}, stay);
 }
 
 void profile_post(struct profile *profile, struct stay *stay)
@@ -83,9 +89,10 @@ bool profile_allows_now(const struct profile *profile, const struct inquiry *inq
 {
     struct amounts room = inquiry->free;
 
-    for (guint i = 0; i < profile->steps->len; i++) {
-        const struct step *step = step_at(profile, i);
+    for (int i = 0, claims_left = profile->claim_count; claims_left > 0; i++) {
+        const struct step *step = step_at(profile, (guint)i);
 
+        claims_left -= step->starts;
         if (step->time - inquiry->now >= inquiry->length_s)
             break;
         amounts_add(&room, &step->gain, 1);
@@ -93,6 +100,12 @@ bool profile_allows_now(const struct profile *profile, const struct inquiry *inq
             return false;
     }
     return true;
+}
+
+const GList *profile_endings(const struct profile *profile, guint index, int64_t *time)
+{
+    *time = index < profile->steps->len ? step_at(profile, index)->time : INT64_MAX;
+    return index < profile->steps->len ? step_at(profile, index)->endings.head : NULL;
 }
 
 static int compare_times(const void *a, const void *b)
@@ -110,11 +123,11 @@ static void put_in_order(GArray *times)
         }
 }
 
-GArray *profile_ends(const struct profile *profile, int64_t now)
+GArray *profile_ends(const struct profile *profile, int64_t now, int64_t before)
 {
-    GArray *times = g_array_sized_new(FALSE, FALSE, sizeof(int64_t), profile->steps->len);
+    GArray *times = g_array_new(FALSE, FALSE, sizeof(int64_t));
 
-    for (guint i = 0; i < profile->steps->len; i++)
+    for (guint i = 0; i < profile->steps->len && step_at(profile, i)->time < before; i++)
         if (step_at(profile, i)->ends)
             g_array_append_vals(times, &(int64_t){expected_end(step_at(profile, i)->time, now)}, 1);
     put_in_order(times);

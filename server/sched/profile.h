@@ -5,7 +5,8 @@
 #include "server/sched/timetable.h"
 
 struct profile {
-    GArray *steps; /* by time */
+    GPtrArray *steps; /* by time */
+    int claim_count;
 };
 
 /* Whether there could be room for a job. */
@@ -25,7 +26,11 @@ void profile_lift(struct profile *profile, struct stay *stay);
 
 /* Whether the job could start now, for all that the claims take. */
 bool profile_allows_now(const struct profile *profile, const struct inquiry *inquiry);
-/* The times after now at which a stay is expected to end, in order. */
-GArray *profile_ends(const struct profile *profile, int64_t now);
+/* The times after now at which a stay is expected to end, in order: at least those before a time.
+ */
+GArray *profile_ends(const struct profile *profile, int64_t now, int64_t before);
+/* The running jobs' stays that end at the step with this index. Past the last, `time` is INT64_MAX.
+ */
+const GList *profile_endings(const struct profile *profile, guint index, int64_t *time);
 /* Puts times after now in order, and keeps once each at which the job could start. */
 void profile_sift(const struct profile *profile, const struct inquiry *inquiry, GArray *times);

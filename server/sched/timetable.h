@@ -39,6 +39,7 @@ struct stay {
     enum yield yield;
     struct amounts total;
     GPtrArray *visits;
+    GList ending;          /* its place in the profile */
     bool is_posted;        /* only then does it count */
     bool is_being_cleared; /* a claim for which jobs are being requeued */
 };

@@ -1,54 +1,59 @@
 #include "server/sched/waitlist.h"
 
-#include <inttypes.h>
+#include "server/sched/shape.h"
 
 struct waitlist {
     struct standing (*appraise)(void *context, struct waiter *waiter);
     void *context;
-    GHashTable *cohorts; /* by key */
+    bool groups_shapes;
+    GHashTable *shapes;  /* by key */
+    GHashTable *cohorts; /* the set of those that are open */
+    /* Each cohort that does not follow is in one of these. A leader is blocked only with its shape.
+     */
     GSequence *untried;
     GSequence *blocked;
     bool retry_blocked;
     bool has_news;
-    /* During a pass. */
+    /* During a pass, and from its pause to the next. */
     struct cohort *offered;
     GSequenceIter *cursor; /* the next blocked cohort to try */
+    bool has_taken;
 };
-
-static int compare_waiters(const void *a, const void *b, void *unused)
-{
-    const struct waiter *x = a;
-    const struct waiter *y = b;
-
-    return (x->since > y->since) - (x->since < y->since)
-             ?: (x->rank > y->rank) - (x->rank < y->rank)
-             ?: (x->index > y->index) - (x->index < y->index);
-}
-
-static struct waiter *first_of(const struct cohort *cohort)
-{
-    return g_sequence_get(g_sequence_get_begin_iter(cohort->waiters));
-}
-
-static int compare_cohorts(const void *a, const void *b, void *unused)
-{
-    const struct standing *x = &((const struct cohort *)a)->standing;
-    const struct standing *y = &((const struct cohort *)b)->standing;
-
-    return (x->tier < y->tier) - (x->tier > y->tier)
-             ?: (x->priority < y->priority) - (x->priority > y->priority)
-             ?: compare_waiters(first_of(a), first_of(b), NULL);
-}
 
 bool waiter_precedes(const struct waiter *a, const struct waiter *b)
 {
     return compare_cohorts(a->cohort, b->cohort, NULL) < 0;
 }
 
-static struct cohort *cohort_new(char *key, struct demand demand)
+bool waitlist_has_blocked_shape(const struct waitlist *list, const struct waiter *waiter)
 {
-    struct cohort cohort = {key, demand, .waiters = g_sequence_new(NULL)};
+    return waiter->cohort->shape->leader == waiter->cohort
+        && g_sequence_iter_get_sequence(waiter->cohort->place) == list->blocked;
+}
 
+static guint hash_cohort(const void *data)
+{
+    const struct cohort *cohort = data;
+
+    return (g_direct_hash(cohort->shape) * 65599 + g_direct_hash(cohort->owner.party)) * 65599
+         + (guint)cohort->owner.array;
+}
+
+static gboolean are_alike(const void *a, const void *b)
+{
+    const struct cohort *x = a;
+    const struct cohort *y = b;
+
+    return x->shape == y->shape && x->owner.party == y->owner.party
+        && x->owner.array == y->owner.array;
+}
+
+static struct cohort *cohort_new(struct shape *shape, struct owner owner)
+{
+    struct cohort cohort = {shape, owner, .demand = &shape->need->demand,
+                            .waiters = g_sequence_new(NULL)};
+
+    shape->cohort_count++;
     return g_memdup2(&cohort, sizeof cohort);
 }
 
@@ -57,28 +62,38 @@ static void free_cohort(void *data, void *unused)
     struct cohort *cohort = data;
 
     g_sequence_free(cohort->waiters);
-    request_free(cohort->demand.request);
     g_free(cohort->reason);
-    g_free(cohort->key);
     g_free(cohort);
 }
 
 struct waitlist *waitlist_new(struct standing (*appraise)(void *context, struct waiter *waiter),
-                              void *context)
+                              void *context, bool groups_shapes)
 {
-    struct waitlist list = {appraise, context, g_hash_table_new(g_str_hash, g_str_equal),
-                            g_sequence_new(NULL), g_sequence_new(NULL)};
+    struct waitlist list = {appraise,
+                            context,
+                            groups_shapes,
+                            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, shape_free),
+                            g_hash_table_new(hash_cohort, are_alike),
+                            g_sequence_new(NULL),
+                            g_sequence_new(NULL)};
 
     return g_memdup2(&list, sizeof list);
 }
 
+static void free_followers(void *key, void *shape, void *unused)
+{
+    g_ptr_array_foreach(((struct shape *)shape)->followers, free_cohort, NULL);
+}
+
 void waitlist_free(struct waitlist *list)
 {
+    g_hash_table_foreach(list->shapes, free_followers, NULL);
     g_sequence_foreach(list->untried, free_cohort, NULL);
     g_sequence_foreach(list->blocked, free_cohort, NULL);
     g_sequence_free(list->untried);
     g_sequence_free(list->blocked);
     g_hash_table_unref(list->cohorts);
+    g_hash_table_unref(list->shapes);
     g_free(list);
 }
 
@@ -86,6 +101,8 @@ static void take_out(struct waitlist *list, struct cohort *cohort)
 {
     if (cohort->place && cohort->place == list->cursor)
         list->cursor = g_sequence_iter_next(list->cursor);
+    if (cohort->in_heap)
+        shape_remove_follower(cohort->shape, cohort);
     g_clear_pointer(&cohort->place, g_sequence_remove);
 }
 
@@ -95,84 +112,159 @@ static void move_to(struct waitlist *list, struct cohort *cohort, GSequence *seq
     cohort->place = g_sequence_insert_sorted(sequence, cohort, compare_cohorts, NULL);
 }
 
+/* If it leads, its first follower does from now on. */
+static void resign(struct waitlist *list, const struct cohort *cohort)
+{
+    struct shape *shape = cohort->shape;
+
+    if (shape->leader != cohort)
+        return;
+    shape->leader = shape_first_follower(shape);
+    if (shape->leader)
+        move_to(list, shape->leader, list->untried);
+}
+
+static void follow(struct waitlist *list, struct cohort *cohort)
+{
+    take_out(list, cohort);
+    shape_add_follower(cohort->shape, cohort);
+}
+
+/* Has it follow its shape's leader, or else lead from within the sequence. */
+static void line_up(struct waitlist *list, struct cohort *cohort, GSequence *sequence)
+{
+    struct shape *shape = cohort->shape;
+
+    if (shape->leader && compare_cohorts(shape->leader, cohort, NULL) < 0) {
+        follow(list, cohort);
+        return;
+    }
+    if (shape->leader && shape->leader != cohort)
+        follow(list, shape->leader);
+    shape->leader = list->groups_shapes ? cohort : NULL;
+    if (!cohort->place || g_sequence_iter_get_sequence(cohort->place) != sequence)
+        move_to(list, cohort, sequence);
+}
+
 static void appraise_cohort(void *cohort, void *data)
 {
     const struct waitlist *list = data;
 
-    ((struct cohort *)cohort)->standing = list->appraise(list->context, first_of(cohort));
+    ((struct cohort *)cohort)->standing =
+        list->appraise(list->context, ((struct cohort *)cohort)->first);
+}
+
+/* It must be in no order meanwhile. */
+static void find_first(struct waitlist *list, struct cohort *cohort)
+{
+    cohort->first = g_sequence_get(g_sequence_get_begin_iter(cohort->waiters));
+    appraise_cohort(cohort, list);
 }
 
 static void note_new_first(struct waitlist *list, struct cohort *cohort)
 {
-    appraise_cohort(cohort, list);
-    move_to(list, cohort, list->untried);
+    take_out(list, cohort);
+    resign(list, cohort);
+    find_first(list, cohort);
+    line_up(list, cohort, list->untried);
     list->has_news = true;
 }
 
+/* Jobs mostly come in their order. */
 static void join(struct cohort *cohort, struct waiter *waiter)
 {
+    bool is_last = !cohort->last || compare_waiters(cohort->last, waiter, NULL) <= 0;
+
     waiter->cohort = cohort;
-    waiter->place = g_sequence_insert_sorted(cohort->waiters, waiter, compare_waiters, NULL);
+    waiter->place = is_last
+                      ? g_sequence_append(cohort->waiters, waiter)
+                      : g_sequence_insert_sorted(cohort->waiters, waiter, compare_waiters, NULL);
+    cohort->last = is_last ? waiter : cohort->last;
 }
 
-void waitlist_add(struct waitlist *list, struct waiter *waiter, const char *party,
-                  struct demand demand)
+static void add_to(struct waitlist *list, struct cohort *cohort, struct waiter *waiter)
 {
-    g_autofree char *shape = request_key(demand.request);
-    g_autofree char *key =
-        g_strdup_printf("%s\n%s\n%" PRId64 " %d %d", party, shape, demand.walltime_s,
-                        demand.priority, demand.system_priority);
-    struct cohort *cohort = g_hash_table_lookup(list->cohorts, key);
-
-    if (cohort) {
-        request_free(demand.request);
-    } else {
-        cohort = cohort_new(g_steal_pointer(&key), demand);
-        g_hash_table_insert(list->cohorts, cohort->key, cohort);
-    }
     join(cohort, waiter);
-    if (waiter == first_of(cohort))
+    if (!cohort->first
+        || (waiter != cohort->last && compare_waiters(waiter, cohort->first, NULL) < 0))
         note_new_first(list, cohort);
+}
+
+void waitlist_add(struct waitlist *list, struct waiter *waiter, struct owner owner,
+                  const char *traits, struct need *need)
+{
+    g_autofree char *key = g_strconcat(traits, "\n", need->key, NULL);
+    struct shape *shape = g_hash_table_lookup(list->shapes, key);
+
+    if (!shape) {
+        shape = shape_new(g_steal_pointer(&key), need);
+        g_hash_table_insert(list->shapes, shape->key, shape);
+    }
+
+    struct cohort *cohort = g_hash_table_lookup(list->cohorts, &(struct cohort){shape, owner});
+
+    if (!cohort) {
+        cohort = cohort_new(shape, owner);
+        cohort->is_open = g_hash_table_add(list->cohorts, cohort);
+    }
+    add_to(list, cohort, waiter);
+}
+
+void waitlist_add_beside(struct waitlist *list, struct waiter *waiter, const struct waiter *other)
+{
+    add_to(list, other->cohort, waiter);
 }
 
 static void close_cohort(struct waitlist *list, struct cohort *cohort)
 {
-    if (cohort->key)
-        g_hash_table_remove(list->cohorts, cohort->key);
-    g_clear_pointer(&cohort->key, g_free);
+    if (cohort->is_open)
+        g_hash_table_remove(list->cohorts, cohort);
+    cohort->is_open = false;
+}
+
+static void disband(struct waitlist *list, struct cohort *cohort)
+{
+    take_out(list, cohort);
+    list->has_news |= cohort->shape->leader == cohort && cohort->shape->followers->len;
+    resign(list, cohort);
+    close_cohort(list, cohort);
+    if (!--cohort->shape->cohort_count)
+        g_hash_table_remove(list->shapes, cohort->shape->key);
+    free_cohort(cohort, NULL);
 }
 
 void waitlist_remove(struct waitlist *list, struct waiter *waiter)
 {
-    struct cohort *cohort = g_steal_pointer(&waiter->cohort);
-    bool was_first = waiter == first_of(cohort);
+    struct cohort *cohort = waiter->cohort;
 
-    g_sequence_remove(waiter->place);
-    if (was_first && cohort == list->offered)
+    if (waiter == cohort->first && cohort == list->offered)
         list->offered = NULL;
-    if (g_sequence_is_empty(cohort->waiters)) {
-        take_out(list, cohort);
-        close_cohort(list, cohort);
-        free_cohort(cohort, NULL);
-    } else if (was_first) {
-        note_new_first(list, cohort);
+    if (cohort->first == cohort->last) {
+        disband(list, cohort);
+    } else {
+        if (waiter == cohort->last)
+            cohort->last = g_sequence_get(g_sequence_iter_prev(waiter->place));
+        g_sequence_remove(waiter->place);
+        if (waiter == cohort->first)
+            note_new_first(list, cohort);
     }
+    waiter->cohort = NULL;
 }
 
 void waitlist_set_apart(struct waitlist *list, struct waiter *waiter)
 {
     struct cohort *old = waiter->cohort;
 
-    if (g_sequence_get_length(old->waiters) > 1) {
-        struct cohort *own = cohort_new(NULL, old->demand);
+    if (old->first != old->last) {
+        struct cohort *own = cohort_new(old->shape, old->owner);
 
-        own->demand.request = request_copy(old->demand.request);
         waitlist_remove(list, waiter);
         join(own, waiter);
-        appraise_cohort(own, list);
+        find_first(list, own);
     }
     close_cohort(list, waiter->cohort);
     move_to(list, waiter->cohort, list->blocked);
+    resign(list, waiter->cohort);
 }
 
 void waitlist_unblock(struct waitlist *list)
@@ -200,16 +292,41 @@ bool waitlist_has_untried(const struct waitlist *list)
 
 bool waitlist_has_news(const struct waitlist *list)
 {
-    return list->has_news || list->retry_blocked;
+    return list->has_news || list->retry_blocked || list->cursor;
+}
+
+/* The leader's place goes to whichever is now the first, since they are blocked or untried
+ * together. */
+static guint reorder_shape(struct waitlist *list, struct shape *shape)
+{
+    struct cohort *old = shape->leader;
+
+    if (!shape->followers->len)
+        return 0;
+    g_ptr_array_foreach(shape->followers, appraise_cohort, list);
+    shape_sort_followers(shape);
+    if (compare_cohorts(shape_first_follower(shape), old, NULL) < 0) {
+        shape->leader = shape_first_follower(shape);
+        shape_remove_follower(shape, shape->leader);
+        shape->leader->place = g_steal_pointer(&old->place);
+        g_sequence_set(shape->leader->place, shape->leader);
+        shape_add_follower(shape, old);
+    }
+    return shape->followers->len;
 }
 
 guint waitlist_reorder(struct waitlist *list)
 {
     GSequence *both[] = {list->untried, list->blocked};
+    GHashTableIter shapes;
     guint count = 0;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(both); i++)
         g_sequence_foreach(both[i], appraise_cohort, list);
+    g_hash_table_iter_init(&shapes, list->shapes);
+    for (void *shape; list->groups_shapes && g_hash_table_iter_next(&shapes, NULL, &shape);)
+        count += reorder_shape(list, shape);
+    for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
         g_sequence_sort(both[i], compare_cohorts, NULL);
         count += (guint)g_sequence_get_length(both[i]);
     }
@@ -226,22 +343,47 @@ struct waiter *waitlist_find(const struct waitlist *list,
 {
     for (GSequenceIter *at = g_sequence_get_begin_iter(list->untried); cohort_at(at);
          at = g_sequence_iter_next(at))
-        if (!is_wanted || is_wanted(context, first_of(cohort_at(at))))
-            return first_of(cohort_at(at));
+        if (!is_wanted || is_wanted(context, cohort_at(at)->first))
+            return cohort_at(at)->first;
     return NULL;
+}
+
+/* A pass that was paused begins anew only if it was getting somewhere. Else cohorts that are held
+ * up for their own reasons could keep it from ever reaching the rest. */
+static void begin_pass(struct waitlist *list)
+{
+    if (list->retry_blocked && (!list->cursor || list->has_taken)) {
+        list->cursor = g_sequence_get_begin_iter(list->blocked);
+        list->retry_blocked = false;
+    }
+    list->cursor = list->cursor ?: g_sequence_get_end_iter(list->blocked);
+    list->has_taken = false;
+}
+
+static void take_result(struct waitlist *list, struct cohort *cohort, enum offer_result result,
+                        bool was_blocked)
+{
+    if (result == OFFER_SHAPE_BLOCKED)
+        line_up(list, cohort, list->blocked);
+    if (result == OFFER_BLOCKED && !was_blocked)
+        move_to(list, cohort, list->blocked);
+    if (result == OFFER_BLOCKED)
+        resign(list, cohort);
+    if (result == OFFER_PAUSE && was_blocked)
+        list->cursor = cohort->place;
+    list->has_taken |= result == OFFER_TAKEN;
 }
 
 /* Merges the two sequences. A cohort that becomes blocked on the way sorts before the cursor, and
  * so is not offered twice. */
-bool waitlist_pass(struct waitlist *list,
-                   enum offer_result (*offer)(void *context, struct waiter *waiter), void *context)
+enum offer_result waitlist_pass(struct waitlist *list,
+                                enum offer_result (*offer)(void *context, struct waiter *waiter),
+                                void *context)
 {
     enum offer_result result = OFFER_BLOCKED;
 
-    list->cursor = list->retry_blocked ? g_sequence_get_begin_iter(list->blocked)
-                                       : g_sequence_get_end_iter(list->blocked);
-    list->retry_blocked = false;
-    while (result != OFFER_NO_ROOM) {
+    begin_pass(list);
+    while (result != OFFER_NO_ROOM && result != OFFER_PAUSE) {
         struct cohort *untried = cohort_at(g_sequence_get_begin_iter(list->untried));
         struct cohort *blocked = cohort_at(list->cursor);
         bool retrying = blocked && (!untried || compare_cohorts(blocked, untried, NULL) < 0);
@@ -252,13 +394,12 @@ bool waitlist_pass(struct waitlist *list,
         if (retrying)
             list->cursor = g_sequence_iter_next(list->cursor);
         do
-            result = offer(context, first_of(next));
+            result = offer(context, next->first);
         while (result == OFFER_AGAIN);
-        if (result == OFFER_BLOCKED && !retrying)
-            move_to(list, next, list->blocked);
+        take_result(list, next, result, retrying);
     }
     list->offered = NULL;
-    list->cursor = NULL;
+    list->cursor = result == OFFER_PAUSE ? list->cursor : NULL;
     list->has_news = false;
-    return result != OFFER_NO_ROOM;
+    return result;
 }

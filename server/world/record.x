@@ -8,3 +8,13 @@ struct record {
     attrs notes;          /* what the server keeps for itself */
     attrs parts<1048576>; /* for a running job, one for each of its nodes */
 };
+
+const TOKEN_DIGEST_SIZE = 16;
+
+/* A retry token. There may be as many as there are jobs, so it is not a record. */
+struct stored_token {
+    hyper made_s; /* by a clock that stands still while the server is down */
+    unsigned uid;
+    opaque digest[TOKEN_DIGEST_SIZE];
+    opaque reply<134217728>;
+};

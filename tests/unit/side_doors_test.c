@@ -93,10 +93,10 @@ START_TEST(a_users_tokens_have_a_limit)
 
     for (int i = 0; i < 256; i++) {
         g_autofree char *token = g_strdup_printf("%d", i);
-        g_autofree char *key = tokens_key(callers[OWNER].uid, MSG_HOLD, token);
+        struct token_key key = tokens_key(callers[OWNER].uid, MSG_HOLD, token);
 
         ck_assert(tokens_make_room(scene.server->tokens, callers[OWNER].uid, NULL));
-        tokens_remember(scene.server->tokens, key, reply);
+        tokens_remember(scene.server->tokens, &key, reply);
         batch_free(world_take_batch(&scene.server->world));
     }
     ck_assert_int_eq(ask_as(&callers[OWNER], MSG_HOLD, "new", &hold), PBSE_RESCUNAV);

@@ -13,7 +13,7 @@ struct trial {
 static enum offer_result offer(void *context, struct waiter *waiter)
 {
     struct trial *trial = context;
-    int64_t cpus = request_cpus(waiter->cohort->demand.request);
+    int64_t cpus = request_cpus(waiter->cohort->demand->request);
 
     trial->offers++;
     if (cpus > trial->free_cpus)
@@ -26,8 +26,17 @@ static enum offer_result offer(void *context, struct waiter *waiter)
 
 static struct standing by_own_priority(void *bonus, struct waiter *waiter)
 {
-    return (struct standing){.priority = waiter->cohort->demand.priority
+    return (struct standing){.priority = waiter->cohort->demand->priority
                                        + (bonus && waiter->rank == 2 ? *(int *)bonus : 0)};
+}
+
+static void add(struct trial *trial, struct waiter *waiter, const void *party, const char *nodes,
+                int priority)
+{
+    g_autoptr(Need) need =
+        need_new((struct demand){request_from_nodes(nodes, NULL), .priority = priority});
+
+    waitlist_add(trial->list, waiter, (struct owner){party}, "", need);
 }
 
 static int offers_in_a_pass(struct trial *trial)
@@ -41,14 +50,13 @@ START_TEST(a_pass_visits_cohorts_and_only_after_a_change)
 {
     g_autofree struct waiter *waiters = g_new0(struct waiter, MANY + 1);
     g_autoptr(GString) started = g_string_new(NULL);
-    struct trial trial = {waitlist_new(by_own_priority, NULL), .started = started};
+    struct trial trial = {waitlist_new(by_own_priority, NULL, true), .started = started};
 
     for (int i = 0; i <= MANY; i++) {
         if (i == MANY)
             ck_assert_int_eq(offers_in_a_pass(&trial), 2);
         waiters[i].rank = (uint64_t)i;
-        waitlist_add(trial.list, &waiters[i], "ann",
-                     (struct demand){request_from_nodes(i % 2 ? "2" : "3", NULL)});
+        add(&trial, &waiters[i], "ann", i % 2 ? "2" : "3", 0);
     }
     ck_assert_int_eq(offers_in_a_pass(&trial), 0);
     trial.free_cpus = 7;
@@ -64,12 +72,10 @@ START_TEST(jobs_start_by_priority_then_rank)
     struct waiter waiters[] = {{0, 0}, {0, 1}, {0, 2}, {0, 3}, {0, 4}};
     int bonus = 0;
     g_autoptr(GString) started = g_string_new(NULL);
-    struct trial trial = {waitlist_new(by_own_priority, &bonus), .started = started};
+    struct trial trial = {waitlist_new(by_own_priority, &bonus, true), .started = started};
 
     for (size_t i = 0; i < G_N_ELEMENTS(waiters); i++)
-        waitlist_add(trial.list, &waiters[i], "ann",
-                     (struct demand){request_from_nodes(i % 2 ? "2" : "1", NULL),
-                                     .priority = priorities[i]});
+        add(&trial, &waiters[i], "ann", i % 2 ? "2" : "1", priorities[i]);
     offers_in_a_pass(&trial);
     bonus = 100;
     waitlist_reorder(trial.list);
@@ -80,11 +86,103 @@ START_TEST(jobs_start_by_priority_then_rank)
     waitlist_free(trial.list);
 }
 
+#define USERS 20
+#define JOBS 400
+
+/* A small scheduler, whose users have standings and limits that change. */
+struct market {
+    struct waitlist *list;
+    struct waiter waiters[JOBS];
+    int standings[USERS];
+    bool is_limited[USERS];
+    int64_t free_cpus;
+    int offers;
+    int offers_left; /* until it pauses */
+    GString *started;
+};
+
+static struct standing by_user(void *market, struct waiter *waiter)
+{
+    return (struct standing){.priority =
+                                 ((struct market *)market)->standings[waiter->rank % USERS]};
+}
+
+static enum offer_result offer_in_market(void *context, struct waiter *waiter)
+{
+    struct market *market = context;
+    int64_t cpus = request_cpus(waiter->cohort->demand->request);
+
+    if (!market->offers_left--)
+        return OFFER_PAUSE;
+    market->offers++;
+    if (market->is_limited[waiter->rank % USERS])
+        return OFFER_BLOCKED;
+    if (cpus > market->free_cpus)
+        return OFFER_SHAPE_BLOCKED;
+    market->free_cpus -= cpus;
+    g_string_append_printf(market->started, "%d ", (int)waiter->rank);
+    waitlist_remove(market->list, waiter);
+    return OFFER_TAKEN;
+}
+
+static void stir(struct market *market, GRand *random)
+{
+    int job = g_rand_int_range(random, 0, JOBS);
+    int user = g_rand_int_range(random, 0, USERS);
+    struct waiter *waiter = &market->waiters[job];
+    g_autoptr(Need) need =
+        need_new((struct demand){request_from_nodes((char[]){(char)('1' + job % 7), 0}, NULL)});
+
+    waiter->rank = (uint64_t)job;
+    if (!waiter->cohort)
+        waitlist_add(market->list, waiter, (struct owner){&market->standings[job % USERS]}, "",
+                     need);
+    else if (job % 3 == 0)
+        waitlist_remove(market->list, waiter);
+    if (g_rand_int_range(random, 0, 10))
+        return;
+    market->standings[user] = g_rand_int_range(random, 0, 5);
+    market->is_limited[user] = g_rand_int_range(random, 0, 5) == 0;
+    market->free_cpus += g_rand_int_range(random, 0, 9);
+    waitlist_reorder(market->list);
+    waitlist_unblock(market->list);
+}
+
+static struct market *play_market(guint32 seed, bool groups_shapes, int offers_at_once)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    struct market *market = g_new0(struct market, 1);
+
+    market->list = waitlist_new(by_user, market, groups_shapes);
+    market->started = g_string_new(NULL);
+    for (int round = 0; round < 2000; round++) {
+        stir(market, random);
+        do
+            market->offers_left = offers_at_once;
+        while (waitlist_pass(market->list, offer_in_market, market) == OFFER_PAUSE);
+    }
+    waitlist_free(market->list);
+    return market;
+}
+
+START_TEST(shapes_and_pauses_save_offers_and_change_no_start)
+{
+    g_autofree struct market *plain = play_market((guint32)_i, false, G_MAXINT);
+    g_autofree struct market *grouped = play_market((guint32)_i, true, 1 + _i);
+    g_autoptr(GString) expected = plain->started;
+    g_autoptr(GString) started = grouped->started;
+
+    ck_assert_uint_gt(expected->len, 500);
+    ck_assert_str_eq(started->str, expected->str);
+    ck_assert_int_lt(grouped->offers, plain->offers / 2);
+}
+
 TCase *waitlist_tests(void)
 {
     TCase *tests = tcase_create("waitlist");
 
     tcase_add_test(tests, a_pass_visits_cohorts_and_only_after_a_change);
     tcase_add_test(tests, jobs_start_by_priority_then_rank);
+    tcase_add_loop_test(tests, shapes_and_pauses_save_offers_and_change_no_start, 0, 8);
     return tests;
 }
