@@ -58,7 +58,10 @@ static size_t pass_to_core(struct driver *driver, const struct caller *caller,
         driver->server->world.room_bytes = room_bytes(driver);
 
     size_t bytes = server_handle(driver->server, caller, frame);
+    g_autoptr(GBytes) reply = g_steal_pointer(&driver->server->world.prompt_reply);
 
+    if (reply)
+        peers_reply_now(driver->peers, caller->peer, frame->id, reply);
     /* Each reply to these tells the mom how often to report from now on. */
     if (caller_is_mom(caller)
         && (frame->type == MSG_NODE_REGISTER || frame->type == MSG_NODE_REPORT))
@@ -192,6 +195,8 @@ static void after_commit(void *task)
         histogram_add(&driver->measures->commit_writes, batch->writes->len);
     }
     driver->committing_bytes = 0;
+    if (!driver->commit_error)
+        driver->server->world.first_uncommitted = driver->server->world.open_batch;
     driver->knows_room = false;
     mind_ledger(driver);
     driver->stopping |= driver->commit_error != NULL;
@@ -226,6 +231,7 @@ static void pass_on_batch(struct driver *driver)
     driver->ledger_keep_days = driver->syncs_ledger
                                  ? config_number(&driver->server->config, "accounting_keep_days", 0)
                                  : 0;
+    driver->server->world.first_uncommitted = driver->server->world.open_batch;
     driver->committing = take_batch(driver);
     driver->committing_bytes = driver->committing->bytes;
     workers_run(driver->store_thread, commit, after_commit, driver);
@@ -314,6 +320,7 @@ static void end_turn(struct driver *driver)
 bool driver_run(struct driver *driver, GError **error)
 {
     driver->cpu_us = own_cpu_us();
+    driver->server->world.first_uncommitted = driver->server->world.open_batch;
     while (!driver->stopping) {
         turn_note_event(&driver->turn);
         read_clocks(driver);

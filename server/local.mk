@@ -29,7 +29,7 @@ server_libserver_a_SOURCES = \
 	server/jobs/external.c server/jobs/external.h server/jobs/gang.c server/jobs/gang.h \
 	server/jobs/grants.c server/jobs/grants.h server/jobs/heads.c server/jobs/heads.h \
 	server/jobs/jobs.c server/jobs/jobs.h server/jobs/limits.c server/jobs/limits.h \
-	server/jobs/leases.c server/jobs/leases.h \
+	server/jobs/leases.c server/jobs/leases.h server/jobs/loading.c server/jobs/loading.h \
 	server/jobs/moves.c server/jobs/moves.h server/jobs/notices.c server/jobs/notices.h \
 	server/jobs/obstacles.c server/jobs/obstacles.h server/jobs/orders.c server/jobs/orders.h \
 	server/jobs/outcomes.h server/jobs/pe_changes.c server/jobs/pe_changes.h \

@@ -8,6 +8,8 @@
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 
+#define GROWTH_STEP 256
+
 bool attrs_next(const struct attrs *list, struct attr *cursor)
 {
     const char *name = cursor->value ? cursor->value + strlen(cursor->value) + 1 : list->data;
@@ -136,30 +138,43 @@ bool attrs_is_true(const struct attrs *list, const char *name)
     return text_equal(attrs_get(list, name), "True");
 }
 
+/* A list that is being built grows by steps, in which realloc() has nothing to do. */
+static void resize(struct attrs *list, size_t size)
+{
+    list->data = g_realloc(list->data, size / GROWTH_STEP * GROWTH_STEP + GROWTH_STEP);
+    list->size = size;
+}
+
+static bool is_within(const struct attrs *list, const char *text)
+{
+    return (uintptr_t)text - (uintptr_t)list->data < list->size;
+}
+
 void attrs_set(struct attrs *list, const char *name, const char *value)
 {
     const char *old = attrs_get(list, name);
 
     if (text_equal(old, value))
         return;
-    if (old && value && strlen(old) == strlen(value)) {
-        memmove((char *)old, value, strlen(value));
+
+    g_autofree char *own_name = is_within(list, name) ? g_strdup(name) : NULL;
+    g_autofree char *own_value = is_within(list, value) ? g_strdup(value) : NULL;
+
+    if (!old) {
+        attrs_append(list, own_name ?: name, own_value ?: value);
         return;
     }
 
-    size_t name_size = strlen(name) + 1;
-    size_t before = old ? (size_t)(old - list->data) - name_size : list->size;
-    size_t after = old ? list->size - before - name_size - strlen(old) - 1 : 0;
-    size_t size = before + (value ? name_size + strlen(value) + 1 : 0) + after;
-    char *data = g_malloc(MAX(size, 1));
-    char *end = before ? mempcpy(data, list->data, before) : data;
+    size_t start = (size_t)(old - list->data) - (value ? 0 : strlen(name) + 1);
+    size_t end = (size_t)(old - list->data) + strlen(old) + 1;
+    size_t after = list->size - end;
+    size_t length = value ? strlen(value) + 1 : 0;
 
-    if (value)
-        end = stpcpy(stpcpy(end, name) + 1, value) + 1;
-    if (after)
-        memcpy(end, list->data + list->size - after, after);
-    g_free(list->data);
-    *list = (struct attrs){data, size};
+    if (start + length > end)
+        resize(list, start + length + after);
+    memmove(list->data + start + length, list->data + end, after);
+    memcpy(list->data + start, own_value ?: value ?: "", length);
+    list->size = start + length + after;
 }
 
 void attrs_set_member(struct attrs *list, const char *name, const char *member, const char *value)
@@ -196,8 +211,7 @@ void attrs_append(struct attrs *list, const char *name, const char *value)
 {
     size_t start = list->size;
 
-    list->size += strlen(name) + strlen(value) + 2;
-    list->data = g_realloc(list->data, list->size);
+    resize(list, start + strlen(name) + strlen(value) + 2);
     stpcpy(stpcpy(list->data + start, name) + 1, value);
 }
 
@@ -259,6 +273,13 @@ gboolean attrs_equal(const void *a, const void *b)
     const struct attrs *y = b;
 
     return x->size == y->size && (!x->size || memcmp(x->data, y->data, x->size) == 0);
+}
+
+void attrs_trim(struct attrs *list)
+{
+    struct attrs exact = attrs_copy(list);
+
+    attrs_move(list, &exact);
 }
 
 void attrs_move(struct attrs *list, struct attrs *from)

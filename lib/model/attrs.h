@@ -54,6 +54,8 @@ struct attrs attrs_select(const struct attrs *list, bool (*is_wanted)(const char
 /* For hash tables whose keys point to lists. The order of the pairs counts. */
 guint attrs_hash(const void *list);
 gboolean attrs_equal(const void *a, const void *b);
+/* Gives back the room that it has to grow in, for a list that will be kept for long. */
+void attrs_trim(struct attrs *list);
 /* Frees what `list` holds, gives it what `from` holds, and leaves `from` empty. */
 void attrs_move(struct attrs *list, struct attrs *from);
 void attrs_clear(struct attrs *list);

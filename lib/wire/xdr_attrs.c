@@ -32,7 +32,10 @@ static bool encode(XDR *xdr, const struct attrs *list)
     if (list->size > ATTRS_MOST_BYTES)
         return false;
 
-    g_autofree char *block = g_malloc(WORD * (list->size + 2));
+    char usual[8192];
+    size_t most = WORD * (list->size + 2);
+    g_autofree char *large = most > sizeof usual ? g_malloc(most) : NULL;
+    char *block = large ?: usual;
     char *end = block + WORD;
     size_t strings = 0;
 

@@ -89,6 +89,7 @@ void jobs_clear(struct jobs *jobs)
     g_hash_table_unref(jobs->ranks);
     g_tree_unref(jobs->in_order);
     g_hash_table_unref(jobs->needs);
+    g_clear_pointer(&jobs->twins, g_hash_table_unref);
     census_clear(&jobs->census);
     principals_clear(&jobs->principals);
     reservations_clear(&jobs->reservations);
@@ -156,6 +157,18 @@ struct job *jobs_add(struct jobs *jobs, struct job_key key, struct attrs *attrib
     if (job_is_bundle(job))
         job->indices = indices_parse(attrs_get(&job->notes, NOTE_INDICES) ?: "", NULL);
     take_place(jobs, job);
+    return job;
+}
+
+struct job *jobs_add_plain(struct jobs *jobs, struct job_key key, const struct party *party,
+                           struct record *stored)
+{
+    struct job *job = g_new(struct job, 1);
+
+    *job = (struct job){key, key, JOB_NOWHERE, .party = party};
+    attrs_move(&job->attributes, &stored->attributes);
+    attrs_move(&job->notes, &stored->notes);
+    g_tree_insert(jobs->in_order, &job->place, job);
     return job;
 }
 
@@ -230,6 +243,7 @@ void job_store(struct jobs *jobs, struct job *job)
 {
     if (jobs->rehearsed)
         return;
+    job->stored_in = jobs->world->open_batch;
 
     guint count = job->shares ? job->shares->len : 0;
     g_autofree struct attrs *parts = g_new0(struct attrs, count + 1);

@@ -53,6 +53,7 @@ struct job {
     GArray *parents;     /* the keys of the jobs that it waits for; see depends.h */
     struct stay *stay;   /* while it runs, or has a claim; see plan.h */
     struct pe_use *pe_use;     /* until it completes, if it has a parallel environment */
+    uint32_t stored_in;        /* the batch that has its last change */
     bool is_held_up;           /* its claim waits for a reservation */
     struct consumer *consumer; /* while it is queued or runs in a resource plan; see sharing.h */
     struct kind *kind;         /* while it is queued in one */
@@ -150,6 +151,7 @@ struct jobs {
     struct plan plan;
     struct external external;
     GPtrArray *resource_plans;
+    GHashTable *twins; /* while they are being loaded; see loading.c */
     GHashTable *needs;
     uint64_t needs_epoch; /* of the configuration that they were parsed under */
     struct waitlist *waitlist;
@@ -181,7 +183,10 @@ void jobs_clear(struct jobs *jobs);
 /* Makes a job that is in no state yet, and takes over its attributes and notes. */
 struct job *jobs_add(struct jobs *jobs, struct job_key key, struct attrs *attributes,
                      struct attrs *notes);
-/* The same for one with another's script and environment. */
+/* The same for one that is no array or part of one, and has no rank but its number. */
+struct job *jobs_add_plain(struct jobs *jobs, struct job_key key, const struct party *party,
+                           struct record *stored);
+/* Like jobs_add(), for one with another's script and environment. */
 struct job *jobs_add_copy(struct jobs *jobs, struct job_key key, struct attrs *attributes,
                           struct attrs *notes);
 /* Drop a job from memory. The first moves its record to the history, and the second deletes it. */
@@ -248,9 +253,14 @@ static inline bool job_is_pending(const struct job *job)
     return job->state == JOB_QUEUED || job->state == JOB_HELD || job->state == JOB_WAITING;
 }
 
+static inline bool state_is_on_nodes(enum job_state state)
+{
+    return state == JOB_RUNNING || state == JOB_SUSPENDED || state == JOB_EXITING;
+}
+
 static inline bool job_is_running(const struct job *job)
 {
-    return job->state == JOB_RUNNING || job->state == JOB_SUSPENDED || job->state == JOB_EXITING;
+    return state_is_on_nodes(job->state);
 }
 
 static inline struct share *job_share(const struct job *job, guint index)

@@ -5,7 +5,7 @@
 /* As in Maui, for its priority a job with no walltime has 100 days. */
 #define ASSUMED_WALLTIME_S (INT64_C(100) * 24 * 3600 - 1)
 /* Sorting must not take up the loop. */
-#define COHORTS_SORTED_PER_MS 100
+#define COHORTS_SORTED_PER_MS 50
 
 int64_t job_queued_since(const struct job *job)
 {
@@ -66,12 +66,12 @@ static struct standing standing_of(struct jobs *jobs, const struct party *party,
     return (struct standing){TIER_ORDINARY, appraise(jobs, party, demand, waited_s).priority};
 }
 
-struct standing ranking_appraise(void *context, struct waiter *waiter)
+struct standing ranking_appraise(void *context, const struct cohort *cohort)
 {
     struct jobs *jobs = context;
 
-    return standing_of(jobs, job_of_waiter(waiter)->party, waiter->cohort->demand,
-                       jobs->ranked_ms / 1000 - waiter->since);
+    return standing_of(jobs, cohort->owner.party, cohort->demand,
+                       jobs->ranked_ms / 1000 - cohort->since);
 }
 
 static int64_t waited_s(const struct jobs *jobs, const struct job *job)

@@ -10,7 +10,7 @@
 int64_t job_queued_since(const struct job *job);
 
 /* For waitlist_new(). */
-struct standing ranking_appraise(void *context, struct waiter *waiter);
+struct standing ranking_appraise(void *context, const struct cohort *cohort);
 /* What the standing of a queued or running job would be now, if it waited. */
 struct standing ranking_now(struct jobs *jobs, const struct job *job);
 /* Puts the waitlist in order, if the policy has changed or the order may have. Says if it did. */

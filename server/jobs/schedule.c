@@ -119,9 +119,9 @@ static bool speaks_for_its_shape(const struct wish *wish)
         if (reservation_has_guests(all->pdata[i])
             && wish_is_barred(wish, all->pdata[i], &(struct period){0}))
             return false;
-    return !could_claim(wish->jobs, wish->job) && !job_is_preemptor(wish->job)
-        && !limits_count_nodes(wish->job->party) && !wish->jobs->principals.has_preemptor
-        && !plan_has_claim_after(wish->jobs, wish->job);
+    return (!could_claim(wish->jobs, wish->job) || !placement_fits(*wish, 0))
+        && !job_is_preemptor(wish->job) && !limits_count_nodes(wish->job->party)
+        && !wish->jobs->principals.has_preemptor && !plan_has_claim_after(wish->jobs, wish->job);
 }
 
 static enum offer_result start_or_claim(struct pass *pass, struct job *job, struct wish wish)

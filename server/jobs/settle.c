@@ -9,6 +9,7 @@
 /* A start may meet a dependency, and a job that routing ends may defeat one. */
 void jobs_settle(struct jobs *jobs)
 {
+    g_clear_pointer(&jobs->twins, g_hash_table_unref);
     world_ring_alarms(jobs->world);
     jobs->effort = 0;
     do {

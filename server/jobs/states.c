@@ -376,62 +376,39 @@ void job_transition(struct jobs *jobs, struct job *job, enum job_event event)
     external_note_event(jobs, job, before, event);
     tell_other_jobs(jobs, job, event, is_first_start);
     enter_state(jobs, job);
+    if (!job_is_running(job)) {
+        attrs_trim(&job->attributes);
+        attrs_trim(&job->notes);
+    }
 }
 
-static bool fits_its_array(const struct jobs *jobs, struct job_key key, const struct record *stored,
-                           enum job_state state)
-{
-    const struct job *array = jobs_by_key(jobs, (struct job_key){key.number});
-    g_autoptr(GArray) indices = indices_parse(attrs_get(&stored->notes, NOTE_INDICES) ?: "", NULL);
-
-    if (!key.part)
-        return state == JOB_COMPLETE
-            || (state == JOB_ARRAY) == (attrs_get(&stored->notes, NOTE_TASKS) != NULL);
-    return (key.part < FIRST_BUNDLE || indices)
-        && (state == JOB_COMPLETE || (array && job_is_array(array)));
-}
-
-static bool is_whole(const struct jobs *jobs, const struct record *stored, enum job_state state,
-                     const struct need *need)
-{
-    const char *queue = attrs_get(&stored->attributes, "queue");
-
-    return state < JOB_STATE_COUNT && queue && attrs_get(&stored->attributes, "euser")
-        && attrs_get(&stored->attributes, "egroup") && attrs_get(&stored->notes, NOTE_SCRIPT)
-        && attrs_get(&stored->notes, NOTE_ENVIRONMENT)
-        && (state == JOB_COMPLETE || state == JOB_ARRAY
-            || (need && config_find_queue(jobs->config, queue, NULL)))
-        && (stored->parts.parts_len > 0) == ((IN(state) & ON_NODES) != 0);
-}
-
-bool jobs_load(struct jobs *jobs, struct job_key key, struct record *stored, GError **error)
+enum job_state job_state_named(const char *letter)
 {
     enum job_state state = 0;
 
-    while (state < JOB_STATE_COUNT
-           && !text_equal(states[state].letter, attrs_get(&stored->attributes, "job_state")))
+    while (state < JOB_STATE_COUNT && !text_equal(states[state].letter, letter))
         state++;
+    return state;
+}
 
-    g_autoptr(Need) need = state == JOB_COMPLETE ? NULL : jobs_need(jobs, &stored->attributes);
-
-    if (!is_whole(jobs, stored, state, need) || !fits_its_array(jobs, key, stored, state))
-        return fail(error, PBSE_SYSTEM, "the record of job %" G_GUINT64_FORMAT " is not whole",
-                    key.number);
-
-    struct job *job = jobs_add(jobs, key, &stored->attributes, &stored->notes);
-
-    job->state = state;
-    if (job_is_running(job))
-        job_prepare_run(job);
-    for (u_int i = 0; i < stored->parts.parts_len; i++) {
-        struct share *share = share_load(jobs->nodes, key, &stored->parts.parts_val[i], error);
-
-        if (!share)
-            return false;
-        g_ptr_array_add(job->shares, share);
-    }
-    if (job_is_running(job) && job_share(job, 0)->time_shared && !gang_join(jobs, job, error))
-        return false;
+void job_reenter_state(struct jobs *jobs, struct job *job)
+{
     enter_state(jobs, job);
-    return true;
+}
+
+bool job_only_queues(const struct jobs *jobs, const struct job *job)
+{
+    return job->state == JOB_QUEUED && job->list == jobs->waitlist && !job->key.part
+        && !job->parents && !job->pe_use && !job->consumer
+        && !attrs_is_true(&job->attributes, "interactive");
+}
+
+void job_queue_beside(struct jobs *jobs, struct job *job, const struct job *twin)
+{
+    job->state = twin->state;
+    job->weight = twin->weight;
+    job->need = need_ref(twin->need);
+    take_turn(job, twin->list);
+    waitlist_add_beside(job->list, &job->waiter, &twin->waiter);
+    count(jobs, job, +1);
 }

@@ -36,6 +36,15 @@ int64_t job_not_before(const struct job *job);
 const char *job_state_letter(const struct job *job);
 int job_substate(const struct job *job);
 
-bool jobs_load(struct jobs *jobs, struct job_key key, struct record *stored, GError **error);
+/* For loading. */
+
+/* JOB_STATE_COUNT if there is none. */
+enum job_state job_state_named(const char *letter);
+/* Does all that follows from the state that it has been given. */
+void job_reenter_state(struct jobs *jobs, struct job *job);
+/* Whether that was no more than to count it, and put it in the scheduler's list. */
+bool job_only_queues(const struct jobs *jobs, const struct job *job);
+/* The same in short, for a job that is known to be like such a one. */
+void job_queue_beside(struct jobs *jobs, struct job *job, const struct job *twin);
 /* Moves a queued job between its consumer's list and the scheduler's. */
 void job_change_waitlist(struct jobs *jobs, struct job *job, struct waitlist *list);

@@ -166,6 +166,7 @@ void agent_report(struct nodes *nodes, struct node *node, const struct attrs *st
             &copy, STATUS_CLOCK_OFFSET,
             CLAMP(attrs_get_number(&copy, STATUS_CLOCK_OFFSET, 0), G_MININT64 / 2, G_MAXINT64 / 2)
                 + nodes->world->stored_skew_ms * 1000);
+    attrs_trim(&copy);
     attrs_move(&node->status, &copy);
     node->heard_ms = world_steady_ms(nodes->world);
 

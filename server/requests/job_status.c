@@ -368,6 +368,18 @@ static unsigned aspects_wanted(const struct query *query)
     return aspects;
 }
 
+/* Under load a commit takes longer than all else, and one job's line need not wait for other jobs'.
+ */
+static bool is_all_committed(const struct call *call, const struct draft *draft, const char *id)
+{
+    const struct job *job = draft->is_for_table && call->id && g_ascii_isdigit(*id)
+                              ? jobs_find(&call->server->jobs, id, NULL, NULL)
+                              : NULL;
+
+    return job && !job->key.part && (job_is_pending(job) || job_is_running(job))
+        && world_has_committed(&call->server->world, job->stored_in);
+}
+
 bool status_of_jobs(struct call *call, GError **error)
 {
     static const struct composer composer = {compose, free_draft};
@@ -391,9 +403,12 @@ bool status_of_jobs(struct call *call, GError **error)
 
     g_array_set_clear_func(draft->entries, clear_entry);
     call->promised_bytes += 2 * draft->bytes;
-    if (added)
+    if (added && !is_all_committed(call, draft, arguments->name)) {
         call_answer_later(call, &composer, draft);
-    else
-        free_draft(draft);
+        return true;
+    }
+    call->answered_later = added;
+    call->server->world.prompt_reply = added ? compose(draft) : NULL;
+    free_draft(draft);
     return added;
 }

@@ -2,6 +2,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/jobs/loading.h"
 #include "server/jobs/settle.h"
 #include "server/jobs/states.h"
 #include "server/jobs/submit_tokens.h"

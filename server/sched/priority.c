@@ -10,6 +10,8 @@ static double capped(double value, double cap)
 void priority_add_up(const struct weights *weights, struct appraisal *appraisal)
 {
     for (enum factor factor = 0; factor < FACTOR_COUNT; factor++) {
+        if (appraisal->factors[factor] == 0)
+            continue;
         appraisal->factors[factor] =
             capped(appraisal->factors[factor], weights->factor_caps[factor]);
         appraisal->components[factor_component(factor)] +=

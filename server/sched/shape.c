@@ -12,12 +12,13 @@ int compare_waiters(const void *a, const void *b, void *unused)
 
 int compare_cohorts(const void *a, const void *b, void *unused)
 {
-    const struct standing *x = &((const struct cohort *)a)->standing;
-    const struct standing *y = &((const struct cohort *)b)->standing;
+    const struct cohort *x = a;
+    const struct cohort *y = b;
 
-    return (x->tier < y->tier) - (x->tier > y->tier)
-             ?: (x->priority < y->priority) - (x->priority > y->priority)
-             ?: compare_waiters(((const struct cohort *)a)->first, ((const struct cohort *)b)->first, NULL);
+    return (x->standing.tier < y->standing.tier) - (x->standing.tier > y->standing.tier)
+             ?: (x->standing.priority < y->standing.priority) - (x->standing.priority > y->standing.priority)
+             ?: (x->since > y->since) - (x->since < y->since)
+             ?: compare_waiters(x->first, y->first, NULL);
 }
 
 struct shape *shape_new(char *key, struct need *need)

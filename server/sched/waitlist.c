@@ -2,8 +2,11 @@
 
 #include "server/sched/shape.h"
 
+/* Most of a reordering is waiting for memory. */
+#define PREFETCHED 8
+
 struct waitlist {
-    struct standing (*appraise)(void *context, struct waiter *waiter);
+    struct standing (*appraise)(void *context, const struct cohort *cohort);
     void *context;
     bool groups_shapes;
     GHashTable *shapes;  /* by key */
@@ -66,7 +69,8 @@ static void free_cohort(void *data, void *unused)
     g_free(cohort);
 }
 
-struct waitlist *waitlist_new(struct standing (*appraise)(void *context, struct waiter *waiter),
+struct waitlist *waitlist_new(struct standing (*appraise)(void *context,
+                                                          const struct cohort *cohort),
                               void *context, bool groups_shapes)
 {
     struct waitlist list = {appraise,
@@ -150,14 +154,14 @@ static void appraise_cohort(void *cohort, void *data)
 {
     const struct waitlist *list = data;
 
-    ((struct cohort *)cohort)->standing =
-        list->appraise(list->context, ((struct cohort *)cohort)->first);
+    ((struct cohort *)cohort)->standing = list->appraise(list->context, cohort);
 }
 
 /* It must be in no order meanwhile. */
 static void find_first(struct waitlist *list, struct cohort *cohort)
 {
     cohort->first = g_sequence_get(g_sequence_get_begin_iter(cohort->waiters));
+    cohort->since = cohort->first->since;
     appraise_cohort(cohort, list);
 }
 
@@ -303,7 +307,10 @@ static guint reorder_shape(struct waitlist *list, struct shape *shape)
 
     if (!shape->followers->len)
         return 0;
-    g_ptr_array_foreach(shape->followers, appraise_cohort, list);
+    for (guint i = 0; i < shape->followers->len; i++) {
+        __builtin_prefetch(shape->followers->pdata[MIN(i + PREFETCHED, shape->followers->len - 1)]);
+        appraise_cohort(shape->followers->pdata[i], list);
+    }
     shape_sort_followers(shape);
     if (compare_cohorts(shape_first_follower(shape), old, NULL) < 0) {
         shape->leader = shape_first_follower(shape);

@@ -36,6 +36,7 @@ struct cohort {
     guint in_heap; /* its place among its shape's followers, from 1; or 0 */
     const struct demand *demand;
     struct standing standing; /* of its first job */
+    int64_t since;            /* likewise, so that a reordering need touch no job */
     struct waiter *first;
     struct waiter *last;
     GSequence *waiters;
@@ -65,7 +66,8 @@ enum offer_result {
 };
 
 /* `appraise` must not put a later job of a cohort before an earlier one. */
-struct waitlist *waitlist_new(struct standing (*appraise)(void *context, struct waiter *waiter),
+struct waitlist *waitlist_new(struct standing (*appraise)(void *context,
+                                                          const struct cohort *cohort),
                               void *context, bool groups_shapes);
 void waitlist_free(struct waitlist *list);
 

@@ -96,10 +96,10 @@ static bool copy_record(void *context, enum table table, GBytes *key, GBytes *va
     struct copying *copying = context;
     struct batch *batch = copying->batch;
 
-    batch_write(batch,
-                (struct write){WRITE_PUT, table,
-                               g_bytes_new(g_bytes_get_data(key, NULL), g_bytes_get_size(key)),
-                               g_bytes_ref(value)});
+    batch_write(
+        batch, (struct write){WRITE_PUT, table,
+                              g_bytes_new(g_bytes_get_data(key, NULL), g_bytes_get_size(key)),
+                              g_bytes_new(g_bytes_get_data(value, NULL), g_bytes_get_size(value))});
     return (batch->bytes < COPIED_AT_ONCE && batch->writes->len < MOST_WRITES_AT_ONCE)
         || flush(copying) || fail(error, PBSE_SYSTEM, "the copy cannot be written");
 }

@@ -47,7 +47,7 @@ static bool show(const struct store *store, const struct walk *walk, store_visit
                  void *context, GError **error)
 {
     g_autoptr(GBytes) key = g_bytes_new_static(walk->key.mv_data, walk->key.mv_size);
-    g_autoptr(GBytes) value = g_bytes_new(walk->value.mv_data, walk->value.mv_size);
+    g_autoptr(GBytes) value = g_bytes_new_static(walk->value.mv_data, walk->value.mv_size);
     g_autoptr(GError) cause = NULL;
 
     if (visit(context, walk->table, key, value, &cause))

@@ -7,8 +7,13 @@
 
 void world_init(struct world *world, uint64_t incarnation, int64_t now_ms)
 {
-    *world = (struct world){
-        now_ms, INT64_MAX, incarnation, batch_new(), g_sequence_new(NULL), g_sequence_new(NULL)};
+    *world = (struct world){now_ms,
+                            INT64_MAX,
+                            incarnation,
+                            batch_new(),
+                            g_sequence_new(NULL),
+                            g_sequence_new(NULL),
+                            .open_batch = 1};
 }
 
 void world_clear(struct world *world)
@@ -23,6 +28,7 @@ struct batch *world_take_batch(struct world *world)
     struct batch *closed = world->batch;
 
     world->batch = batch_new();
+    world->open_batch++;
     return closed;
 }
 

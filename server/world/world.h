@@ -23,6 +23,11 @@ struct world {
     GSequence *countdowns; /* alarms by the steady clock */
     int64_t skew_ms;       /* by how much that is ahead of `now_ms` */
     int64_t stored_skew_ms;
+    /* Batches are numbered from 1, and the numbers wrap round. A driver that keeps the second of
+     * these takes a reply that reveals no uncommitted change from the third, after each request. */
+    uint32_t open_batch;
+    uint32_t first_uncommitted; /* or 0 */
+    GBytes *prompt_reply;
     uint64_t next_account; /* the key of the next accounting record */
     struct job_counts job_counts;
 };
@@ -39,6 +44,13 @@ void world_init(struct world *world, uint64_t incarnation, int64_t now_ms);
 void world_clear(struct world *world);
 /* Closes the open batch, returns it, and opens another. */
 struct batch *world_take_batch(struct world *world);
+
+/* Whether the batch with that number is known to be committed. */
+static inline bool world_has_committed(const struct world *world, uint32_t batch)
+{
+    return world->first_uncommitted
+        && batch - world->first_uncommitted > world->open_batch - world->first_uncommitted;
+}
 
 static inline int64_t world_seconds(const struct world *world)
 {

@@ -24,10 +24,10 @@ static enum offer_result offer(void *context, struct waiter *waiter)
     return OFFER_TAKEN;
 }
 
-static struct standing by_own_priority(void *bonus, struct waiter *waiter)
+static struct standing by_own_priority(void *bonus, const struct cohort *cohort)
 {
-    return (struct standing){.priority = waiter->cohort->demand->priority
-                                       + (bonus && waiter->rank == 2 ? *(int *)bonus : 0)};
+    return (struct standing){.priority = cohort->demand->priority
+                                       + (bonus && cohort->first->rank == 2 ? *(int *)bonus : 0)};
 }
 
 static void add(struct trial *trial, struct waiter *waiter, const void *party, const char *nodes,
@@ -101,10 +101,10 @@ struct market {
     GString *started;
 };
 
-static struct standing by_user(void *market, struct waiter *waiter)
+static struct standing by_user(void *market, const struct cohort *cohort)
 {
     return (struct standing){.priority =
-                                 ((struct market *)market)->standings[waiter->rank % USERS]};
+                                 ((struct market *)market)->standings[cohort->first->rank % USERS]};
 }
 
 static enum offer_result offer_in_market(void *context, struct waiter *waiter)

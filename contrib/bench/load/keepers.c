@@ -104,6 +104,12 @@ static bool spans_nodes(const struct attrs *job)
     return layout && layout->node_count > 1;
 }
 
+/* A played keeper never fails, so only a new run is asked about. */
+static bool has_started(struct keeping *keeping, const struct node_run *run)
+{
+    return false;
+}
+
 static bool start_keeper(struct keeping *keeping, struct node_run *run, GError **error)
 {
     struct keepers *keepers = (struct keepers *)keeping;
@@ -166,7 +172,10 @@ void keepers_dismiss(struct runs *runs)
 /* No keeper is ever lost or fails to start, so none is looked for. */
 struct keepers keepers_for(struct scripts *scripts)
 {
-    return (struct keepers){
-        {.spool = spool, .start_keeper = start_keeper, .tell = tell, .remove = remove_run},
-        scripts};
+    return (struct keepers){{.spool = spool,
+                             .start_keeper = start_keeper,
+                             .has_started = has_started,
+                             .tell = tell,
+                             .remove = remove_run},
+                            scripts};
 }
