@@ -1,6 +1,6 @@
 /* A batch: changes to be committed together, then reads, then the messages that may leave once
  * that is done. It is all that the core ever says to the store or to the network, so no message
- * can overtake a change that it reveals. */
+ * can overtake a change that it reveals. The one exception is the prompt reply of world.h. */
 #pragma once
 
 #include <glib.h>
