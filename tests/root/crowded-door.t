@@ -5,7 +5,7 @@ server here may have 1000 files open.
   $ [ "$(ulimit -Hn)" -ge 4096 ] || exit 80
   $ holding_calls pbs_local start "$PBS_HOME/tcp" --nodes 1 --ppn 1 --tcp > exports; . ./exports
   $ server=$(pid_of server); prlimit --pid $server --nofile=1000:; qmgr -c 'set server operators = carol'
-  $ echo 'carol:x:61003:61002::/:/bin/sh' | grep -vxFf /etc/passwd >> /etc/passwd
+  $ echo 'carol:x:61004:61002::/:/bin/sh' | grep -vxFf /etc/passwd >> /etc/passwd
   $ cat > others <<END
   > #!/bin/sh
   > . "$TESTDIR/../helpers.sh"

@@ -8,6 +8,11 @@ Gang scheduling across hosts, with the cgroup freezer.
   $ start() { alice qsub -l nodes=2:ppn=2 ranks.sh; }
   $ A=$(start) B=$(start); take_turns 0.2 2 $A $B
 
+Other clusters on this machine have jobs of the same names, but not the same store.
+
+  $ store=$(ls node1.home/mom_priv/jobs | sed -n "s/^$A-1-//p"); cells() { find /sys/fs/cgroup -type d -name "capstan-*-$1-*-$store" 2> /dev/null; }
+  $ test -n "$(cells $A)"
+
 While a node is cut off, no job that is on it changes its turns, so none is split.
 
   $ on head ip link set node2 down; C=$(alice qsub -l nodes=node1 -v OUT=1 block.sh); alice qdel -W 0 $C
@@ -21,7 +26,7 @@ A frozen job sees no signal of that. A task that is started in it is frozen too.
   $ script=$(alice qstat -f $off | sed -n 's/ *session_id = //p'); grep -c '^State:.T' /proc/$script/status
   0
   [1]
-  $ keeper=$(tr '\0' '\n' < /proc/$script/environ | grep ^PBS_KEEPER=); procs() { cat $(find /sys/fs/cgroup -path "*capstan-*-$off-*" -name cgroup.procs) | sort -u | wc -l; }
+  $ keeper=$(tr '\0' '\n' < /proc/$script/environ | grep ^PBS_KEEPER=); procs() { cat $(find $(cells $off) -name cgroup.procs) | sort -u | wc -l; }
   $ before=$(procs); at node1 alice env $keeper pbsdsh -h node2 touch $D/ran &
   $ wait_for eval '[ $(procs) -gt $before ]'; runs_on $on 1; test ! -e ran
   $ admin qmgr -c 'set server gang_slice = 0.2'; wait $!; ls ran
@@ -41,5 +46,5 @@ A mom's death thaws it, and so does its keeper's, to kill it.
   $ kill -KILL $(sed -n 's/^PPid:\t//p' /proc/$script/status); alice qwait $off 2> /dev/null; is_dead $script
   $ off=$(start); wait_for eval 'alice qstat -f $off | grep -q session_id'; alice qdel $off; alice qwait $off 2> /dev/null; echo $?
   143
-  $ alice qdel $on; alice qwait $on 2> /dev/null; find /sys/fs/cgroup -name 'capstan-*.head-*' -newer key | grep -c -e "-$A-" -e "-$B-"; remove_hosts
+  $ alice qdel $on; alice qwait $on 2> /dev/null; { cells $A; cells $B; } | wc -l; remove_hosts
   0
