@@ -73,11 +73,15 @@ static void report(struct dialogue *dialogue, enum message_type type)
     g_autoptr(GArray) notes = g_array_new(FALSE, FALSE, sizeof(struct run_note));
     g_auto(Attrs) status = dialogue->line->status(dialogue->line);
     GHashTableIter each;
-    void *run;
+    struct node_run *run;
 
     g_hash_table_iter_init(&each, runs->by_name);
-    while (g_hash_table_iter_next(&each, NULL, &run))
-        g_array_append_val(notes, ((struct node_run *)run)->note);
+    while (g_hash_table_iter_next(&each, NULL, (void **)&run)) {
+        g_array_append_val(notes, run->note);
+        /* It cannot be stopped, and the server may count its CPUs as free. */
+        if (run->out_of_reach)
+            attrs_set(&status, STATUS_STATE, "down");
+    }
 
     struct registration whole = {
         (char *)runs->node, (char *)runs->boot_id, {status, {notes->len, (void *)notes->data}}};

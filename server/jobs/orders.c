@@ -87,7 +87,8 @@ static void free_start_draft(void *data)
     g_free(draft);
 }
 
-static const struct read *read_blob(const struct jobs *jobs, const struct job *job, const char *note)
+static const struct read *read_blob(const struct jobs *jobs, const struct job *job,
+                                    const char *note)
 {
     return batch_read(jobs->world->batch, TABLE_BLOBS, key_from_text(attrs_get(&job->notes, note)));
 }
@@ -105,7 +106,8 @@ static struct start_common *common_of(const struct jobs *jobs, const struct job 
     return g_rc_box_dup(sizeof common, &common);
 }
 
-static void send_start(struct jobs *jobs, const struct job *job, struct start_common *common, guint index)
+static void send_start(struct jobs *jobs, const struct job *job, struct start_common *common,
+                       guint index)
 {
     static const struct composer composer = {compose_start, free_start_draft};
     const struct share *share = job_share(job, index);

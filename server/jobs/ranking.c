@@ -105,9 +105,11 @@ bool ranking_review(struct jobs *jobs, bool reconfigured)
     int64_t now_ms = jobs->world->now_ms;
     bool is_rested = now_ms < jobs->ranked_ms
                   || now_ms - jobs->ranked_ms >= jobs->ranked_cohorts / COHORTS_SORTED_PER_MS;
+    /* A pause is no news: else each pass that needs two turns would call for the next. */
+    bool has_news =
+        (jobs->plan.has_paused ? waitlist_is_unblocked : waitlist_has_news)(jobs->waitlist);
 
-    if (!reconfigured
-        && !(jobs->config->policy.order_drifts && waitlist_has_news(jobs->waitlist) && is_rested))
+    if (!reconfigured && !(jobs->config->policy.order_drifts && has_news && is_rested))
         return false;
     jobs->ranked_ms = now_ms;
     jobs->ranked_cohorts = waitlist_reorder(jobs->waitlist) + sharing_reorder(jobs);

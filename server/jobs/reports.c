@@ -204,8 +204,13 @@ static void end_unreported(struct jobs *jobs, struct job *job, struct share *sha
     end_share(jobs, job, share, &result);
 }
 
+/* A job with a lease must not run again while a sister's has yet to run out. */
 void runs_give_up_on_sisters(struct jobs *jobs, struct job *job)
 {
+    if (attrs_get(&job->notes, NOTE_LEASE) && job_is_rerunnable(job)
+        && job_incarnation(job) == jobs->world->incarnation
+        && text_equal(attrs_get(&job->notes, NOTE_STOP_KIND), STOP_RERUN))
+        return;
     for (guint i = 1; job_is_running(job) && i < job->shares->len; i++)
         if (!job_share(job, i)->ended && !job_share(job, i)->node->peer)
             end_unreported(jobs, job, job_share(job, i), 0, false, NULL);

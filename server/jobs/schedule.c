@@ -129,6 +129,9 @@ static enum offer_result start_or_claim(struct pass *pass, struct job *job, stru
     struct jobs *jobs = pass->jobs;
     g_auto(Placement) placement = {0};
 
+    /* The room that it would take may have come free since earlier jobs were offered. */
+    if (waitlist_pass_is_outdated(jobs->waitlist) && !job->stay && backfill_find(&wish, &placement))
+        return OFFER_FROM_THE_TOP;
     /* No later job's claim binds it. With no walltime it would be in the way of them all. */
     if (plan_has_claim_after(jobs, job)
         && (job->stay ? !wish.demand.walltime_s : placement_fits(wish, REGARD_LIMITS)))
@@ -263,12 +266,14 @@ static void run_pass(struct jobs *jobs, bool changed)
         plan_follow_tenants(jobs);
 
     enum offer_result end = waitlist_pass(jobs->waitlist, offer, &pass);
+    bool goes_on =
+        end == OFFER_PAUSE || (jobs->plan.has_paused && waitlist_is_unblocked(jobs->waitlist));
 
-    if (end != OFFER_PAUSE && end != OFFER_NO_ROOM && jobs->plan.met_soft_limit) {
+    if (!goes_on && end != OFFER_NO_ROOM && jobs->plan.met_soft_limit) {
         waitlist_unblock(jobs->waitlist);
         waitlist_pass(jobs->waitlist, offer_leftovers, jobs);
     }
-    jobs->plan.met_soft_limit &= end == OFFER_PAUSE;
+    jobs->plan.met_soft_limit &= goes_on;
     if ((changed || pass.started_preemptor) && g_hash_table_size(jobs->plan.preempted))
         preemption_resume(jobs);
     plan_set_alarm(jobs);

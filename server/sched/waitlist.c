@@ -21,6 +21,7 @@ struct waitlist {
     struct cohort *offered;
     GSequenceIter *cursor; /* the next blocked cohort to try */
     bool has_taken;
+    bool is_outdated;
 };
 
 bool waiter_precedes(const struct waiter *a, const struct waiter *b)
@@ -355,14 +356,24 @@ struct waiter *waitlist_find(const struct waitlist *list,
     return NULL;
 }
 
+bool waitlist_pass_is_outdated(const struct waitlist *list)
+{
+    return list->is_outdated;
+}
+
+static void go_to_top(struct waitlist *list)
+{
+    list->cursor = g_sequence_get_begin_iter(list->blocked);
+    list->retry_blocked = list->is_outdated = false;
+}
+
 /* A pass that was paused begins anew only if it was getting somewhere. Else cohorts that are held
  * up for their own reasons could keep it from ever reaching the rest. */
 static void begin_pass(struct waitlist *list)
 {
-    if (list->retry_blocked && (!list->cursor || list->has_taken)) {
-        list->cursor = g_sequence_get_begin_iter(list->blocked);
-        list->retry_blocked = false;
-    }
+    list->is_outdated = list->retry_blocked;
+    if (list->retry_blocked && (!list->cursor || list->has_taken))
+        go_to_top(list);
     list->cursor = list->cursor ?: g_sequence_get_end_iter(list->blocked);
     list->has_taken = false;
 }
@@ -378,6 +389,8 @@ static void take_result(struct waitlist *list, struct cohort *cohort, enum offer
         resign(list, cohort);
     if (result == OFFER_PAUSE && was_blocked)
         list->cursor = cohort->place;
+    if (result == OFFER_FROM_THE_TOP)
+        go_to_top(list);
     list->has_taken |= result == OFFER_TAKEN;
 }
 

@@ -61,8 +61,9 @@ enum offer_result {
     OFFER_BLOCKED,
     OFFER_SHAPE_BLOCKED, /* and so would be any later job of its shape */
     OFFER_AGAIN,
-    OFFER_NO_ROOM, /* no job at all can start */
-    OFFER_PAUSE,   /* it has not been looked at: the next pass goes on from here */
+    OFFER_FROM_THE_TOP, /* it could start, but the pass is outdated */
+    OFFER_NO_ROOM,      /* no job at all can start */
+    OFFER_PAUSE,        /* it has not been looked at: the next pass goes on from here */
 };
 
 /* `appraise` must not put a later job of a cohort before an earlier one. */
@@ -101,6 +102,8 @@ bool waitlist_has_jobs(const struct waitlist *list);
 bool waitlist_has_untried(const struct waitlist *list);
 /* Whether it has changed or been unblocked since the last pass. */
 bool waitlist_has_news(const struct waitlist *list);
+/* Whether a pass that goes on after a pause has missed an unblocking. */
+bool waitlist_pass_is_outdated(const struct waitlist *list);
 /* Offers jobs in their order, until none that is left can start. Returns OFFER_NO_ROOM or
  * OFFER_PAUSE if one of those has ended it. */
 enum offer_result waitlist_pass(struct waitlist *list,

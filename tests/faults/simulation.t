@@ -21,6 +21,11 @@ The seeded simulation keeps every promise, and each kind of fault has really hap
   some jumps of the clock
   0 failed
 
+So do the seeds that have found faults.
+
+  $ for seed in 653 903 2107 2967 5323 6610 72606; do fault-simulation $seed 2>/dev/null | tail -n 1; done | uniq -c
+        7 0 failed
+
 A seed goes the same way each time: in one process, and in another.
 
   $ fault-simulation -r 300 20 2>/dev/null | tail -n 1

@@ -177,6 +177,38 @@ START_TEST(shapes_and_pauses_save_offers_and_change_no_start)
     ck_assert_int_lt(grouped->offers, plain->offers / 2);
 }
 
+static enum offer_result offer_unless_outdated(void *context, struct waiter *waiter)
+{
+    struct market *market = context;
+
+    if (waitlist_pass_is_outdated(market->list) && market->free_cpus)
+        return OFFER_FROM_THE_TOP;
+    return offer_in_market(market, waiter);
+}
+
+START_TEST(what_comes_free_during_a_pause_goes_to_the_first_in_line)
+{
+    g_autofree struct market *market = g_new0(struct market, 1);
+    g_autoptr(GString) started = market->started = g_string_new(NULL);
+    g_autoptr(Need) need = need_new((struct demand){request_from_nodes("1", NULL)});
+
+    market->list = waitlist_new(by_user, market, false);
+    for (int job = 0; job < 4; job++) {
+        market->waiters[job].rank = (uint64_t)job;
+        waitlist_add(market->list, &market->waiters[job], (struct owner){&market->standings[job]},
+                     "", need);
+    }
+    market->offers_left = 2;
+    ck_assert_int_eq(waitlist_pass(market->list, offer_unless_outdated, market), OFFER_PAUSE);
+    market->free_cpus = 1;
+    market->offers_left = G_MAXINT;
+    waitlist_unblock(market->list);
+    waitlist_pass(market->list, offer_unless_outdated, market);
+    ck_assert_str_eq(started->str, "0 ");
+    ck_assert(!waitlist_has_news(market->list));
+    waitlist_free(market->list);
+}
+
 TCase *waitlist_tests(void)
 {
     TCase *tests = tcase_create("waitlist");
@@ -184,5 +216,6 @@ TCase *waitlist_tests(void)
     tcase_add_test(tests, a_pass_visits_cohorts_and_only_after_a_change);
     tcase_add_test(tests, jobs_start_by_priority_then_rank);
     tcase_add_loop_test(tests, shapes_and_pauses_save_offers_and_change_no_start, 0, 8);
+    tcase_add_test(tests, what_comes_free_during_a_pause_goes_to_the_first_in_line);
     return tests;
 }
