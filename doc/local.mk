@@ -31,5 +31,6 @@ dist_doc_DATA = \
 	doc/administration.md doc/architecture.md doc/contributing.md doc/detection.md \
 	doc/external-scheduler.md doc/faults.md doc/fuzzing.md doc/gang.md doc/grid-engine.md \
 	doc/guide.md doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md \
+	doc/side-by-side.svg \
 	doc/policy.md doc/protocol.md doc/queues.md doc/recovery.md doc/scheduling.md doc/slots.md doc/store.md \
 	doc/security.md doc/tools.md
