@@ -52,7 +52,7 @@ struct attrs attrs_join(const struct attrs *first, const struct attrs *second);
 /* A copy of some of the pairs, for a moment's use: it takes as much memory as all of them. */
 struct attrs attrs_select(const struct attrs *list, bool (*is_wanted)(const char *name));
 /* For hash tables whose keys point to lists. The order of the pairs counts. */
-guint attrs_hash(const void *list);
+guint attrs_hash(const void *data);
 gboolean attrs_equal(const void *a, const void *b);
 /* Gives back the room that it has to grow in, for a list that will be kept for long. */
 void attrs_trim(struct attrs *list);

@@ -16,7 +16,7 @@ int compare_cohorts(const void *a, const void *b, void *unused);
 
 /* Takes over the key. */
 struct shape *shape_new(char *key, struct need *need);
-void shape_free(void *shape);
+void shape_free(void *data);
 
 void shape_add_follower(struct shape *shape, struct cohort *cohort);
 void shape_remove_follower(struct shape *shape, struct cohort *cohort);

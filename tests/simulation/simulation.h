@@ -166,8 +166,9 @@ struct head {
 /* Starts a server on an empty store. */
 struct head *head_new(struct simulation *simulation);
 void head_free(struct head *head);
-void head_hear(void *connection, const struct frame *frame);
-void head_lose_patience(void *connection);
+/* These two take a connection. */
+void head_hear(void *data, const struct frame *frame);
+void head_lose_patience(void *data);
 /* If its host goes too, so does what was not synced, and its peers are not told. */
 void head_crash(struct head *head, bool with_host);
 void head_set_clock(struct head *head, int64_t by_ms);
