@@ -36,6 +36,7 @@ lib_libcapstan_a_SOURCES += \
 lib_libcapstan_a_SOURCES += \
 	lib/base/turn.h lib/client/pipeline.c lib/client/pipeline.h lib/wire/link_input.c \
 	lib/wire/link_parts.h lib/wire/credential_local.c lib/wire/message_tables.c
+lib_libcapstan_a_SOURCES += lib/client/changes.c lib/client/changes.h
 # libtorque takes what it needs of it.
 lib_libcapstan_a_CFLAGS = $(AM_CFLAGS) -fPIC
 nodist_lib_libcapstan_a_SOURCES = lib/wire/protocol_xdr.c

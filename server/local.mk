@@ -64,6 +64,8 @@ server_libserver_a_SOURCES = \
 	server/report/bell.c server/report/bell.h server/report/ledger.c server/report/ledger.h \
 	server/report/histogram.c server/report/histogram.h server/report/measures.c \
 	server/report/measures.h server/report/post.c server/report/post.h
+server_libserver_a_SOURCES += \
+	server/requests/changes.c server/requests/changes.h server/world/journal.c server/world/journal.h
 nodist_server_libserver_a_SOURCES = server/world/record_xdr.c
 BUILT_SOURCES += server/world/record.h server/world/record_xdr.c
 EXTRA_DIST += server/world/record.x

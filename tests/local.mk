@@ -8,7 +8,7 @@ tests_unit_unit_tests_SOURCES = \
 	tests/unit/stage.h tests/unit/suites.h tests/unit/units_test.c tests/unit/waitlist_test.c \
 	tests/unit/link_test.c tests/unit/wire_test.c
 tests_unit_unit_tests_SOURCES += tests/unit/rights_test.c tests/unit/roles.c tests/unit/roles.h \
-	tests/unit/side_doors_test.c
+	tests/unit/side_doors_test.c tests/unit/changes_test.c
 tests_unit_unit_tests_LDADD = server/libsim.a server/libserver.a $(LDADD) $(LMDB_LIBS) $(CHECK_LIBS)
 check_PROGRAMS += tests/tools/store-probe
 tests_tools_store_probe_SOURCES = tests/tools/store_probe.c
@@ -23,6 +23,8 @@ tests_simulation_fault_simulation_LDADD = server/libserver.a mom/libnode.a $(LDA
 tests_tools_wire_probe_SOURCES = tests/tools/wire_probe.c
 check_PROGRAMS += tests/tools/credential-probe
 tests_tools_credential_probe_SOURCES = tests/tools/credential_probe.c
+check_PROGRAMS += tests/tools/changes-probe
+tests_tools_changes_probe_SOURCES = tests/tools/changes_probe.c
 tests_tools_cell_probe_SOURCES = tests/tools/cell_probe.c
 tests_tools_cell_probe_LDADD = mom/libnode.a $(LDADD)
 

@@ -14,6 +14,16 @@
 /* The same, for an external scheduler: no jobs in routing queues; sizes as nodes=; and only as many
  * of an array's tasks queued as its limit lets start, with the others held. */
 #define OPTION_SCHEDULABLE "schedulable"
+/* MSG_STATUS of jobs or of nodes, in place of a name: up to MOST_NAMES, parted by commas. Those
+ * that do not exist, or that the caller may not see, are left out. It goes with no other option. */
+#define OPTION_NAMES "names"
+#define MOST_NAMES 4096
+/* MSG_CHANGES: hold the reply back while there is nothing to tell; and tell of no job but this. */
+#define OPTION_WAIT "wait"
+#define OPTION_JOB "job"
+/* Its reply: changes have been left out, so list everything; and there are more than it holds. */
+#define DETAIL_LIST_AGAIN "list_again"
+#define DETAIL_MORE "more"
 /* Requests that can act on many tasks of an array: only on those with these indices. */
 #define OPTION_RANGE "range"
 /* MSG_ALTER: the most tasks of the array that may run at once. */

@@ -32,6 +32,7 @@ static const struct message_form forms[] = {
     {MSG_DRY_RUN, "dry run", CODEC_OF(submit_args), CODEC_OF(object_status)},
     {MSG_OPENINGS, "openings", CODEC_OF(attrs), CODEC_OF(status_page)},
     {MSG_STATISTICS, "statistics", CODEC_OF(attrs), CODEC_OF(statistics)},
+    {MSG_CHANGES, "changes", CODEC_OF(changes_args), CODEC_OF(changes_page)},
     {MSG_NODE_REGISTER, "node registration", CODEC_OF(registration), CODEC_OF(node_terms)},
     {MSG_NODE_REPORT, "node report", CODEC_OF(node_report), CODEC_OF(node_terms)},
     {MSG_RUN_PROGRESS, "run progress", CODEC_OF(run_note)},

@@ -37,6 +37,7 @@ bool run_id_equal(const struct run_id *a, const struct run_id *b);
 char *run_id_format(const struct run_id *run);
 
 CODEC_DEFINE_CLEANUP(challenge)
+CODEC_DEFINE_CLEANUP(changes_page)
 CODEC_DEFINE_CLEANUP(location)
 CODEC_DEFINE_CLEANUP(node_report)
 CODEC_DEFINE_CLEANUP(node_terms)

@@ -49,6 +49,7 @@ enum message_type {
     MSG_DRY_RUN = 33,
     MSG_OPENINGS = 34,
     MSG_STATISTICS = 35,
+    MSG_CHANGES = 36,
 
     /* From nodes. A keeper sends MSG_RUN_PROGRESS to its mom too. */
     MSG_NODE_REGISTER = 64,
@@ -234,6 +235,23 @@ struct statistic {
 struct statistics {
     hyper since_us; /* when the counting began, in microseconds since the epoch */
     statistic list<4096>;
+};
+
+/* The change stream. */
+
+struct changes_args {
+    object_kind kinds<64>;
+    attrs options;
+};
+
+struct changed_object {
+    object_kind kind;
+    wire_name name;
+};
+
+struct changes_page {
+    changed_object objects<MAX_LIST>;
+    attrs details;
 };
 
 /* Between the server and nodes. */

@@ -209,10 +209,28 @@ void jobs_swap_places(struct jobs *jobs, const GPtrArray *family, const GPtrArra
         }
 }
 
+/* A time-shared job's turns are shown with its nodes. */
+void job_announce(const struct jobs *jobs, const struct job *job)
+{
+    struct journal *journal = jobs->world->journal;
+
+    if (!journal)
+        return;
+
+    g_autofree char *id =
+        job_id_format((struct job_key){job->key.number}, job->key.part || job_is_array(job),
+                      jobs->config->server_name);
+
+    journal_note(journal, OBJECT_JOB, id, job->party->user);
+    for (guint i = 0; job->run && job->run->tenant && i < job->shares->len; i++)
+        journal_note(journal, OBJECT_NODE, job_share(job, i)->node->name, NULL);
+}
+
 static void drop(struct jobs *jobs, struct job *job)
 {
     uint64_t number = job->key.number;
 
+    job_announce(jobs, job);
     count_blobs(jobs, &job->notes, WRITE_RELEASE_BLOB);
     g_tree_remove(jobs->in_order, &job->place);
     if (!jobs_next_of(jobs, (struct job_key){number}))
@@ -244,6 +262,7 @@ void job_store(struct jobs *jobs, struct job *job)
     if (jobs->rehearsed)
         return;
     job->stored_in = jobs->world->open_batch;
+    job_announce(jobs, job);
 
     guint count = job->shares ? job->shares->len : 0;
     g_autofree struct attrs *parts = g_new0(struct attrs, count + 1);

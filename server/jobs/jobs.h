@@ -193,6 +193,8 @@ struct job *jobs_add_copy(struct jobs *jobs, struct job_key key, struct attrs *a
 void jobs_archive(struct jobs *jobs, struct job *job);
 void jobs_erase(struct jobs *jobs, struct job *job);
 void job_store(struct jobs *jobs, struct job *job);
+/* Tells the change stream of a job, or of its array. Storing it does that too. */
+void job_announce(const struct jobs *jobs, const struct job *job);
 /* Each list has all the records with one number, in order. They are still to be stored. */
 void jobs_swap_places(struct jobs *jobs, const GPtrArray *family, const GPtrArray *other);
 /* Adds to its `events`, of which the latest are kept. It is still to be stored. */

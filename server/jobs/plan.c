@@ -145,6 +145,7 @@ static void free_claim(struct jobs *jobs, struct job *job)
     g_clear_pointer(&job->stay, stay_free);
     /* The reasons why jobs wait may have changed. */
     jobs->nodes->epoch++;
+    job_announce(jobs, job);
 }
 
 /* A pass comes to a job without a claim only after all that have one. */
@@ -158,6 +159,7 @@ void plan_set_claim(struct jobs *jobs, struct job *job, struct stay *claim, bool
     job->is_held_up = is_held_up;
     jobs->plan.held_up_count += is_held_up;
     profile_post(&jobs->plan.profile, claim);
+    job_announce(jobs, job);
     jobs->nodes->epoch++;
 }
 

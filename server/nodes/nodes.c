@@ -295,6 +295,7 @@ bool nodes_delete(struct nodes *nodes, struct node *node, GError **error)
     batch_put_record(nodes->world->batch, TABLE_NODES, key_from_text(node->name), &marker);
     g_hash_table_insert(nodes->deleted, g_strdup(node->name), g_strdup(line ?: ""));
     leave_views(nodes, node);
+    journal_note(nodes->world->journal, OBJECT_NODE, node->name, NULL);
     matrix_remove_site(nodes->matrix, node->site);
     g_tree_remove(nodes->by_name, node->name);
     return true;

@@ -187,4 +187,5 @@ void node_recount(struct nodes *nodes, struct node *node)
     site_set_room(nodes->matrix, node->site, node->hosts[VIEW_FREE] ? cpu_count_of(node) : 0,
                   cpus_held(node, false), &for_all_rows);
     nodes->epoch++;
+    journal_note(nodes->world->journal, OBJECT_NODE, node->name, NULL);
 }

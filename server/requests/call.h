@@ -45,6 +45,7 @@ bool request_forecast(struct call *call, GError **error);
 bool request_dry_run(struct call *call, GError **error);
 bool request_openings(struct call *call, GError **error);
 bool request_statistics(struct call *call, GError **error);
+bool request_changes(struct call *call, GError **error);
 bool request_node_register(struct call *call, GError **error);
 bool request_node_report(struct call *call, GError **error);
 bool request_node_relay(struct call *call, GError **error);

@@ -51,6 +51,7 @@ static const struct route {
     {MSG_DRY_RUN, PEER_CLIENT, ROLE_USER, NEEDS_ROOM, request_dry_run},
     {MSG_OPENINGS, PEER_CLIENT, ROLE_USER, EVEN_IF_FULL, request_openings},
     {MSG_STATISTICS, PEER_CLIENT, ROLE_USER, EVEN_IF_FULL, request_statistics},
+    {MSG_CHANGES, PEER_CLIENT, ROLE_USER, EVEN_IF_FULL, request_changes},
     {MSG_NODE_RELAY, PEER_NODE, ROLE_USER, EVEN_IF_FULL, request_node_relay},
     {MSG_NODE_REGISTER, PEER_NODE, ROLE_USER, EVEN_IF_FULL, request_node_register},
     {MSG_NODE_REPORT, PEER_NODE, ROLE_USER, EVEN_IF_FULL, request_node_report},

@@ -322,12 +322,23 @@ static bool add_page(struct call *call, struct draft *draft, const char *queue,
     return true;
 }
 
+static bool add_named(struct call *call, struct draft *draft, const char *unused,
+                      struct job_key resume, GError **error)
+{
+    g_auto(GStrv) ids = page_names(call->arguments, error);
+    guint count = ids ? g_strv_length(ids) : 0;
+
+    for (uint64_t i = resume.number; i < count && has_room_at(draft, (struct job_key){i}); i++)
+        add_one(call, draft, ids[i], (struct job_key){0}, NULL);
+    return ids != NULL;
+}
+
 static bool check_arguments(const struct status_args *arguments, GError **error)
 {
     ATTRS_FOREACH (each, &arguments->options)
         if (!*each.name
             || !list_contains(OPTION_TASKS "," OPTION_BUNDLES "," OPTION_HISTORY "," OPTION_SINCE
-                                           "," OPTION_SCHEDULABLE,
+                                           "," OPTION_SCHEDULABLE "," OPTION_NAMES,
                               each.name))
             return refuse(error, PBSE_IVALREQ, "This server knows no option '%s' of a listing",
                           each.name);
@@ -387,10 +398,11 @@ bool status_of_jobs(struct call *call, GError **error)
     struct query *query = check_arguments(arguments, error)
                             ? query_new(&job_attributes, arguments, call->asker.role, error)
                             : NULL;
+    bool has_names = attrs_get(&arguments->options, OPTION_NAMES) != NULL;
 
     if (!query)
         return false;
-    if (attrs_is_true(&arguments->options, OPTION_HISTORY))
+    if (!has_names && attrs_is_true(&arguments->options, OPTION_HISTORY))
         return status_of_history(call, query, error);
 
     struct draft *draft = g_memdup2(&(struct draft){query, aspects_wanted(query),
@@ -398,8 +410,10 @@ bool status_of_jobs(struct call *call, GError **error)
                                                     query_keeps_to(query, TABLE_ATTRIBUTES)
                                                         && !has_option(call, OPTION_SCHEDULABLE)},
                                     sizeof *draft);
-    bool added = (g_ascii_isdigit(*arguments->name) ? add_one : add_page)(
-        call, draft, arguments->name, place_in(arguments->cursor), error);
+    bool added = (has_names ? add_named
+                  : g_ascii_isdigit(*arguments->name)
+                      ? add_one
+                      : add_page)(call, draft, arguments->name, place_in(arguments->cursor), error);
 
     g_array_set_clear_func(draft->entries, clear_entry);
     call->promised_bytes += 2 * draft->bytes;

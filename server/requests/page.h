@@ -13,4 +13,7 @@ GArray *page_new(void);
 void page_add(GArray *page, const char *name, struct attrs attributes);
 GBytes *page_encode(const GArray *page, const char *cursor);
 
+/* The names of a listing with OPTION_NAMES. Its cursor starts with the index of the next. */
+GStrv page_names(const struct status_args *arguments, GError **error);
+
 bool status_of_jobs(struct call *call, GError **error);

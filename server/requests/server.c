@@ -7,6 +7,7 @@
 #include "server/jobs/states.h"
 #include "server/jobs/submit_tokens.h"
 #include "server/nodes/agents.h"
+#include "server/requests/changes.h"
 #include "server/requests/relay.h"
 #include "server/requests/tokens.h"
 #include "server/requests/wait.h"
@@ -29,6 +30,7 @@ struct server *server_new(uint64_t incarnation, int64_t now_ms)
     jobs_init(&server->jobs, &server->world, &server->config, &server->nodes);
     server->tokens = tokens_new(&server->world);
     server->watchers = watchers_new();
+    server->followers = followers_new();
     server->relay = relay_new();
     server->forecasts = g_array_new(FALSE, FALSE, sizeof(uid_t));
     server->jobs.on_state = on_job_state;
@@ -39,6 +41,7 @@ struct server *server_new(uint64_t incarnation, int64_t now_ms)
 void server_free(struct server *server)
 {
     watchers_free(server->watchers);
+    followers_free(server->followers);
     tokens_free(server->tokens);
     world_clear(&server->world);
     relay_free(server->relay);
@@ -89,6 +92,7 @@ void server_peer_gone(struct server *server, peer_id peer)
     agent_gone(&server->nodes, peer);
     relay_forget(server, peer);
     watchers_forget(server->watchers, peer);
+    followers_forget(server, peer);
 }
 
 void server_settle(struct server *server)
@@ -96,6 +100,7 @@ void server_settle(struct server *server)
     struct jobs *jobs = &server->jobs;
 
     jobs_settle(jobs);
+    followers_wake(server);
     if (jobs->closing && !tally_running(census_tally(&jobs->census, NULL)))
         server->world.batch->is_last = true;
 }

@@ -12,6 +12,7 @@ struct server {
     struct jobs jobs;
     struct tokens *tokens;
     struct watchers *watchers;
+    struct followers *followers;
     struct relay *relay;
     GArray *forecasts; /* the caller's uid, for each that has yet to be answered */
     /* A driver may set these: how much has been sent to a peer, and has yet to leave. */

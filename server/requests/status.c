@@ -4,6 +4,7 @@
 #include "lib/base/cli.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "lib/wire/details.h"
 #include "server/jobs/sharing.h"
 #include "server/nodes/describe.h"
 #include "server/nodes/room.h"
@@ -37,6 +38,21 @@ GBytes *page_encode(const GArray *page, const char *cursor)
         &(struct status_page){{page->len, (void *)page->data}, (char *)(cursor ?: "")});
 }
 
+GStrv page_names(const struct status_args *arguments, GError **error)
+{
+    const char *list = attrs_get(&arguments->options, OPTION_NAMES);
+    g_auto(GStrv) names = g_strsplit(list, ",", MOST_NAMES + 1);
+
+    if (*arguments->name || arguments->options.size != sizeof OPTION_NAMES + strlen(list) + 1)
+        refuse(error, PBSE_IVALREQ,
+               "A listing with '" OPTION_NAMES "' takes no other name or option");
+    else if (g_strv_length(names) > MOST_NAMES)
+        refuse(error, PBSE_IVALREQ, "A listing may name %d objects", MOST_NAMES);
+    else
+        return g_steal_pointer(&names);
+    return NULL;
+}
+
 struct listing {
     struct server *server;
     const struct query *query;
@@ -45,6 +61,7 @@ struct listing {
     GArray *page;
     size_t bytes;
     const struct call *call;
+    char index[sizeof G_STRINGIFY(MOST_NAMES)]; /* the cursor, with OPTION_NAMES */
 };
 
 static void consider(struct listing *listing, const char *name, struct facts facts)
@@ -209,6 +226,26 @@ static bool fill_from_catalogue(struct listing *listing, const struct status_arg
     return found != NULL;
 }
 
+static bool fill_with_named_nodes(struct listing *listing, const struct status_args *arguments,
+                                  const char **cursor, GError **error)
+{
+    g_auto(GStrv) names = page_names(arguments, error);
+    guint count = names ? g_strv_length(names) : 0;
+
+    for (guint64 i = g_ascii_strtoull(arguments->cursor, NULL, 10); i < count; i++) {
+        const struct node *node = g_tree_lookup(listing->server->nodes.by_name, names[i]);
+
+        if (listing->page->len >= PAGE_OBJECTS || listing->bytes >= PAGE_BYTES) {
+            g_snprintf(listing->index, sizeof listing->index, "%" G_GUINT64_FORMAT, i);
+            *cursor = listing->index;
+            break;
+        }
+        if (node)
+            list_node(listing, node->name, node);
+    }
+    return names != NULL;
+}
+
 static bool fill(struct listing *listing, const struct status_args *arguments, const char **cursor,
                  GError **error)
 {
@@ -220,6 +257,8 @@ static bool fill(struct listing *listing, const struct status_args *arguments, c
         list_server(listing);
         return true;
     }
+    if (arguments->options.size)
+        return fill_with_named_nodes(listing, arguments, cursor, error);
     if (arguments->kind == OBJECT_SHARE) {
         if (!*arguments->cursor)
             list_share(listing, "total", NULL);
@@ -248,8 +287,11 @@ bool request_status(struct call *call, GError **error)
 {
     const struct status_args *arguments = call->arguments;
     const struct attribute_table *table = attributes_of(arguments->kind);
+    bool may_have_options =
+        arguments->kind == OBJECT_JOB
+        || (arguments->kind == OBJECT_NODE && attrs_get(&arguments->options, OPTION_NAMES));
 
-    if (!table || (arguments->kind != OBJECT_JOB && arguments->options.size))
+    if (!table || (arguments->options.size && !may_have_options))
         return refuse(error, PBSE_IVALREQ,
                       "This server does not know that kind of object, or those options");
     if (arguments->kind == OBJECT_JOB)

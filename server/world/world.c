@@ -19,6 +19,7 @@ void world_init(struct world *world, uint64_t incarnation, int64_t now_ms)
 void world_clear(struct world *world)
 {
     g_clear_pointer(&world->batch, batch_free);
+    g_clear_pointer(&world->journal, journal_free);
     g_clear_pointer(&world->alarms, g_sequence_free);
     g_clear_pointer(&world->countdowns, g_sequence_free);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "server/world/batch.h"
+#include "server/world/journal.h"
 
 /* Since the server started. */
 struct job_counts {
@@ -30,6 +31,7 @@ struct world {
     GBytes *prompt_reply;
     uint64_t next_account; /* the key of the next accounting record */
     struct job_counts job_counts;
+    struct journal *journal; /* NULL while no client follows the changes */
 };
 
 /* A time at which something is due. It is part of the object that it is for; it starts off. */

@@ -9,7 +9,8 @@ int main(void)
     TCase *cases[] = {units_tests(),    model_tests(),    wire_tests(),     link_tests(),
                       relay_tests(),    resolver_tests(), waitlist_tests(), matrix_tests(),
                       records_tests(),  core_tests(),     gang_tests(),     priority_tests(),
-                      backfill_tests(), sharing_tests(),  rights_tests(),   side_doors_tests()};
+                      backfill_tests(), sharing_tests(),  rights_tests(),   side_doors_tests(),
+                      changes_tests()};
     Suite *suite = suite_create("capstan");
 
     for (size_t i = 0; i < sizeof cases / sizeof(TCase *); i++) {

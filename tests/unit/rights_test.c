@@ -40,6 +40,7 @@ static const struct row {
     {MSG_DRY_RUN, USERS},
     {MSG_OPENINGS, USERS},
     {MSG_STATISTICS, USERS},
+    {MSG_CHANGES, USERS},
     {MSG_NODE_REGISTER, NODES},
     {MSG_NODE_REPORT, NODES},
     {MSG_RUN_PROGRESS, NODES},
@@ -62,6 +63,8 @@ static int try_row(const struct row *row, enum who who)
         return ask(who, row->type, &(struct submit_args){"batch"});
     case MSG_FORECAST:
         return ask(who, row->type, &(struct forecast_args){{1, (char *[]){"2"}}});
+    case MSG_CHANGES:
+        return ask(who, row->type, &(struct changes_args){0});
     case MSG_NODE_REGISTER:
         return ask_as(&anew, row->type, NULL, &(struct registration){"n3", "boot"});
     case MSG_NODE_RELAY:

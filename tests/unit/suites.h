@@ -10,6 +10,7 @@ TCase *link_tests(void);
 TCase *relay_tests(void);
 TCase *rights_tests(void);
 TCase *side_doors_tests(void);
+TCase *changes_tests(void);
 TCase *resolver_tests(void);
 TCase *waitlist_tests(void);
 TCase *matrix_tests(void);
