@@ -159,6 +159,10 @@ clients_libpolicy_a_SOURCES = \
 	clients/policy/workload.c clients/policy/workload.h
 policy_ldadd = clients/libpolicy.a $(LDADD)
 
+noinst_LIBRARIES += clients/liblive.a
+clients_liblive_a_SOURCES = clients/live/mirror.c clients/live/mirror.h
+live_ldadd = clients/liblive.a $(policy_ldadd)
+
 bin_PROGRAMS += bin/checkjob
 bin_checkjob_SOURCES = clients/policy/checkjob.c
 bin_checkjob_LDADD = $(policy_ldadd)

@@ -4,6 +4,7 @@
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/wire/details.h"
 
 struct object_status *object_copy(const struct object_status *object)
 {
@@ -45,6 +46,15 @@ GPtrArray *objects_fetch(struct client *client, struct status_args query, const 
     query.wanted.wanted_len = g_strv_length(names);
     query.wanted.wanted_val = names;
     return client_list(client, query, collect, objects, error) ? g_steal_pointer(&objects) : NULL;
+}
+
+GPtrArray *objects_fetch_named(struct client *client, enum object_kind kind, const char *names,
+                               const char *wanted, GError **error)
+{
+    g_auto(Attrs) options = {0};
+
+    attrs_set(&options, OPTION_NAMES, names);
+    return objects_fetch(client, (struct status_args){kind, .options = options}, wanted, error);
 }
 
 GPtrArray *objects_request(struct client *client, enum message_type type, const void *arguments,

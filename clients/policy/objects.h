@@ -6,6 +6,9 @@
 /* An array of struct object_status. `wanted` is a comma-separated list of attributes. */
 GPtrArray *objects_fetch(struct client *client, struct status_args query, const char *wanted,
                          GError **error);
+/* The same for jobs or nodes whose names commas part. Those that are gone are left out. */
+GPtrArray *objects_fetch_named(struct client *client, enum object_kind kind, const char *names,
+                               const char *wanted, GError **error);
 /* The same for a request that is answered with one page. */
 GPtrArray *objects_request(struct client *client, enum message_type type, const void *arguments,
                            GError **error);
