@@ -17,6 +17,8 @@
 #include "mom/spool/site_script.h"
 #include "mom/uplink.h"
 
+#define FIRST_LINK_PATIENCE_MS 5000
+
 static const struct program program = {
     "pbs_mom",
     "[-D] [-d HOME] [-c FILE] [-H NAME]",
@@ -123,6 +125,12 @@ static void on_stop_signal(evutil_socket_t signal, short what, void *loop)
     event_base_loopbreak(loop);
 }
 
+static void on_link_overdue(evutil_socket_t unused, short what, void *daemon)
+{
+    daemon_afterword(daemon, "no link to the server yet, and still trying. Check that no firewall "
+                             "blocks its port, and see " MOM_LOG);
+}
+
 static bool serve(struct mom *mom, GError **error)
 {
     g_autoptr(EventLoop) loop = event_base_new();
@@ -139,8 +147,13 @@ static bool serve(struct mom *mom, GError **error)
     attrs_set(&mom->hardware->fixed, SETTING_CONFINEMENT,
               attrs_get(&keepers->settings, SETTING_CONFINEMENT));
 
-    g_autoptr(Uplink) uplink = uplink_new(keepers, mom->server, &mom->config->settings);
+    g_autoptr(Uplink) uplink =
+        uplink_new(keepers, mom->server, &mom->config->settings, &mom->daemon);
+    g_autoptr(Event) overdue = evtimer_new(loop, on_link_overdue, &mom->daemon);
 
+    /* Somebody at a terminal waits to hear whether the node has joined. A script does not. */
+    mom->daemon.has_afterword = isatty(STDERR_FILENO);
+    timer_start(overdue, FIRST_LINK_PATIENCE_MS);
     warn_of_hooks(mom);
 
     bool has_log = mom->daemon.log >= 0;

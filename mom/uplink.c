@@ -22,6 +22,7 @@ struct uplink {
     struct keepers *keepers;
     const struct address *server;
     struct health *health;
+    struct daemon *daemon;
     struct workers *dialler;
     struct event *redial;
     struct event *look_again;
@@ -51,8 +52,12 @@ static void drop_links(struct uplink *uplink)
 
 static void hang_up(struct uplink *uplink, const char *trouble)
 {
+    g_autofree char *news = g_strdup_printf("no link to server %s, and trying again: %s",
+                                            uplink->server->text, trouble);
+
     if (!text_equal(trouble, uplink->last_trouble))
-        log_line("no link to server %s, and trying again: %s", uplink->server->text, trouble);
+        log_line("%s", news);
+    daemon_afterword(uplink->daemon, news);
     g_free(uplink->last_trouble);
     uplink->last_trouble = g_strdup(trouble);
     drop_links(uplink);
@@ -115,6 +120,7 @@ static void on_terms(struct line *line, bool is_first, int64_t interval_ms)
     if (!is_first)
         return;
     log_line("registered as %s with server %s", runs->node, uplink->server->text);
+    daemon_afterword(uplink->daemon, NULL);
     g_clear_pointer(&uplink->last_trouble, g_free);
     uplink->backoff_ms = FIRST_BACKOFF_MS;
     uplink->relay_is_open = true;
@@ -239,7 +245,7 @@ static void on_redial_due(evutil_socket_t unused, short what, void *context)
 }
 
 struct uplink *uplink_new(struct keepers *keepers, const struct address *server,
-                          const struct attrs *settings)
+                          const struct attrs *settings, struct daemon *daemon)
 {
     struct uplink *uplink = g_new(struct uplink, 1);
     struct event_base *loop = keepers->loop;
@@ -249,6 +255,7 @@ struct uplink *uplink_new(struct keepers *keepers, const struct address *server,
         keepers,
         server,
         health_new(loop, settings, on_health_change, uplink),
+        .daemon = daemon,
         .dialler = workers_new(loop, 1),
         .redial = evtimer_new(loop, on_redial_due, uplink),
         .look_again = evtimer_new(loop, on_look_again, uplink),

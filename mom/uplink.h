@@ -3,14 +3,16 @@
  * and go together. */
 #pragma once
 
+#include "lib/base/daemon.h"
 #include "lib/client/address.h"
 #include "mom/keepers.h"
 
 struct uplink;
 
-/* Becomes the listener for the runs' news. It borrows all its arguments. */
+/* Becomes the listener for the runs' news, and tells whoever started the daemon if its first call
+ * fails. It borrows all its arguments. */
 struct uplink *uplink_new(struct keepers *keepers, const struct address *server,
-                          const struct attrs *settings);
+                          const struct attrs *settings, struct daemon *daemon);
 /* Whether freeing it would have to wait for an attempt to connect. */
 bool uplink_is_dialling(const struct uplink *uplink);
 void uplink_free(struct uplink *uplink);

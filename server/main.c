@@ -169,6 +169,10 @@ int main(int argc, char **argv)
     g_autofree char *home = options.home;
     g_autoptr(GError) error = NULL;
     struct daemon daemon;
+
+    if (!arguments_have(&arguments, 'd'))
+        startup_point_to_other_server(home);
+
     bool served = (sodium_init() >= 0 || fail(&error, PBSE_SYSTEM, "libsodium cannot start"))
                && (!options.create || startup_may_create(home, options.force, &error))
                && daemon_start(&daemon, home, SERVER_LOG, options.foreground, &error)

@@ -10,6 +10,7 @@
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/client/address.h"
 #include "server/nodes/nodes_file.h"
 #include "server/recovery/load.h"
 
@@ -24,6 +25,25 @@ static bool confirmed(const char *folder)
             folder);
     return getline(&answer, &(size_t){0}, stdin) > 0 && parse_boolean(g_strstrip(answer), &yes)
         && yes;
+}
+
+void startup_point_to_other_server(const char *home)
+{
+    g_autofree char *folder = g_build_filename(home, SERVER_STORE, NULL);
+    g_auto(Address) named = {0};
+
+    if (store_exists(folder) || !address_find(NULL, home, &named, NULL))
+        return;
+    for (guint i = 0; i < named.count; i++) {
+        const struct endpoint *endpoint = &named.endpoints[i];
+        g_autofree char *host = g_strndup(endpoint->text, strcspn(endpoint->text, ":"));
+
+        if (endpoint_is_socket(endpoint) || hostname_is_local(host))
+            return;
+    }
+    say_to_terminal("this host is set to use the server %s, by PBS_DEFAULT or %s/server_name. A "
+                    "node needs only pbs_mom",
+                    named.text, home);
 }
 
 bool startup_may_create(const char *home, bool force, GError **error)

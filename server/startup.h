@@ -4,6 +4,8 @@
 #include "server/requests/server.h"
 #include "server/store/store.h"
 
+/* Tells somebody who starts a first server here if this host belongs to another's cluster. */
+void startup_point_to_other_server(const char *home);
 /* A store that exists is replaced only with `force`, or after a yes at a terminal. It may ask, so
  * call it before leaving the terminal. */
 bool startup_may_create(const char *home, bool force, GError **error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "clients/common/dialect.h"
+#include "clients/common/past_jobs.h"
 #include "lib/base/error.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
@@ -172,6 +173,15 @@ int request_for_jobs(char *const *ids, enum message_type type, const struct attr
     return status;
 }
 
+/* Such as that its output was not delivered, which the script's own status does not show. */
+static void tell_last_words(const struct object_status *job)
+{
+    const char *words = job_last_words(&job->attributes);
+
+    if (words && !strstr(job->name, "[]"))
+        say_to_terminal("%s: %s", job->name, words);
+}
+
 int exit_status_of_job(const struct object_status *job)
 {
     int64_t status = attrs_get_number(&job->attributes, "exit_status", -1);
@@ -179,6 +189,8 @@ int exit_status_of_job(const struct object_status *job)
 
     if (status == JOB_EXIT_NO_SHELL && g_str_has_prefix(comment ?: "", "Job could not start"))
         say_problem("%s: %s", job->name, comment);
+    else if (status >= 0 && status < JOB_EXIT_SIGNALLED)
+        tell_last_words(job);
     if (status >= 0 && status < JOB_EXIT_SIGNALLED)
         return (int)status;
     if (status > 0 && status != JOB_EXIT_DELETED)

@@ -1,6 +1,7 @@
 #include "lib/base/daemon.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -10,6 +11,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/files.h"
+#include "lib/base/say.h"
 
 #define DYING_PATIENCE_MS 5000
 
@@ -27,6 +29,15 @@ static int open_under(const char *home, const char *name, int flags, mode_t mode
     return fd;
 }
 
+static void pass_on_afterword(int pipe)
+{
+    char warning[PIPE_BUF];
+    ssize_t length = TEMP_FAILURE_RETRY(read(pipe, warning, sizeof warning));
+
+    if (length > 0)
+        say_warning("%.*s", (int)length, warning);
+}
+
 static bool detach(struct daemon *daemon, GError **error)
 {
     int ends[2];
@@ -41,8 +52,10 @@ static bool detach(struct daemon *daemon, GError **error)
         return fail_errno(error, "cannot start a process");
     if (child > 0) {
         close(ends[1]);
-        if (TEMP_FAILURE_RETRY(read(ends[0], &ready, 1)) == 1)
+        if (TEMP_FAILURE_RETRY(read(ends[0], &ready, 1)) == 1) {
+            pass_on_afterword(ends[0]);
             _exit(EXIT_SUCCESS);
+        }
         waitpid(child, NULL, 0);
         _exit(EXIT_FAILURE);
     }
@@ -116,7 +129,7 @@ static void set_signals(bool heeds_hangup)
 bool daemon_start(struct daemon *daemon, const char *home, const char *log, bool foreground,
                   GError **error)
 {
-    *daemon = (struct daemon){.starter = -1, .log = -1};
+    *daemon = (struct daemon){.starter = -1, .log = -1, .listener = -1};
     umask(022);
     /* TORQUE's log rotation sends SIGHUP. In the foreground, a terminal may too. */
     set_signals(foreground && isatty(STDERR_FILENO));
@@ -140,6 +153,16 @@ void daemon_ready(struct daemon *daemon)
     dup2(null, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
     write_all(starter, "", 1);
+    if (daemon->has_afterword)
+        daemon->listener = fd_steal(&starter);
+}
+
+void daemon_afterword(struct daemon *daemon, const char *warning)
+{
+    g_auto(Fd) listener = fd_steal(&daemon->listener);
+
+    if (listener >= 0 && warning)
+        write_all(listener, warning, strlen(warning));
 }
 
 /* A process that was sent SIGKILL holds its locks for a moment longer. */

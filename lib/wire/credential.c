@@ -34,7 +34,8 @@ static bool refuse_munge(munge_ctx_t context, munge_err_t code, GError **error)
                        g_get_host_name());
     if (code == EMUNGE_CRED_EXPIRED || code == EMUNGE_CRED_REWOUND)
         return explain(error, "The two hosts' clocks are minutes apart. Set them right");
-    return explain(error, "Both hosts need the same /etc/munge/munge.key");
+    return explain(error, "Both hosts need the same /etc/munge/munge.key, and munged must be "
+                          "restarted when that has changed");
 }
 
 struct claim claim_of(enum speaker who, const struct hello *greeting,

@@ -255,8 +255,10 @@ bool demands_feasible(const struct jobs *jobs, const struct request *request, GE
     if (resolve(all, request, policy, NULL) != FITS) {
         g_autofree char *shortage = shortage_describe(all, request, policy, false);
 
-        refuse(error, PBSE_EXCQRESC,
-               "The job could never run: %s. pbsnodes shows what the nodes have", shortage);
+        refuse(error, PBSE_EXCQRESC, "The job could never run: %s. %s", shortage,
+               g_tree_nnodes(jobs->nodes->by_name)
+                   ? "pbsnodes shows what the nodes have"
+                   : "A host becomes one when pbs_mom is started on it");
     } else if (!request->in_chunks && request->node_count > allowed) {
         refuse_node_count(jobs, request, allowed, error);
     } else {

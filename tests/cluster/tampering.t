@@ -16,10 +16,10 @@ Credentials.
   true: let in
   replayed: 15021 A credential is good for one connection
   stolen before use: 15021 The credential was made for another connection
-  empty: 15021 Both hosts need the same /etc/munge/munge.key
+  empty: 15021 Both hosts need the same /etc/munge/munge.key, and munged must be restarted when that has changed
   reflected: 15021 The credential was made for another connection
   for another role: 15021 The credential was made for another connection
-  changed: 15021 Both hosts need the same /etc/munge/munge.key
+  changed: 15021 Both hosts need the same /etc/munge/munge.key, and munged must be restarted when that has changed
 
 The caller finds out if anything in the handshake has been changed, and gives no credential.
 

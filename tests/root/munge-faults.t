@@ -29,11 +29,11 @@ The wrong key.
 
   $ rekey other.key head; ask login; redial node1; mom_says node1 'Both hosts need the same'
   qstat: MUNGE on login: Invalid credential
-  hint: Both hosts need the same /etc/munge/munge.key
+  hint: Both hosts need the same /etc/munge/munge.key, and munged must be restarted when that has changed
   $ rekey key head; wait_for all_are_up
   $ rekey other.key login node1; ask login; redial node1; mom_says node1 'MUNGE on node1: Invalid credential'; ask node2
   qstat: MUNGE on login: Invalid credential
-  hint: Both hosts need the same /etc/munge/munge.key
+  hint: Both hosts need the same /etc/munge/munge.key, and munged must be restarted when that has changed
   $ rekey key login node1; wait_for all_are_up
 
 Hung. MUNGE's library takes seconds to give up, so several wait together. Those who are in line for one

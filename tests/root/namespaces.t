@@ -102,7 +102,7 @@ So is a server that is not the expected user, and a host with another key or no 
   $ (umask 077; head -c 128 /dev/urandom > other.key); munge_on stranger $D/other.key
   $ at login alice env PBS_MUNGE_SOCKET=$D/stranger.munge qstat
   qstat: MUNGE on login: Invalid credential
-  hint: Both hosts need the same /etc/munge/munge.key
+  hint: Both hosts need the same /etc/munge/munge.key, and munged must be restarted when that has changed
   [173]
   $ at login alice env PBS_MUNGE_SOCKET=$D/none qstat
   qstat: MUNGE on login: * (glob)
