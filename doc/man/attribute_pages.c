@@ -63,7 +63,7 @@ static void print_page(const struct page *page)
 {
     g_autofree char *title = g_ascii_strup(page->name, -1);
 
-    printf(".Dd December 25, 2026\n.Dt %s 7\n.Os Capstan\n", title);
+    printf(".Dd December 25, 2026\n.Dt %s 7\n.Os\n", title);
     printf(".Sh NAME\n.Nm %s\n.Nd %s\n", page->name, page->summary);
     puts(".Sh DESCRIPTION\n.Bl -tag -width Ds");
     for (size_t i = 0; i < page->table->count; i++)
