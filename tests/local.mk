@@ -49,7 +49,7 @@ EXTRA_DIST += tests/door.sh $(addprefix tests/tools/,crowd.py held_calls.c meddl
 # A folder that the build has too is not named whole: its objects would be shipped with it.
 EXTRA_DIST += tests/run tests/gang.sh tests/maui.sh tests/helpers.sh tests/sge.sh tests/sshd.sh \
 	tests/cluster tests/conformance tests/faults tests/guest tests/inputs tests/root \
-	tests/clients tests/more-clients \
+	tests/clients tests/manual tests/more-clients \
 	tests/fixtures $(addprefix tests/tools/,conversation.py damage.py failing_sync.c stop_at_write.c) \
 	$(addprefix tests/tools/,ifl_probe.c nvml.c on_terminal.py ranks.c tm_probe.c turns.py \
 		refused_call.c settled_group.c type_at_prompt.py use.py wrong_clock.c)

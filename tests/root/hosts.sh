@@ -25,30 +25,42 @@ munge_on() {
 		--seed-file "$D/$1.seed" --origin 127.0.0.1 2>/dev/null
 }
 
-make_hosts() {
+# make_network HOST...: enter a shared folder, $D, that has the files which name those hosts.
+make_network() {
 	shared_folder
 	D=$PWD _n=0
 	unset PBS_DEFAULT PBS_SERVER_USER
 	echo '127.0.0.1 localhost' >hosts
 	printf '%s: files\n' passwd group hosts >nsswitch.conf
-	(umask 077 && head -c 128 /dev/urandom >key)
-	for host in head node1 node2 login; do
+	for host; do
 		_n=$((_n + 1))
 		echo "10.0.0.$_n $host" >>hosts
+	done
+}
+
+# plug_in HOST: give it its address. The first must be head.
+plug_in() {
+	on "$1" ip link set lo up
+	if [ "$1" = head ]; then
+		on head ip link add eth0 type bridge
+	else
+		on head ip link add "$1" type veth peer name eth0 netns "$(cat "$1.pid")"
+		on head ip link set "$1" master eth0 up
+	fi
+	on "$1" ip address add "$(address_of "$1")/24" dev eth0
+	on "$1" ip link set eth0 up
+}
+
+make_hosts() {
+	make_network head node1 node2 login
+	(umask 077 && head -c 128 /dev/urandom >key)
+	for host in head node1 node2 login; do
 		mkdir $host.home && echo head >$host.home/server_name
 		unshare -n -u -m sh -c "hostname $host; mount --bind hosts /etc/hosts
 			mount --bind nsswitch.conf /etc/nsswitch.conf; echo \$\$ > $host.pid; exec sleep 600" \
 			>/dev/null 2>&1 &
 		wait_for test -s $host.pid
-		on $host ip link set lo up
-		if [ $host = head ]; then
-			on head ip link add eth0 type bridge
-		else
-			on head ip link add $host type veth peer name eth0 netns "$(cat $host.pid)"
-			on head ip link set $host master eth0 up
-		fi
-		on $host ip address add 10.0.0.$_n/24 dev eth0
-		on $host ip link set eth0 up
+		plug_in $host
 		munge_on $host "$D/key"
 	done
 }

@@ -1,0 +1,8 @@
+The administrator's guide, followed to the letter on three machines.
+
+  $ . "$TESTDIR/../helpers.sh"; . "$TESTDIR/hosts.sh"; . "$TESTDIR/../manual/machines.sh"
+  $ unshare --net --uts --pid --fork true || exit 80
+  $ make_machines head node1 node2
+  $ follow doc/administration.md --each node=node1,node2
+  not run: it builds Capstan. The machines of the test have the build under test installed instead
+  $ remove_machines
