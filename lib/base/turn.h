@@ -5,6 +5,7 @@
 
 #include <event2/event.h>
 #include <glib.h>
+#include <stdbool.h>
 
 #define TURN_EVENTS_US 10000
 
@@ -13,13 +14,15 @@ struct turn {
     gint64 began_us; /* by the monotonic clock; the owner sets it to 0 before each wait */
 };
 
-/* For each callback that there may be many of. It is the turn's last if that is old. */
-static inline void turn_note_event(struct turn *turn)
+/* For each callback that there may be many of. It is the turn's last if that is old, and then
+ * this returns true. */
+static inline bool turn_note_event(struct turn *turn)
 {
     gint64 now_us = g_get_monotonic_time();
 
-    if (!turn->began_us)
-        turn->began_us = now_us;
-    else if (now_us - turn->began_us >= TURN_EVENTS_US)
-        event_base_loopbreak(turn->loop);
+    turn->began_us = turn->began_us ?: now_us;
+    if (now_us - turn->began_us < TURN_EVENTS_US)
+        return false;
+    event_base_loopbreak(turn->loop);
+    return true;
 }

@@ -7,8 +7,10 @@
 #define TURN_US 5000
 #define BATCH_BYTES (8 << 20)
 #define MOST_UNANSWERED 32768
-/* A client that sends requests without waiting for the replies is held back after this many. */
+/* A client that sends requests without waiting for the replies is held back after this many. They
+ * share a commit, so it may go further while its user has few in all. */
 #define MOST_UNANSWERED_A_SEAT 32
+#define FEW_UNANSWERED 512
 #define MOST_UNREAD_BYTES (128 << 20)
 #define MOST_ARRIVING_BYTES (128 << 20)
 /* Frames up to this size are not counted, so they pass whatever becomes of the large ones. */
@@ -19,7 +21,9 @@
 G_STATIC_ASSERT(FRAME_LIMIT <= MOST_ARRIVING_BYTES);
 
 struct allowances {
+    struct turn *loop_turn;
     GHashTable *by_uid;
+    struct allowance *of_moms;
     GQueue busy; /* those that have seats waiting */
     struct event *tick;
     void (*dismiss)(void *owner, const GError *error);
@@ -44,8 +48,14 @@ struct allowance {
     size_t batch_bytes; /* in that batch */
     GQueue awaiting_turn;
     GQueue awaiting_room;
-    struct waiter busy;
+    struct spot busy;
 };
+
+/* A mom's link waits only for its turn: the mom may be waiting for us to read before it reads. */
+static bool has_limits(const struct seat *seat)
+{
+    return seat->allowance != seat->allowance->all->of_moms;
+}
 
 static bool has_turn(const struct allowance *allowance)
 {
@@ -73,7 +83,7 @@ static void give_room_back(struct seat *seat)
 {
     if (!seat->arriving_bytes)
         return;
-    if (seat->waiter.line != &seat->allowance->awaiting_room)
+    if (seat->spot.line != &seat->allowance->awaiting_room)
         seat->allowance->arriving_bytes -= seat->arriving_bytes;
     seat->arriving_bytes = 0;
 }
@@ -82,9 +92,9 @@ static bool wait_in(GQueue *line, struct seat *seat)
 {
     struct allowance *allowance = seat->allowance;
 
-    waiter_join(&seat->waiter, line, seat);
+    spot_join(&seat->spot, line, seat);
     if (!allowance->busy.line)
-        waiter_join(&allowance->busy, &allowance->all->busy, allowance);
+        spot_join(&allowance->busy, &allowance->all->busy, allowance);
     return false;
 }
 
@@ -92,9 +102,7 @@ bool seat_may_take(struct seat *seat, size_t frame_size)
 {
     struct allowance *allowance = seat->allowance;
 
-    if (!allowance)
-        return true;
-    if (frame_size > SMALL_FRAME_BYTES && !seat->arriving_bytes) {
+    if (has_limits(seat) && frame_size > SMALL_FRAME_BYTES && !seat->arriving_bytes) {
         seat->arriving_bytes = frame_size;
         if (allowance->awaiting_room.length || !has_room(allowance, seat))
             return wait_in(&allowance->awaiting_room, seat);
@@ -111,17 +119,13 @@ bool seat_may_take(struct seat *seat, size_t frame_size)
 void seat_charge(struct seat *seat, size_t batch_bytes)
 {
     struct allowance *allowance = seat->allowance;
-
-    if (!allowance)
-        return;
-
     const struct allowances *all = allowance->all;
 
     give_room_back(seat);
     allowance->spent_us = (allowance->turn == all->turn ? allowance->spent_us : 0)
                         + g_get_monotonic_time() - all->frame_start_us;
-    allowance->batch_bytes =
-        (allowance->batch == all->batch ? allowance->batch_bytes : 0) + batch_bytes;
+    allowance->batch_bytes = (allowance->batch == all->batch ? allowance->batch_bytes : 0)
+                           + (has_limits(seat) ? batch_bytes : 0);
     allowance->turn = all->turn;
     allowance->batch = all->batch;
 }
@@ -159,22 +163,27 @@ static void serve(struct allowance *allowance)
     hand_out_room(allowance);
     for (struct seat *seat;
          has_turn(allowance) && (seat = g_queue_peek_head(&allowance->awaiting_turn));) {
-        waiter_leave(&seat->waiter);
+        spot_leave(&seat->spot);
         allowance->all->called = seat;
         link_resume(seat->link);
         allowance->all->called = NULL;
     }
     if (!allowance->awaiting_turn.length && !allowance->awaiting_room.length)
-        waiter_leave(&allowance->busy);
+        spot_leave(&allowance->busy);
 }
 
+/* Those for whom the turn is too short come first in the next. */
 static void on_tick(evutil_socket_t unused, short what, void *context)
 {
-    const struct allowances *allowances = context;
+    struct allowances *allowances = context;
+    guint left = allowances->busy.length;
 
-    for (GList *at = allowances->busy.head, *next; at; at = next) {
-        next = at->next;
-        serve(at->data);
+    for (struct allowance *next; left-- && (next = g_queue_peek_head(&allowances->busy));) {
+        spot_leave(&next->busy);
+        spot_join(&next->busy, &allowances->busy, next);
+        serve(next);
+        if (turn_note_event(allowances->loop_turn))
+            return;
     }
 }
 
@@ -207,14 +216,22 @@ static void free_allowance(void *data)
     g_free(data);
 }
 
-struct allowances *allowances_new(struct event_base *loop,
+static struct allowance *allowance_new(struct allowances *allowances, const char *user)
+{
+    struct allowance allowance = {allowances, g_strdup(user)};
+
+    return g_memdup2(&allowance, sizeof allowance);
+}
+
+struct allowances *allowances_new(struct turn *turn,
                                   void (*dismiss)(void *owner, const GError *error))
 {
     struct allowances *allowances = g_new(struct allowances, 1);
 
-    *allowances =
-        (struct allowances){g_hash_table_new_full(NULL, NULL, NULL, free_allowance),
-                            .tick = evtimer_new(loop, on_tick, allowances), .dismiss = dismiss};
+    *allowances = (struct allowances){turn, g_hash_table_new_full(NULL, NULL, NULL, free_allowance),
+                                      allowance_new(allowances, NULL),
+                                      .tick = evtimer_new(turn->loop, on_tick, allowances),
+                                      .dismiss = dismiss};
     return allowances;
 }
 
@@ -222,6 +239,7 @@ void allowances_free(struct allowances *allowances)
 {
     event_free(allowances->tick);
     g_hash_table_unref(allowances->by_uid);
+    free_allowance(allowances->of_moms);
     g_free(allowances);
 }
 
@@ -233,9 +251,7 @@ static struct allowance *allowance_of(struct allowances *allowances, const struc
     struct allowance *allowance = g_hash_table_lookup(allowances->by_uid, key);
 
     if (!allowance) {
-        allowance = g_new(struct allowance, 1);
-        *allowance =
-            (struct allowance){allowances, g_strdup(is_known ? caller->user : "the unknown user")};
+        allowance = allowance_new(allowances, is_known ? caller->user : "the unknown user");
         g_hash_table_insert(allowances->by_uid, key, allowance);
     }
     return allowance;
@@ -244,15 +260,18 @@ static struct allowance *allowance_of(struct allowances *allowances, const struc
 bool seat_take(struct allowances *allowances, struct seat *seat, const struct caller *caller,
                guint most, GError **error)
 {
-    struct allowance *allowance = allowance_of(allowances, caller);
+    bool is_mom = caller_is_mom(caller);
+    struct allowance *allowance = is_mom ? allowances->of_moms : allowance_of(allowances, caller);
 
-    if (allowance->seats >= most)
+    if (!is_mom && allowance->seats >= most)
         return refuse(error, PBSE_NOCONNECTS,
                       "A user may have %u connections at once, and %s has. End some commands that "
                       "are waiting; one qwait takes many jobs",
                       most, allowance->user);
     seat->allowance = allowance;
     allowance->seats++;
+    if (is_mom)
+        return true;
     link_count_unsent(seat->link, &allowance->unread_bytes);
     link_throttle(seat->link, true);
     return true;
@@ -260,36 +279,34 @@ bool seat_take(struct allowances *allowances, struct seat *seat, const struct ca
 
 void seat_give_up(struct seat *seat)
 {
-    if (!seat->allowance)
-        return;
     give_room_back(seat);
-    waiter_leave(&seat->waiter);
+    spot_leave(&seat->spot);
     seat->allowance->unanswered -= seat->unanswered;
     seat->allowance->seats--;
 }
 
 bool seat_keeps_up(const struct seat *seat, GError **error)
 {
-    return !seat->allowance || seat->allowance->unread_bytes <= MOST_UNREAD_BYTES
+    return seat->allowance->unread_bytes <= MOST_UNREAD_BYTES
         || refuse(error, PBSE_RESCUNAV,
                   "A user may leave %d MiB of replies unread, and %s has. End the commands that "
                   "are not reading them",
                   MOST_UNREAD_BYTES >> 20, seat->allowance->user);
 }
 
-/* A mom's link is never held back: it may be waiting for us to read before it reads. */
 static void count_unanswered(struct seat *seat, int step)
 {
-    if (!seat->allowance)
+    if (!has_limits(seat))
         return;
     seat->unanswered += step;
     seat->allowance->unanswered += step;
-    link_pause(seat->link, seat->unanswered >= MOST_UNANSWERED_A_SEAT);
+    link_pause(seat->link, seat->unanswered >= MOST_UNANSWERED_A_SEAT
+                               && seat->allowance->unanswered >= FEW_UNANSWERED);
 }
 
 bool seat_ask(struct seat *seat, GError **error)
 {
-    if (seat->allowance && seat->allowance->unanswered >= MOST_UNANSWERED)
+    if (seat->allowance->unanswered >= MOST_UNANSWERED)
         return refuse(error, PBSE_RESCUNAV,
                       "A user may have %d requests unanswered at once, and %s has. Try again in a "
                       "moment",

@@ -1,7 +1,10 @@
 /* What each user may have of the server at once, over all their connections.
  *
  * A user has a share of each turn of the loop, and of each batch. Past those their connections are
- * held back, and go on in order. Only what would not pass by itself is refused. */
+ * held back, and go on in order. Only what would not pass by itself is refused.
+ *
+ * All moms together have one such share of a turn, and no other limit. So however many of them have
+ * news, a command is served in the turn that its request arrives in. */
 #pragma once
 
 #include "lib/wire/link.h"
@@ -10,16 +13,16 @@
 
 /* A connection's part in its user's allowance. */
 struct seat {
-    struct allowance *allowance; /* NULL for a mom, which has no limits */
+    struct allowance *allowance;
     struct link *link;
     void *owner;
-    struct waiter waiter;
+    struct spot spot;
     size_t arriving_bytes; /* set aside for its next frame */
     guint unanswered;
 };
 
 /* `dismiss` is to close the connection of a seat's owner. */
-struct allowances *allowances_new(struct event_base *loop,
+struct allowances *allowances_new(struct turn *turn,
                                   void (*dismiss)(void *owner, const GError *error));
 void allowances_free(struct allowances *allowances);
 /* `batch_is_empty` says that the open batch has nothing of anybody's. */

@@ -36,10 +36,10 @@ struct source {
 struct visitor {
     struct door *door;
     struct source *source;
-    struct waiter presence;
+    struct spot presence;
     struct link *link; /* NULL once it has left; a worker may still have the handshake */
     struct handshake *handshake;
-    struct inquiry inquiry; /* whose waiter is also its place in a line for MUNGE */
+    struct inquiry inquiry; /* whose spot is also its place in a line for MUNGE */
     uint32_t frame_id;      /* of the frame that is being answered */
     bool is_answered;       /* its hello is */
     bool with_munge;
@@ -64,8 +64,8 @@ static void release(struct visitor *visitor)
 static void leave(struct visitor *visitor)
 {
     g_clear_pointer(&visitor->link, link_free);
-    waiter_leave(&visitor->inquiry.waiter);
-    waiter_leave(&visitor->presence);
+    spot_leave(&visitor->inquiry.spot);
+    spot_leave(&visitor->presence);
     visitor->door->visitors--;
     if (!visitor->with_munge)
         release(visitor);
@@ -140,7 +140,7 @@ static void send_to_munge(struct source *source)
 {
     for (struct visitor *visitor;
          source->with_munge < MUNGE_THREADS_A_SOURCE && (visitor = next_for_munge(source));) {
-        waiter_leave(&visitor->inquiry.waiter);
+        spot_leave(&visitor->inquiry.spot);
         visitor->with_munge = true;
         source->with_munge++;
         workers_run(visitor->door->munge, work_on_step, after_munge, visitor);
@@ -186,8 +186,8 @@ static void on_frame(void *context, const struct frame *frame)
     if (!read_step(visitor, frame, &visitor->handshake->error)) {
         conclude_step(visitor);
     } else if (handshake_is_over_tcp(visitor->handshake)) {
-        waiter_join(&visitor->inquiry.waiter,
-                    visitor->is_answered ? &source->proofs : &source->greetings, visitor);
+        spot_join(&visitor->inquiry.spot,
+                  visitor->is_answered ? &source->proofs : &source->greetings, visitor);
         send_to_munge(source);
     } else {
         work_on_step(visitor);
@@ -279,7 +279,7 @@ void door_receive(struct door *door, int socket)
     link_set_turn(visitor->link, door->turn);
     link_set_frame_limit(visitor->link, FRAME_LIMIT_HANDSHAKE);
     link_set_patience(visitor->link, PATIENCE_MS);
-    waiter_join(&visitor->presence, &visitor->source->visitors, visitor);
+    spot_join(&visitor->presence, &visitor->source->visitors, visitor);
     door->visitors++;
     make_way(door, visitor->source);
 }

@@ -3,22 +3,22 @@
 
 #include <glib.h>
 
-struct waiter {
+struct spot {
     GList place;
     GQueue *line; /* NULL if it is in none */
 };
 
-static inline void waiter_leave(struct waiter *waiter)
+static inline void spot_leave(struct spot *spot)
 {
-    if (waiter->line)
-        g_queue_unlink(waiter->line, &waiter->place);
-    waiter->line = NULL;
+    if (spot->line)
+        g_queue_unlink(spot->line, &spot->place);
+    spot->line = NULL;
 }
 
 /* At the end. `owner` is what the line gives back. */
-static inline void waiter_join(struct waiter *waiter, GQueue *line, void *owner)
+static inline void spot_join(struct spot *spot, GQueue *line, void *owner)
 {
-    waiter_leave(waiter);
-    *waiter = (struct waiter){{owner}, line};
-    g_queue_push_tail_link(line, &waiter->place);
+    spot_leave(spot);
+    *spot = (struct spot){{owner}, line};
+    g_queue_push_tail_link(line, &spot->place);
 }

@@ -62,7 +62,7 @@ static void hand_out(void *task)
     for (struct inquiry *inquiry; (inquiry = g_queue_peek_head(&lookup->inquiries));) {
         struct caller *caller = &inquiry->handshake->caller;
 
-        waiter_leave(&inquiry->waiter);
+        spot_leave(&inquiry->spot);
         caller->user = caller->user ?: g_strdup(lookup->found.user);
         caller->groups = caller->groups ?: g_strdupv(lookup->found.groups);
         caller->host = caller->host ?: g_strdup(lookup->found.host);
@@ -89,7 +89,7 @@ static void ask(struct lookups *lookups, enum subject subject, struct inquiry *i
         g_hash_table_insert(lookups->under_way, lookup->key, lookup);
         workers_run(lookups->workers[subject], look_up, hand_out, lookup);
     }
-    waiter_join(&inquiry->waiter, &lookup->inquiries, inquiry);
+    spot_join(&inquiry->spot, &lookup->inquiries, inquiry);
 }
 
 void lookups_identify(struct lookups *lookups, struct inquiry *inquiry)

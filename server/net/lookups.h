@@ -9,7 +9,7 @@
 
 /* Taking it out of its line calls it off. */
 struct inquiry {
-    struct waiter waiter;
+    struct spot spot;
     struct handshake *handshake; /* gets the names, or an error */
     void (*done)(void *context);
     void *context;

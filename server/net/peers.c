@@ -36,7 +36,7 @@ struct peer {
     struct link *link;
     struct caller caller;
     struct seat seat;
-    struct waiter unwritten;
+    struct spot unwritten;
     bool is_user;
     size_t order_bytes; /* at most so much of its backlog is other than start orders */
 };
@@ -47,7 +47,7 @@ static void free_peer(void *data)
 
     peer->peers->users -= peer->is_user;
     peer->peers->moms -= caller_is_mom(&peer->caller);
-    waiter_leave(&peer->unwritten);
+    spot_leave(&peer->unwritten);
     seat_give_up(&peer->seat);
     link_free(peer->link);
     caller_clear(&peer->caller);
@@ -134,8 +134,7 @@ static bool find_room(struct peers *peers, struct peer *peer, GError **error)
                       "administrator can raise its limit on open files",
                       is_full ? capacity.ordinary : capacity.users,
                       is_full ? "moms and users" : "users");
-    return is_mom
-        || seat_take(peers->allowances, &peer->seat, &peer->caller, capacity.one_user, error);
+    return seat_take(peers->allowances, &peer->seat, &peer->caller, capacity.one_user, error);
 }
 
 static bool let_in(void *context, struct link *link, struct caller *caller, GError **error)
@@ -225,7 +224,7 @@ struct peers *peers_new(struct turn *turn, const char *server_name,
         .listeners = g_ptr_array_new_with_free_func(free_listener),
         .accept_pause = evtimer_new(loop, resume_accepting, peers),
         .door = door_new(turn, server_name, &peers->refusals, &door_handlers, peers),
-        .allowances = allowances_new(loop, dismiss),
+        .allowances = allowances_new(turn, dismiss),
         .by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_peer),
     };
     return peers;
@@ -298,7 +297,7 @@ void peers_deliver(struct peers *peers, const struct outgoing *message)
     if (payload)
         link_send(peer->link, message->type, message->id, payload);
     if (!peer->unwritten.line)
-        waiter_join(&peer->unwritten, &peers->unwritten, peer);
+        spot_join(&peer->unwritten, &peers->unwritten, peer);
     if (message->type == MSG_REPLY)
         seat_answered(&peer->seat);
     else if (payload && message->type > MSG_ORDER_START)
@@ -308,7 +307,7 @@ void peers_deliver(struct peers *peers, const struct outgoing *message)
 void peers_write_delivered(struct peers *peers, gint64 until_us)
 {
     for (struct peer *peer; (peer = g_queue_peek_head(&peers->unwritten));) {
-        waiter_leave(&peer->unwritten);
+        spot_leave(&peer->unwritten);
         if (g_get_monotonic_time() < until_us)
             link_flush(peer->link);
     }
