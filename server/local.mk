@@ -4,7 +4,8 @@ server_libserver_a_SOURCES = \
 	server/world/batch.c server/world/batch.h server/world/world.c server/world/world.h \
 	server/sched/blocks.c server/sched/blocks.h server/sched/calendar.c server/sched/calendar.h \
 	server/sched/consumers.c server/sched/consumers.h server/sched/level.c server/sched/matrix.c \
-	server/sched/matrix.h server/sched/meter.c server/sched/meter.h server/sched/pack.c \
+	server/sched/matrix.h server/sched/members.c server/sched/members.h \
+	server/sched/meter.c server/sched/meter.h server/sched/pack.c \
 	server/sched/pool.c server/sched/pool.h server/sched/priority.c server/sched/priority.h \
 	server/sched/profile.c server/sched/profile.h server/sched/puzzle.h server/sched/resolver.c \
 	server/sched/resolver.h server/sched/rotation.c server/sched/rotation.h \

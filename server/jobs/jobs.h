@@ -158,6 +158,7 @@ struct jobs {
     int64_t effort;    /* of the scheduler in this turn of the loop; see schedule.h */
     int64_t ranked_ms; /* see ranking.h */
     guint ranked_cohorts;
+    bool order_is_obsolete;
     struct waitlist *unrouted; /* see routing.h */
     uint64_t routed_config_epoch;
     GHashTable *dependents;    /* a set of jobs, by the key of the one that they wait for */

@@ -6,6 +6,7 @@
 #define ASSUMED_WALLTIME_S (INT64_C(100) * 24 * 3600 - 1)
 /* Sorting must not take up the loop. */
 #define COHORTS_SORTED_PER_MS 50
+#define COHORTS_SORTED_AT_ONCE 4000
 
 int64_t job_queued_since(const struct job *job)
 {
@@ -105,14 +106,25 @@ bool ranking_review(struct jobs *jobs, bool reconfigured)
     int64_t now_ms = jobs->world->now_ms;
     bool is_rested = now_ms < jobs->ranked_ms
                   || now_ms - jobs->ranked_ms >= jobs->ranked_cohorts / COHORTS_SORTED_PER_MS;
+    bool is_under_way = waitlist_is_reordering(jobs->waitlist);
     /* A pause is no news: else each pass that needs two turns would call for the next. */
     bool has_news =
         (jobs->plan.has_paused ? waitlist_is_unblocked : waitlist_has_news)(jobs->waitlist);
 
-    if (!reconfigured && !(jobs->config->policy.order_drifts && has_news && is_rested))
+    if (reconfigured
+        || (!is_under_way && jobs->config->policy.order_drifts && has_news && is_rested)) {
+        jobs->ranked_ms = now_ms;
+        jobs->ranked_cohorts = 0;
+        waitlist_begin_reorder(jobs->waitlist);
+    } else if (!is_under_way) {
         return false;
-    jobs->ranked_ms = now_ms;
-    jobs->ranked_cohorts = waitlist_reorder(jobs->waitlist) + sharing_reorder(jobs);
+    }
+    jobs->order_is_obsolete |= reconfigured;
+    if (!waitlist_reorder_some(jobs->waitlist, jobs->rehearsed ? G_MAXUINT : COHORTS_SORTED_AT_ONCE,
+                               &jobs->ranked_cohorts))
+        return false;
+    jobs->order_is_obsolete = false;
+    jobs->ranked_cohorts += sharing_reorder(jobs);
     return true;
 }
 

@@ -13,7 +13,9 @@ int64_t job_queued_since(const struct job *job);
 struct standing ranking_appraise(void *context, const struct cohort *cohort);
 /* What the standing of a queued or running job would be now, if it waited. */
 struct standing ranking_now(struct jobs *jobs, const struct job *job);
-/* Puts the waitlist in order, if the policy has changed or the order may have. Says if it did. */
+/* Puts the waitlist in order, if the policy has changed or the order may have. Says if it did.
+ * A long one takes several turns of the loop. After a change of policy, `order_is_obsolete` is set
+ * until then, and no job starts. */
 bool ranking_review(struct jobs *jobs, bool reconfigured);
 
 /* Adds cpu_count, start_priority and the priority_ attributes. */

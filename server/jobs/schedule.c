@@ -16,7 +16,7 @@
 #define EFFORT_OF_OFFER 10
 #define EFFORT_OF_START 300
 #define EFFORT_OF_SHARE 100
-#define EFFORT_OF_TURN 80000
+#define EFFORT_OF_TURN 20000
 
 struct pass {
     struct jobs *jobs;
@@ -235,7 +235,8 @@ static enum offer_result offer_leftovers(void *context, struct waiter *waiter)
 bool schedule_take_up_changes(struct jobs *jobs)
 {
     bool reconfigured = jobs->seen_config_epoch != jobs->config->epoch;
-    bool changed = reconfigured || jobs->seen_node_gains != jobs->nodes->gains;
+    bool changed =
+        reconfigured || jobs->order_is_obsolete || jobs->seen_node_gains != jobs->nodes->gains;
 
     principals_refresh(&jobs->principals);
     reservations_store_choices(&jobs->reservations);
@@ -300,11 +301,18 @@ static void on_resumption(void *context, struct alarm *alarm)
 
 void jobs_schedule(struct jobs *jobs)
 {
-    run_pass(jobs, schedule_take_up_changes(jobs));
+    bool changed = schedule_take_up_changes(jobs);
+
+    jobs->plan.resumption.ring = on_resumption;
+    if (jobs->order_is_obsolete) {
+        alarm_set_after(jobs->world, &jobs->plan.resumption, 0);
+        return;
+    }
+    run_pass(jobs, changed);
     while (!is_spent(jobs) && (heads_choose(jobs) || backfill_in_plans(jobs)))
         run_pass(jobs, false);
-    jobs->plan.resumption.ring = on_resumption;
-    if (is_spent(jobs) || (waitlist_has_news(jobs->waitlist) && jobs->plan.has_paused))
+    if (is_spent(jobs) || waitlist_is_reordering(jobs->waitlist)
+        || (waitlist_has_news(jobs->waitlist) && jobs->plan.has_paused))
         alarm_set_after(jobs->world, &jobs->plan.resumption, 0);
     jobs->plan.has_paused = is_spent(jobs);
 }

@@ -1,15 +1,5 @@
 #include "server/sched/shape.h"
 
-int compare_waiters(const void *a, const void *b, void *unused)
-{
-    const struct waiter *x = a;
-    const struct waiter *y = b;
-
-    return (x->since > y->since) - (x->since < y->since)
-             ?: (x->rank > y->rank) - (x->rank < y->rank)
-             ?: (x->index > y->index) - (x->index < y->index);
-}
-
 int compare_cohorts(const void *a, const void *b, void *unused)
 {
     const struct cohort *x = a;

@@ -7,11 +7,11 @@ struct shape {
     char *key;
     struct need *need;
     guint cohort_count;
-    struct cohort *leader; /* comes before all followers; NULL only if there are none */
+    struct cohort *leader; /* comes first, except amid a reordering; NULL only without followers */
     GPtrArray *followers; /* a binary heap, which unlike a sequence is quickly put in a new order */
+    GList stale;          /* has data while it is among its list's stale shapes */
 };
 
-int compare_waiters(const void *a, const void *b, void *unused);
 int compare_cohorts(const void *a, const void *b, void *unused);
 
 /* Takes over the key. */

@@ -15,6 +15,8 @@ struct waitlist {
      */
     GSequence *untried;
     GSequence *blocked;
+    bool is_reordering;
+    GQueue stale; /* the shapes whose followers have yet to be appraised anew */
     bool retry_blocked;
     bool has_news;
     /* During a pass, and from its pause to the next. */
@@ -54,8 +56,7 @@ static gboolean are_alike(const void *a, const void *b)
 
 static struct cohort *cohort_new(struct shape *shape, struct owner owner)
 {
-    struct cohort cohort = {shape, owner, .demand = &shape->need->demand,
-                            .waiters = g_sequence_new(NULL)};
+    struct cohort cohort = {shape, owner, .demand = &shape->need->demand};
 
     shape->cohort_count++;
     return g_memdup2(&cohort, sizeof cohort);
@@ -65,7 +66,7 @@ static void free_cohort(void *data, void *unused)
 {
     struct cohort *cohort = data;
 
-    g_sequence_free(cohort->waiters);
+    members_clear(&cohort->members);
     g_free(cohort->reason);
     g_free(cohort);
 }
@@ -129,9 +130,19 @@ static void resign(struct waitlist *list, const struct cohort *cohort)
         move_to(list, shape->leader, list->untried);
 }
 
+static void appraise_cohort(void *cohort, void *data)
+{
+    const struct waitlist *list = data;
+
+    ((struct cohort *)cohort)->standing = list->appraise(list->context, cohort);
+}
+
 static void follow(struct waitlist *list, struct cohort *cohort)
 {
     take_out(list, cohort);
+    /* Its shape's step may be past. */
+    if (list->is_reordering)
+        appraise_cohort(cohort, list);
     shape_add_follower(cohort->shape, cohort);
 }
 
@@ -151,17 +162,10 @@ static void line_up(struct waitlist *list, struct cohort *cohort, GSequence *seq
         move_to(list, cohort, sequence);
 }
 
-static void appraise_cohort(void *cohort, void *data)
-{
-    const struct waitlist *list = data;
-
-    ((struct cohort *)cohort)->standing = list->appraise(list->context, cohort);
-}
-
 /* It must be in no order meanwhile. */
 static void find_first(struct waitlist *list, struct cohort *cohort)
 {
-    cohort->first = g_sequence_get(g_sequence_get_begin_iter(cohort->waiters));
+    cohort->first = members_first(&cohort->members);
     cohort->since = cohort->first->since;
     appraise_cohort(cohort, list);
 }
@@ -175,23 +179,15 @@ static void note_new_first(struct waitlist *list, struct cohort *cohort)
     list->has_news = true;
 }
 
-/* Jobs mostly come in their order. */
-static void join(struct cohort *cohort, struct waiter *waiter)
+static bool join(struct cohort *cohort, struct waiter *waiter)
 {
-    bool is_last = !cohort->last || compare_waiters(cohort->last, waiter, NULL) <= 0;
-
     waiter->cohort = cohort;
-    waiter->place = is_last
-                      ? g_sequence_append(cohort->waiters, waiter)
-                      : g_sequence_insert_sorted(cohort->waiters, waiter, compare_waiters, NULL);
-    cohort->last = is_last ? waiter : cohort->last;
+    return members_add(&cohort->members, waiter);
 }
 
 static void add_to(struct waitlist *list, struct cohort *cohort, struct waiter *waiter)
 {
-    join(cohort, waiter);
-    if (!cohort->first
-        || (waiter != cohort->last && compare_waiters(waiter, cohort->first, NULL) < 0))
+    if (!join(cohort, waiter) && members_first(&cohort->members) == waiter)
         note_new_first(list, cohort);
 }
 
@@ -227,14 +223,22 @@ static void close_cohort(struct waitlist *list, struct cohort *cohort)
     cohort->is_open = false;
 }
 
+static void forget_staleness(struct waitlist *list, struct shape *shape)
+{
+    if (g_steal_pointer(&shape->stale.data))
+        g_queue_unlink(&list->stale, &shape->stale);
+}
+
 static void disband(struct waitlist *list, struct cohort *cohort)
 {
     take_out(list, cohort);
     list->has_news |= cohort->shape->leader == cohort && cohort->shape->followers->len;
     resign(list, cohort);
     close_cohort(list, cohort);
-    if (!--cohort->shape->cohort_count)
+    if (!--cohort->shape->cohort_count) {
+        forget_staleness(list, cohort->shape);
         g_hash_table_remove(list->shapes, cohort->shape->key);
+    }
     free_cohort(cohort, NULL);
 }
 
@@ -244,12 +248,10 @@ void waitlist_remove(struct waitlist *list, struct waiter *waiter)
 
     if (waiter == cohort->first && cohort == list->offered)
         list->offered = NULL;
-    if (cohort->first == cohort->last) {
+    if (!members_are_several(&cohort->members)) {
         disband(list, cohort);
     } else {
-        if (waiter == cohort->last)
-            cohort->last = g_sequence_get(g_sequence_iter_prev(waiter->place));
-        g_sequence_remove(waiter->place);
+        members_remove(&cohort->members, waiter);
         if (waiter == cohort->first)
             note_new_first(list, cohort);
     }
@@ -260,7 +262,7 @@ void waitlist_set_apart(struct waitlist *list, struct waiter *waiter)
 {
     struct cohort *old = waiter->cohort;
 
-    if (old->first != old->last) {
+    if (members_are_several(&old->members)) {
         struct cohort *own = cohort_new(old->shape, old->owner);
 
         waitlist_remove(list, waiter);
@@ -300,44 +302,83 @@ bool waitlist_has_news(const struct waitlist *list)
     return list->has_news || list->retry_blocked || list->cursor;
 }
 
-/* The leader's place goes to whichever is now the first, since they are blocked or untried
- * together. */
-static guint reorder_shape(struct waitlist *list, struct shape *shape)
+static void mark_stale(void *key, void *data, void *list)
 {
-    struct cohort *old = shape->leader;
+    struct shape *shape = data;
 
-    if (!shape->followers->len)
-        return 0;
+    if (shape->stale.data || !shape->followers->len)
+        return;
+    shape->stale.data = shape;
+    g_queue_push_tail_link(&((struct waitlist *)list)->stale, &shape->stale);
+}
+
+void waitlist_begin_reorder(struct waitlist *list)
+{
+    list->is_reordering = true;
+    if (list->groups_shapes)
+        g_hash_table_foreach(list->shapes, mark_stale, list);
+}
+
+static guint reorder_followers(struct waitlist *list, struct shape *shape)
+{
+    forget_staleness(list, shape);
     for (guint i = 0; i < shape->followers->len; i++) {
         __builtin_prefetch(shape->followers->pdata[MIN(i + PREFETCHED, shape->followers->len - 1)]);
         appraise_cohort(shape->followers->pdata[i], list);
     }
     shape_sort_followers(shape);
-    if (compare_cohorts(shape_first_follower(shape), old, NULL) < 0) {
-        shape->leader = shape_first_follower(shape);
-        shape_remove_follower(shape, shape->leader);
-        shape->leader->place = g_steal_pointer(&old->place);
-        g_sequence_set(shape->leader->place, shape->leader);
-        shape_add_follower(shape, old);
-    }
     return shape->followers->len;
+}
+
+/* The leader's place goes to whichever is now the first, since they are blocked or untried
+ * together. */
+static void choose_leader(void *key, void *data, void *unused)
+{
+    struct shape *shape = data;
+    struct cohort *old = shape->leader;
+
+    if (!shape->followers->len || compare_cohorts(shape_first_follower(shape), old, NULL) >= 0)
+        return;
+    shape->leader = shape_first_follower(shape);
+    shape_remove_follower(shape, shape->leader);
+    shape->leader->place = g_steal_pointer(&old->place);
+    g_sequence_set(shape->leader->place, shape->leader);
+    shape_add_follower(shape, old);
+}
+
+bool waitlist_reorder_some(struct waitlist *list, guint most, guint *count)
+{
+    GSequence *both[] = {list->untried, list->blocked};
+    guint done = 0;
+
+    while (list->stale.length && done < most)
+        done += reorder_followers(list, g_queue_peek_head(&list->stale));
+    *count += done;
+    if (list->stale.length)
+        return false;
+    list->is_reordering = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(both); i++)
+        g_sequence_foreach(both[i], appraise_cohort, list);
+    if (list->groups_shapes)
+        g_hash_table_foreach(list->shapes, choose_leader, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
+        g_sequence_sort(both[i], compare_cohorts, NULL);
+        *count += (guint)g_sequence_get_length(both[i]);
+    }
+    return true;
+}
+
+bool waitlist_is_reordering(const struct waitlist *list)
+{
+    return list->is_reordering;
 }
 
 guint waitlist_reorder(struct waitlist *list)
 {
-    GSequence *both[] = {list->untried, list->blocked};
-    GHashTableIter shapes;
     guint count = 0;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(both); i++)
-        g_sequence_foreach(both[i], appraise_cohort, list);
-    g_hash_table_iter_init(&shapes, list->shapes);
-    for (void *shape; list->groups_shapes && g_hash_table_iter_next(&shapes, NULL, &shape);)
-        count += reorder_shape(list, shape);
-    for (size_t i = 0; i < G_N_ELEMENTS(both); i++) {
-        g_sequence_sort(both[i], compare_cohorts, NULL);
-        count += (guint)g_sequence_get_length(both[i]);
-    }
+    waitlist_begin_reorder(list);
+    waitlist_reorder_some(list, G_MAXUINT, &count);
     return count;
 }
 

@@ -13,6 +13,7 @@
 #include <stdbool.h>
 
 #include "lib/model/policy.h"
+#include "server/sched/members.h"
 #include "server/sched/need.h"
 
 struct waitlist;
@@ -38,22 +39,12 @@ struct cohort {
     struct standing standing; /* of its first job */
     int64_t since;            /* likewise, so that a reordering need touch no job */
     struct waiter *first;
-    struct waiter *last;
-    GSequence *waiters;
+    struct members members;
     GSequenceIter *place; /* NULL while it follows */
     /* For its user to remember why it waits. */
     char *reason;
     int cause;
     uint64_t reason_epoch;
-};
-
-/* Part of a job. Those of a cohort are in the order of the first three. */
-struct waiter {
-    int64_t since;
-    uint64_t rank;
-    int64_t index;         /* among the tasks of an array */
-    struct cohort *cohort; /* NULL while it is not in the list */
-    GSequenceIter *place;
 };
 
 enum offer_result {
@@ -91,6 +82,11 @@ bool waitlist_has_blocked_shape(const struct waitlist *list, const struct waiter
 void waitlist_unblock(struct waitlist *list);
 /* Appraises every cohort anew. Returns their number. */
 guint waitlist_reorder(struct waitlist *list);
+/* The same in steps of about `most` followers, which add to `count`. The last returns true. Between
+ * them the list can be used, and its leaders keep their order. */
+void waitlist_begin_reorder(struct waitlist *list);
+bool waitlist_reorder_some(struct waitlist *list, guint most, guint *count);
+bool waitlist_is_reordering(const struct waitlist *list);
 /* In a list that does not group, and is never passed through: the first of its cohorts' first jobs
  * that is wanted, or with `is_wanted` NULL the first of all. */
 struct waiter *waitlist_find(const struct waitlist *list,

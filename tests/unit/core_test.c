@@ -230,6 +230,39 @@ START_TEST(an_idle_server_has_nothing_to_wake_for)
     ck_assert_int_eq(world_next_alarm_ms(&rig.server->world), INT64_MAX);
 }
 
+static void manage(enum object_kind kind, char *name, char *attribute, char *value)
+{
+    struct change change = {attribute, CHANGE_SET, value};
+
+    rig_send(&rig, RIG_CLIENT, MSG_MANAGE, "",
+             &(struct manage_args){MANAGE_SET, kind, name, {1, &change}});
+}
+
+/* Each job is a cohort of its own, of one of three shapes. */
+START_TEST(a_new_policy_for_a_long_queue_takes_turns_and_nothing_starts_by_the_old)
+{
+    int turns = 0;
+
+    manage(OBJECT_SERVER, "", "scheduling", "False");
+    for (int job = 0; job < 7000; job++) {
+        g_auto(Attrs) attributes = {0};
+
+        attrs_setf(&attributes, "Account_Name", "a%d", job);
+        attrs_set(&attributes, "Resource_List.nodes", "2:ppn=2");
+        attrs_set_number(&attributes, "Resource_List.walltime", 60 + job % 3);
+        rig_send(&rig, RIG_CLIENT, MSG_SUBMIT, "",
+                 &(struct submit_args){"batch", attributes, .script = {4, "true"}});
+    }
+    manage(OBJECT_ACCOUNT, "a5000", "Priority", "100");
+    manage(OBJECT_SERVER, "", "scheduling", "True");
+    do {
+        rig_commit(&rig);
+        turns++;
+    } while (!rig.orders->len && world_next_alarm_ms(&rig.server->world) <= rig.now_ms);
+    assert_orders("n1 start order 5000.head#1\nn2 start order 5000.head#1\n");
+    ck_assert_int_gt(turns, 1);
+}
+
 TCase *core_tests(void)
 {
     TCase *tests = tcase_create("core");
@@ -251,6 +284,7 @@ TCase *core_tests(void)
     tcase_add_test(tests, a_run_from_before_a_restore_is_taken_up_or_lost_but_never_ordered_again);
     tcase_add_test(tests, a_job_that_is_archived_in_the_same_batch_is_still_answered_for);
     tcase_add_test(tests, a_submission_that_draws_huge_warnings_is_answered);
+    tcase_add_test(tests, a_new_policy_for_a_long_queue_takes_turns_and_nothing_starts_by_the_old);
     tcase_add_test(tests, an_idle_server_has_nothing_to_wake_for);
     return tests;
 }

@@ -177,6 +177,73 @@ START_TEST(shapes_and_pauses_save_offers_and_change_no_start)
     ck_assert_int_lt(grouped->offers, plain->offers / 2);
 }
 
+/* Jobs come and go between the steps, and so do whole shapes. */
+START_TEST(a_reordering_in_steps_ends_as_one_at_once_does)
+{
+    g_autoptr(GString) at_once = g_string_new(NULL);
+    g_autoptr(GString) stepwise = g_string_new(NULL);
+    int steps = 0;
+
+    for (int in_steps = 0; in_steps < 2; in_steps++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed((guint32)_i);
+        g_autofree struct market *market = g_new0(struct market, 1);
+        guint count = 0;
+
+        market->list = waitlist_new(by_user, market, true);
+        market->started = in_steps ? stepwise : at_once;
+        for (int round = 0; round < JOBS; round++)
+            stir(market, random);
+        for (int user = 0; user < USERS; user++) {
+            market->standings[user] = g_rand_int_range(random, 0, 1000);
+            market->is_limited[user] = false;
+        }
+        waitlist_begin_reorder(market->list);
+        for (int job = 0; job < JOBS; job++) {
+            if (in_steps && job % 100 == 0)
+                steps += !waitlist_reorder_some(market->list, 1, &count);
+            if (market->waiters[job].cohort && (job % 7 < 3 || job % 11 == 0))
+                waitlist_remove(market->list, &market->waiters[job]);
+        }
+        ck_assert(waitlist_reorder_some(market->list, G_MAXUINT, &count));
+        market->free_cpus = market->offers_left = G_MAXINT;
+        waitlist_pass(market->list, offer_in_market, market);
+        waitlist_free(market->list);
+    }
+    ck_assert_int_gt(steps, 2);
+    ck_assert_uint_gt(at_once->len, 100);
+    ck_assert_str_eq(stepwise->str, at_once->str);
+}
+
+START_TEST(members_leave_in_order_however_they_came)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed((guint32)_i);
+    struct waiter waiters[JOBS];
+    bool is_in[JOBS] = {0};
+    struct members members = {0};
+
+    for (int round = 0; round < 20 * JOBS; round++) {
+        int job = round % 3 ? g_rand_int_range(random, 0, 1 + _i * _i) : round % JOBS;
+        const struct waiter *first = NULL;
+        int count = 0;
+
+        if (is_in[job]) {
+            members_remove(&members, &waiters[job]);
+        } else {
+            waiters[job] = (struct waiter){job / 10, (uint64_t)job};
+            if (members_add(&members, &waiters[job]))
+                ck_assert_ptr_ne(members_first(&members), &waiters[job]);
+        }
+        is_in[job] = !is_in[job];
+        for (int other = JOBS - 1; other >= 0; other--) {
+            first = is_in[other] ? &waiters[other] : first;
+            count += is_in[other];
+        }
+        ck_assert_ptr_eq(members_first(&members), first);
+        ck_assert_int_eq(members_are_several(&members), count > 1);
+    }
+    members_clear(&members);
+}
+
 static enum offer_result offer_unless_outdated(void *context, struct waiter *waiter)
 {
     struct market *market = context;
@@ -216,6 +283,8 @@ TCase *waitlist_tests(void)
     tcase_add_test(tests, a_pass_visits_cohorts_and_only_after_a_change);
     tcase_add_test(tests, jobs_start_by_priority_then_rank);
     tcase_add_loop_test(tests, shapes_and_pauses_save_offers_and_change_no_start, 0, 8);
+    tcase_add_loop_test(tests, a_reordering_in_steps_ends_as_one_at_once_does, 0, 50);
+    tcase_add_loop_test(tests, members_leave_in_order_however_they_came, 0, 8);
     tcase_add_test(tests, what_comes_free_during_a_pause_goes_to_the_first_in_line);
     return tests;
 }
