@@ -11,7 +11,8 @@ lib_libcapstan_a_SOURCES = \
 	lib/model/amounts.c lib/model/amounts.h lib/model/attribute.c lib/model/attribute.h \
 	lib/model/attrs.c lib/model/attrs.h lib/model/cpu_groups.c lib/model/cpu_groups.h \
 	lib/model/depend.c lib/model/depend.h lib/model/entity_limits.c lib/model/entity_limits.h \
-	lib/model/extensions.c lib/model/extensions.h lib/model/indices.c lib/model/indices.h \
+	lib/model/extensions.c lib/model/extensions.h lib/model/fault.c lib/model/fault.h \
+	lib/model/indices.c lib/model/indices.h lib/model/node_status.c lib/model/node_status.h \
 	lib/model/job_attributes.c lib/model/job_id.c lib/model/job_id.h lib/model/layout.c \
 	lib/model/layout.h lib/model/node_attributes.c lib/model/output_path.c \
 	lib/model/output_path.h lib/model/pe.c lib/model/pe.h \

@@ -51,22 +51,9 @@ static bool take_word(struct mom_config *config, const char *name, char **values
     return text_is_word(values[0], "-_.");
 }
 
-/* For text_arguments() to split again. */
-static char *join_quoted(char **words)
-{
-    GString *line = g_string_new(NULL);
-
-    for (char **word = words; *word; word++) {
-        g_autofree char *quoted = g_shell_quote(*word);
-
-        g_string_append_printf(line, "%s%s", line->len ? " " : "", quoted);
-    }
-    return g_string_free(line, FALSE);
-}
-
 static bool take_usecp(struct mom_config *config, const char *name, char **values)
 {
-    g_autofree char *rule = join_quoted(values);
+    g_autofree char *rule = text_quote_words(values);
 
     attrs_append(&config->settings, SETTING_USECP, rule);
     return g_str_has_prefix(strchrnul(values[0], ':'), ":/") && *values[1] == '/';
@@ -119,7 +106,7 @@ static bool take_path(struct mom_config *config, const char *name, char **values
 static bool take_command(struct mom_config *config, const char *name, char **values)
 {
     bool is_whole = !values[1] && !g_file_test(values[0], G_FILE_TEST_EXISTS);
-    g_autofree char *line = is_whole ? g_strdup(values[0]) : join_quoted(values);
+    g_autofree char *line = is_whole ? g_strdup(values[0]) : text_quote_words(values);
     g_auto(GStrv) words = text_arguments(line);
 
     attrs_set(&config->settings, g_str_has_prefix(name, "rcp") ? SETTING_RCP : name, line);

@@ -31,15 +31,10 @@ static bool is_leftover(const char *name)
     return false;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv folder_names(const char *folder, GError **error)
 {
     g_auto(Fd) opened = open_folder_at(AT_FDCWD, folder);
-    g_auto(GStrv) all = opened >= 0 ? list_folder(opened) : NULL;
+    g_auto(GStrv) all = opened >= 0 ? list_folder_in_order(opened) : NULL;
 
     if (!all) {
         fail_errno(error, "cannot read the folder %s", *folder ? folder : "''");
@@ -48,7 +43,6 @@ GStrv folder_names(const char *folder, GError **error)
 
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 
-    qsort(all, g_strv_length(all), sizeof *all, compare_names);
     for (char **name = all; *name; name++)
         if (!is_leftover(*name))
             g_strv_builder_add(names, *name);

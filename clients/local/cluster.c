@@ -36,19 +36,12 @@ char *cluster_node_home(const struct cluster *cluster, int node)
     return g_build_filename(cluster->home, "nodes", name, NULL);
 }
 
-bool cluster_exists(const char *home)
-{
-    g_autofree char *path = g_build_filename(home, LOCAL_CLUSTER_FILE, NULL);
-
-    return access(path, F_OK) == 0;
-}
-
 bool cluster_load(struct cluster *cluster, GError **error)
 {
     g_autofree char *path = cluster_path(cluster, LOCAL_CLUSTER_FILE);
     g_autoptr(GKeyFile) file = g_key_file_new();
 
-    if (!cluster_exists(cluster->home)) {
+    if (!home_has_local_cluster(cluster->home)) {
         fail(error, PBSE_NOSERVER, "there is no cluster in %s", cluster->home);
         return explain(error, "Start one with: pbs_local start %s", cluster->home);
     }

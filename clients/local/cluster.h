@@ -19,7 +19,6 @@ struct cluster {
     bool configured; /* whether its queue and settings have been made */
 };
 
-bool cluster_exists(const char *home);
 bool cluster_load(struct cluster *cluster, GError **error);
 /* Lays out a new cluster of the given shape. A port of -1 is to be chosen. */
 bool cluster_create(struct cluster *cluster, GError **error);

@@ -58,7 +58,7 @@ static struct shape read_shape(const struct arguments *arguments, struct shape o
 
 static char *choose_home(const char *given)
 {
-    if (given || cluster_exists(site_home()))
+    if (given || home_has_local_cluster(site_home()))
         return g_canonicalize_filename(given ?: site_home(), NULL);
     return personal_home();
 }
@@ -66,7 +66,7 @@ static char *choose_home(const char *given)
 static bool open_or_create(struct cluster *cluster, const struct arguments *arguments,
                            GError **error)
 {
-    if (!cluster_exists(cluster->home)) {
+    if (!home_has_local_cluster(cluster->home)) {
         cluster->shape = read_shape(arguments, (struct shape){.nodes = 1});
         return cluster_create(cluster, error);
     }

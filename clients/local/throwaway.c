@@ -81,7 +81,7 @@ static void let_descendants_end(gint64 grace_us)
     gint64 deadline = g_get_monotonic_time() + grace_us;
     pid_t reaped;
 
-    process_signal_descendants(SIGTERM, 0);
+    process_signal_descendants(SIGTERM);
     while ((reaped = waitpid(-1, NULL, WNOHANG)) >= 0 && g_get_monotonic_time() < deadline)
         if (!reaped)
             g_usleep(2000);
@@ -97,7 +97,7 @@ static void tear_down(const struct cluster *cluster)
     let_descendants_end(GRACE_US);
     let_descendants_end(KEEPERS_GRACE_US);
     do
-        process_signal_descendants(SIGKILL, 0);
+        process_signal_descendants(SIGKILL);
     while (waitpid(-1, NULL, 0) > 0);
     if (!remove_tree_at(AT_FDCWD, cluster->home))
         say_problem("cannot remove %s: %s", cluster->home, g_strerror(errno));

@@ -11,6 +11,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/files.h"
+#include "lib/base/process.h"
 #include "lib/base/say.h"
 
 #define DYING_PATIENCE_MS 5000
@@ -168,9 +169,8 @@ void daemon_afterword(struct daemon *daemon, const char *warning)
 /* A process that was sent SIGKILL holds its locks for a moment longer. */
 static bool is_being_killed(pid_t pid)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
-    g_autoptr(GBytes) status = read_file_at(AT_FDCWD, path);
-    const char *pending = status ? strstr(g_bytes_get_data(status, NULL) ?: "", "\nShdPnd:") : NULL;
+    g_autofree char *status = process_read(pid, "status");
+    const char *pending = status ? strstr(status, "\nShdPnd:") : NULL;
 
     return pending && g_ascii_strtoull(strchr(pending, ':') + 1, NULL, 16) & 1 << (SIGKILL - 1);
 }

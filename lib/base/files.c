@@ -39,6 +39,11 @@ void fd_fill_standard(void)
             open("/dev/null", O_RDWR);
 }
 
+bool make_pipe(int *ends, int flags, GError **error)
+{
+    return pipe2(ends, flags | O_CLOEXEC) == 0 || fail_errno(error, "cannot make a pipe");
+}
+
 bool write_all(int fd, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
@@ -104,11 +109,11 @@ bool make_folder(const char *path, mode_t mode, GError **error)
     return true;
 }
 
-GStrv list_folder(int folder)
+static GStrv scan_folder(int folder, typeof(versionsort) *order)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     struct dirent **entries = NULL;
-    int count = scandirat(folder, ".", &entries, NULL, NULL);
+    int count = scandirat(folder, ".", &entries, NULL, order);
 
     for (int i = 0; i < count; i++) {
         if (!text_equal(entries[i]->d_name, ".") && !text_equal(entries[i]->d_name, ".."))
@@ -117,6 +122,16 @@ GStrv list_folder(int folder)
     }
     free(entries);
     return count < 0 ? NULL : g_strv_builder_end(names);
+}
+
+GStrv list_folder(int folder)
+{
+    return scan_folder(folder, NULL);
+}
+
+GStrv list_folder_in_order(int folder)
+{
+    return scan_folder(folder, versionsort);
 }
 
 bool remove_tree_at(int parent, const char *name)

@@ -24,6 +24,9 @@ bool fd_has_plenty(void);
 /* Opens /dev/null as each of 0, 1 and 2 that is closed, so that no socket is taken for one. */
 void fd_fill_standard(void);
 
+/* As pipe2(2). */
+bool make_pipe(int *ends, int flags, GError **error);
+
 bool write_all(int fd, const void *data, size_t size);
 /* Everything up to the end of the file, with a NUL after it that its size does not count. More
  * than `limit` bytes is EFBIG. */
@@ -41,6 +44,8 @@ bool make_folder(const char *path, mode_t mode, GError **error);
 bool path_is_shared(const char *path);
 /* The names in a folder. */
 GStrv list_folder(int folder);
+/* The same, sorted, with n2 before n10. */
+GStrv list_folder_in_order(int folder);
 /* Removes a file, or a folder with all that it holds. Follows no link. */
 bool remove_tree_at(int parent, const char *name);
 

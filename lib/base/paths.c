@@ -1,6 +1,7 @@
 #include "lib/base/paths.h"
 
 #include <glib.h>
+#include <unistd.h>
 
 static const struct {
     const char *under_prefix;
@@ -65,4 +66,11 @@ char *personal_home(void)
     if (state && g_path_is_absolute(state))
         return g_build_filename(state, "capstan", NULL);
     return g_build_filename(g_get_home_dir(), ".local", "state", "capstan", NULL);
+}
+
+bool home_has_local_cluster(const char *home)
+{
+    g_autofree char *path = g_build_filename(home, LOCAL_CLUSTER_FILE, NULL);
+
+    return access(path, F_OK) == 0;
 }

@@ -1,6 +1,8 @@
 /* Where Capstan's programs and state are. */
 #pragma once
 
+#include <stdbool.h>
+
 /* Inside a PBS home. */
 #define SERVER_SOCKET "server.socket"
 #define SERVER_LOCK "server_priv/server.lock"
@@ -51,3 +53,5 @@ char *data_path(const char *name);
 const char *site_home(void);
 /* The home of the caller's personal cluster. */
 char *personal_home(void);
+/* Whether pbs_local has made a cluster there. */
+bool home_has_local_cluster(const char *home);

@@ -104,19 +104,19 @@ GArray *process_descendants(void)
     return found;
 }
 
-void process_signal_descendants(int signal, pid_t group)
+char *process_read(pid_t pid, const char *file)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, file);
+
+    return read_text_at(AT_FDCWD, path);
+}
+
+void process_signal_descendants(int signal)
 {
     g_autoptr(GArray) descendants = process_descendants();
-    bool group_signalled = false;
 
-    for (guint i = 0; i < descendants->len; i++) {
-        const struct process *process = &g_array_index(descendants, struct process, i);
-
-        if (!group || process->group != group)
-            kill(process->pid, signal);
-        else if (!group_signalled)
-            group_signalled = killpg(group, signal) == 0;
-    }
+    for (guint i = 0; i < descendants->len; i++)
+        kill(g_array_index(descendants, struct process, i).pid, signal);
 }
 
 void process_reset_signals(void)

@@ -21,9 +21,9 @@ GArray *process_all(void);
 GArray *process_descendants(void);
 /* The id that the host last gave to a process or a thread; or 0. */
 pid_t process_newest(void);
-/* Sends a signal to each of the calling process's descendants. Those in the process group `group`
- * (0 for none) get it in one step, which a fork cannot slip past. */
-void process_signal_descendants(int signal, pid_t group);
+/* The text of a file in a process's folder, such as status; or NULL. */
+char *process_read(pid_t pid, const char *file);
+void process_signal_descendants(int signal);
 /* Gives the calling process the signal mask and actions that a new program expects. */
 void process_reset_signals(void);
 /* What a shell would report for a status from wait(2). */

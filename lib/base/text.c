@@ -155,18 +155,21 @@ static void strip_comment(char *line)
     g_strstrip(line);
 }
 
+bool text_is_plain(const char *text, size_t size, const char *path, GError **error)
+{
+    if (strlen(text) == size)
+        return true;
+    fail(error, PBSE_IVALREQ, "%s is not plain text: it holds NUL bytes", path);
+    return explain(error, "If it was saved as UTF-16, save it again as UTF-8");
+}
+
 GStrv text_read_lines(const char *path, GError **error)
 {
     g_autofree char *text = NULL;
     gsize size;
 
-    if (!g_file_get_contents(path, &text, &size, error))
+    if (!g_file_get_contents(path, &text, &size, error) || !text_is_plain(text, size, path, error))
         return NULL;
-    if (strlen(text) != size) {
-        fail(error, PBSE_IVALREQ, "%s is not plain text: it holds NUL bytes", path);
-        explain(error, "If it was saved as UTF-16, save it again as UTF-8");
-        return NULL;
-    }
 
     g_autofree char *mended = pasted_mend(text, LOOKALIKE_BLANKS);
     GStrv lines = g_strsplit(mended, strchr(mended, '\n') ? "\n" : "\r", -1);
@@ -188,6 +191,18 @@ GStrv text_arguments(const char *line)
     for (char **word = words; word && *word; word++)
         g_strdelimit(*word, "\1", '#');
     return words;
+}
+
+char *text_quote_words(char *const *words)
+{
+    GString *line = g_string_new(NULL);
+
+    for (; *words; words++) {
+        g_autofree char *quoted = g_shell_quote(*words);
+
+        g_string_append_printf(line, "%s%s", line->len ? " " : "", quoted);
+    }
+    return g_string_free(line, FALSE);
 }
 
 GStrv text_words(const char *line)

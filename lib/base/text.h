@@ -38,11 +38,15 @@ const char *text_nearest(const char *word, const GPtrArray *candidates);
 
 /* The length of the byte-order mark that text starts with, or 0. */
 size_t text_bom_length(const char *text);
+/* Fails if the `size` bytes that were read from a file hold a NUL. */
+bool text_is_plain(const char *text, size_t size, const char *path, GError **error);
 /* The lines of a text file, without a byte-order mark, line ends, `#` comments or outer blanks.
  * Odd blanks become spaces; pasted.h can mend dashes and quotes too. Empty lines are kept, so that
  * an index gives the line's number. */
 GStrv text_read_lines(const char *path, GError **error);
 /* Words as a shell would split and unquote them, but with no comments. NULL if a quote is open. */
 GStrv text_arguments(const char *line);
+/* The reverse: a line from which a shell gets exactly these words. */
+char *text_quote_words(char *const *words);
 /* The blank-separated words of a line. */
 GStrv text_words(const char *line);

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/model/fault.h"
 #include "lib/model/job_id.h"
 
 static void clear_term(void *term)
@@ -69,13 +69,6 @@ static bool parse_kind(const char *word, struct dependency *term)
         if (g_ascii_strcasecmp(word, kind) == 0)
             return true;
     }
-    return false;
-}
-
-G_GNUC_PRINTF(2, 3) static bool malformed(char **fault, const char *format, ...)
-{
-    if (fault)
-        *fault = FORMAT_ARGUMENTS(format);
     return false;
 }
 

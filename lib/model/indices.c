@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/base/units.h"
+#include "lib/model/fault.h"
 
 /* So that a set's text fits in a value. */
 #define MOST_STRIDES 7000
@@ -198,8 +199,7 @@ GArray *indices_parse(const char *text, char **fault)
                 || (stride.first <= highest && !remove_stride(set, stride))))
             wrong = "makes the list too intricate";
         if (wrong) {
-            if (fault)
-                *fault = g_strdup_printf("'%.100s' %s", *item, wrong);
+            malformed(fault, "'%.100s' %s", *item, wrong);
             return NULL;
         }
         if (stride.first < stride.last || !extend_last_stride(set, stride.first))
@@ -272,7 +272,6 @@ char *indices_split_request(const char *request, int64_t *limit, char **fault)
     *limit = 0;
     if (!*sign || parse_integer(sign + 1, 1, LAST_INDEX, limit))
         return g_strndup(request, (gsize)(sign - request));
-    if (fault)
-        *fault = g_strdup_printf("'%.100s' is not %% and a number of tasks from 1 up", sign);
+    malformed(fault, "'%.100s' is not %% and a number of tasks from 1 up", sign);
     return NULL;
 }

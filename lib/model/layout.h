@@ -19,6 +19,11 @@ static inline unsigned layout_slot_count(const struct layout *layout)
     return layout->first_slots[layout->node_count];
 }
 
+static inline unsigned layout_slots_on(const struct layout *layout, unsigned node)
+{
+    return layout->first_slots[node + 1] - layout->first_slots[node];
+}
+
 /* The slot must be one of the job's. */
 unsigned layout_node_of(const struct layout *layout, unsigned slot);
 /* Finds a node by its name, or by the short or full form of it. */

@@ -2,17 +2,10 @@
 
 #include <inttypes.h>
 
-#include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/model/fault.h"
 #include "lib/model/request_parts.h"
-
-bool malformed(char **fault, const char *format, ...)
-{
-    if (fault)
-        *fault = FORMAT_ARGUMENTS(format);
-    return false;
-}
 
 static void clear_chunk(void *chunk)
 {

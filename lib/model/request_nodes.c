@@ -4,6 +4,7 @@
 #include "lib/base/ranges.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/model/fault.h"
 #include "lib/model/request_parts.h"
 
 /* TORQUE's words for how a chunk's GPUs are to be set up. */

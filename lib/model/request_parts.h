@@ -11,9 +11,6 @@
 #define MOST_LABELS 32
 #define MOST_CHUNKS 10000
 
-/* Sets `fault`, if that is not NULL, and returns false. */
-bool malformed(char **fault, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 struct request *request_new(void);
 struct chunk *request_add_chunk(struct request *request, int64_t count, int64_t cpus);
 void chunk_add_label(struct chunk *chunk, const char *label);

@@ -6,6 +6,7 @@
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "lib/model/attribute.h"
+#include "lib/model/fault.h"
 #include "lib/model/request_parts.h"
 
 #define NAMES_OF_NODES "host,vnode"

@@ -4,6 +4,7 @@
 
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/model/fault.h"
 #include "lib/model/request_parts.h"
 
 #define LONGEST_NAME 32

@@ -4,6 +4,7 @@
 
 #include "lib/base/hostname.h"
 #include "lib/base/text.h"
+#include "lib/model/fault.h"
 
 static void staged_file_free(void *pointer)
 {
@@ -68,10 +69,10 @@ GPtrArray *staging_parse(const char *text, char **fault)
 
         if (file)
             g_ptr_array_add(files, file);
-        if (wrong && fault)
-            *fault = g_strdup_printf("'%s' %s", item, wrong);
-        if (wrong)
+        if (wrong) {
+            malformed(fault, "'%s' %s", item, wrong);
             return NULL;
+        }
     } while (*text);
     return g_steal_pointer(&files);
 }

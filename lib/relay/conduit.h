@@ -70,6 +70,3 @@ bool result_is_good(const struct parcel *result, GError **error);
 bool packet_read(struct reader *payload, struct packet *head);
 /* The reset that answers a packet for a place that is gone; NULL if it is a reset itself. */
 GBytes *packet_bounce(const struct packet *stray);
-
-typedef struct switchboard Switchboard;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Switchboard, switchboard_free)

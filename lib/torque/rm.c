@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lib/model/node_status.h"
 #include "lib/torque/connection.h"
 #include "lib/torque/pbs_ifl.h"
 
@@ -34,27 +35,25 @@ static struct stream *find(int handle, int *code)
     return NULL;
 }
 
-/* What its mom last reported: NAME=VALUE,NAME=VALUE. */
-static char *status_of(int handle, const char *node)
+static bool look_up(int handle, const char *node, struct object_status *found)
 {
-    g_auto(object_status) found = {0};
     g_autoptr(GError) error = NULL;
 
-    connection_look_up(handle, OBJECT_NODE, node ?: "", ATTR_NODE_status, &found, &error);
-    return connection_conclude(handle, error)
-             ? NULL
-             : g_strdup(attrs_get(&found.attributes, ATTR_NODE_status) ?: "");
+    connection_look_up(handle, OBJECT_NODE, node ?: "", ATTR_NODE_status, found, &error);
+    return connection_conclude(handle, error) == PBSE_NONE;
 }
 
 int openrm(char *node, unsigned int port)
 {
     int handle = pbs_connect(NULL);
-    g_autofree char *status = handle > 0 ? status_of(handle, node) : NULL;
+    g_auto(object_status) found = {0};
 
-    if (!status && handle > 0)
-        pbs_disconnect(handle);
-    if (!status)
+    if (handle <= 0)
         return -1;
+    if (!look_up(handle, node, &found)) {
+        pbs_disconnect(handle);
+        return -1;
+    }
     streams = g_slist_append(
         streams, g_memdup2(&(struct stream){handle, g_strdup(node)}, sizeof(struct stream)));
     return handle;
@@ -72,24 +71,22 @@ int closerm_err(int *code, int stream)
     return note(code, pbs_disconnect(stream));
 }
 
-static char *answer(const char *status, const char *query)
+static char *answer(const struct object_status *node, const char *query)
 {
-    g_auto(GStrv) items = g_strsplit(status, ",", -1);
-    g_autofree char *start = g_strconcat(query, "=", NULL);
+    g_auto(Attrs) items = node_status_items(&node->attributes);
+    g_autofree char *value =
+        g_strdup(attrs_get(&items, query)) ?: g_strdup_printf("? %d", RM_ERR_UNKNOWN);
 
-    for (char **item = items; *item; item++)
-        if (g_str_has_prefix(*item, start))
-            return g_strdup(*item + (answers_are_bare ? strlen(start) : 0));
-    return g_strdup_printf("%s? %d", answers_are_bare ? "" : start, RM_ERR_UNKNOWN);
+    return answers_are_bare ? g_steal_pointer(&value) : g_strjoin("=", query, value, NULL);
 }
 
 int addreq_err(int stream, int *code, char *query)
 {
     struct stream *asked = find(stream, code);
-    g_autofree char *status = asked ? status_of(stream, asked->node) : NULL;
+    g_auto(object_status) node = {0};
 
-    if (status)
-        g_queue_push_tail(&asked->answers, answer(status, query ?: ""));
+    if (asked && look_up(stream, asked->node, &node))
+        g_queue_push_tail(&asked->answers, answer(&node, query ?: ""));
     return note(code, pbs_errno);
 }
 

@@ -2,26 +2,25 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lib/base/files.h"
 #include "lib/base/text.h"
 #include "lib/torque/connection.h"
 #include "lib/torque/wishes.h"
 
-static bool read_script(const char *path, GByteArray *script, GError **error)
+static bool read_script(const char *path, struct submit_args *submission, GError **error)
 {
     g_auto(Fd) file = open(path, O_RDONLY | O_CLOEXEC);
-    guint8 block[4096];
+    GBytes *text = file < 0 ? NULL : read_all(file, MAX_SCRIPT);
+    gsize size;
 
-    for (ssize_t count;
-         file >= 0 && (count = TEMP_FAILURE_RETRY(read(file, block, sizeof block))) >= 0;) {
-        if (!count)
-            return true;
-        if (g_byte_array_append(script, block, (guint)count)->len > MAX_SCRIPT)
-            return refuse(error, PBSE_BADSCRIPT, "%s has more than %d MiB", path, MAX_SCRIPT >> 20);
-    }
-    return refuse(error, PBSE_BADSCRIPT, "%s: %s", path, g_strerror(errno));
+    if (!text && errno == EFBIG)
+        return refuse(error, PBSE_BADSCRIPT, "%s has more than %d MiB", path, MAX_SCRIPT >> 20);
+    if (!text)
+        return refuse(error, PBSE_BADSCRIPT, "%s: %s", path, g_strerror(errno));
+    submission->script.script_val = g_bytes_unref_to_data(text, &size);
+    submission->script.script_len = (u_int)size;
+    return true;
 }
 
 static void add_defaults(struct submit_args *submission, const char *script)
@@ -37,14 +36,10 @@ static void add_defaults(struct submit_args *submission, const char *script)
 static bool prepare(int handle, struct submit_args *submission, const char *script,
                     const char *destination, GError **error)
 {
-    g_autoptr(GByteArray) text = g_byte_array_new();
-
     if (attrs_get(&submission->attributes, ATTR_inter))
         return refuse(error, PBSE_NOSUP, "Only qsub -I submits an interactive job");
-    if (script && *script && !read_script(script, text, error))
+    if (script && *script && !read_script(script, submission, error))
         return false;
-    submission->script.script_len = text->len;
-    submission->script.script_val = (char *)g_byte_array_steal(text, NULL);
     submission->queue = connection_local_name(
         handle,
         destination && *destination ? destination : attrs_get(&submission->attributes, ATTR_q),

@@ -17,8 +17,7 @@
 /* h_vmem is for each of the job's CPUs on this node. */
 static rlim_t limit_wanted(const struct job *job, const char *resource)
 {
-    const unsigned *slots = job->layout->first_slots + job->index;
-    rlim_t times = text_equal(resource, "h_vmem") ? slots[1] - slots[0] : 1;
+    rlim_t times = text_equal(resource, "h_vmem") ? layout_slots_on(job->layout, job->index) : 1;
     rlim_t wanted;
 
     return __builtin_mul_overflow((rlim_t)job_limit(job, resource), times, &wanted) ? 0 : wanted;
@@ -113,8 +112,8 @@ bool child_start(const struct job *job, const struct child_plan *plan, struct ch
     sigset_t before;
     int ends[2];
 
-    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0)
-        return fail_errno(error, "cannot make a pipe");
+    if (!make_pipe(ends, O_NONBLOCK, error))
+        return false;
 
     g_auto(Fd) reading = ends[0];
     g_auto(Fd) writing = ends[1];

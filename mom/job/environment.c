@@ -34,8 +34,8 @@ static bool write_node_file(struct job *job, GError **error)
     bool by_rank = g_strv_length(ranks) == layout->node_count;
 
     for (unsigned node = 0; node < layout->node_count; node++) {
-        gint64 count = by_rank ? g_ascii_strtoll(ranks[node], NULL, 10)
-                               : layout->first_slots[node + 1] - layout->first_slots[node];
+        gint64 count =
+            by_rank ? g_ascii_strtoll(ranks[node], NULL, 10) : layout_slots_on(layout, node);
 
         while (count-- > 0)
             g_string_append_c(g_string_append(lines, layout->names[node]), '\n');

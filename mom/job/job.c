@@ -258,8 +258,8 @@ int job_make_file(const struct job *job, const char *name, mode_t mode, GError *
 
 bool job_make_pipe(const struct job *job, int *ends, int keepers_end, GError **error)
 {
-    if (pipe2(ends, O_CLOEXEC) < 0)
-        return fail_errno(error, "cannot make a pipe");
+    if (!make_pipe(ends, 0, error))
+        return false;
     if (fchown(ends[0], job->user->uid, (gid_t)-1) == 0
         && fcntl(ends[keepers_end], F_SETFL, O_NONBLOCK) == 0)
         return true;

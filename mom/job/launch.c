@@ -123,10 +123,8 @@ static int make_command_pipe(const char *launcher, const char *file, GError **er
     g_autofree char *quoted_file = g_shell_quote(file);
     int ends[2];
 
-    if (pipe2(ends, O_CLOEXEC) < 0) {
-        fail_errno(error, "cannot make a pipe");
+    if (!make_pipe(ends, 0, error))
         return -1;
-    }
     dprintf(ends[1], "exec %s %s\n", quoted_launcher, quoted_file);
     close(ends[1]);
     return ends[0];

@@ -42,8 +42,7 @@ void meter_discount_children(struct meter *meter)
 /* Its resident memory, with each shared page divided among those who share it. */
 static int64_t proportional_bytes(const struct process *process)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/smaps_rollup", process->pid);
-    g_autofree char *text = read_text_at(AT_FDCWD, path);
+    g_autofree char *text = process_read(process->pid, "smaps_rollup");
 
     return text ? text_figure(text, "Pss:") << 10 : process->resident_bytes;
 }

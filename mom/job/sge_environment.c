@@ -25,8 +25,8 @@ static bool write_host_file(struct job *job, GError **error)
 
     for (unsigned node = 0; node < layout->node_count; node++)
         g_string_append_printf(lines, "%s %u %s@%s UNDEFINED\n", layout->names[node],
-                               layout->first_slots[node + 1] - layout->first_slots[node],
-                               job_attribute(job, "queue"), layout->names[node]);
+                               layout_slots_on(layout, node), job_attribute(job, "queue"),
+                               layout->names[node]);
     attrs_take(&job->variables, "PE_HOSTFILE", g_build_filename(job->path, HOST_FILE, NULL));
     return write_file_at(job->folder, HOST_FILE, lines->str, lines->len, 0644)
         || fail_errno(error, "cannot write $PE_HOSTFILE");

@@ -48,8 +48,8 @@ static bool start(struct keeper *keeper, errand_work *work, const void *what, st
     pid_t self = getpid();
     int ends[2];
 
-    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) < 0)
-        return fail_errno(error, "cannot make a pipe");
+    if (!make_pipe(ends, O_NONBLOCK, error))
+        return false;
 
     g_auto(Fd) reading = ends[0];
     g_auto(Fd) writing = ends[1];

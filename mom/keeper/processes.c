@@ -53,8 +53,7 @@ void keeper_forget_processes(struct keeper *keeper)
 
 static bool is_running(pid_t pid)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/status", pid);
-    g_autofree char *status = read_text_at(AT_FDCWD, path);
+    g_autofree char *status = process_read(pid, "status");
 
     return status && strstr(status, "\nState:\tR");
 }

@@ -5,6 +5,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/files.h"
+#include "lib/base/process.h"
 #include "lib/base/text.h"
 
 /* As TORQUE has it: the fields of uname, a colon, and the job's limits. */
@@ -26,8 +27,8 @@ static bool serve_resources(struct services *services, struct conduit *conduit,
 
 static bool is_users_process(const struct job *job, int64_t pid)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/status", (int)pid);
-    g_autofree char *status = pid > 0 && pid <= G_MAXINT ? read_text_at(AT_FDCWD, path) : NULL;
+    g_autofree char *status =
+        pid > 0 && pid <= G_MAXINT ? process_read((pid_t)pid, "status") : NULL;
     uid_t uid = job->user->uid;
     g_autofree char *all_theirs = g_strdup_printf("\nUid:\t%u\t%u\t%u\t", uid, uid, uid);
 

@@ -117,9 +117,8 @@ bool script_add_file(struct script *script, const char *path, GError **error)
 
     const char *text = g_bytes_get_data(bytes, NULL) ?: "";
 
-    if (strlen(text) != g_bytes_get_size(bytes))
-        return fail(error, PBSE_IVALREQ, "%s is not plain text", path);
-    return script_add_text(script, path, text, error);
+    return text_is_plain(text, g_bytes_get_size(bytes), path, error)
+        && script_add_text(script, path, text, error);
 }
 
 bool script_creates(const struct script *script, enum object_kind kind)

@@ -130,19 +130,13 @@ static bool read_file(struct trace *trace, const char *path, GError **error)
                     : read_lines(trace, file, name, error);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool read_path(struct trace *trace, const char *path, GError **error)
 {
     g_auto(Fd) folder = open_folder_at(AT_FDCWD, path);
-    g_auto(GStrv) names = folder < 0 ? NULL : list_folder(folder);
+    g_auto(GStrv) names = folder < 0 ? NULL : list_folder_in_order(folder);
 
     if (!names)
         return read_file(trace, path, error);
-    qsort(names, g_strv_length(names), sizeof *names, compare_names);
     for (char **name = names; *name; name++) {
         g_autofree char *file = g_build_filename(path, *name, NULL);
 

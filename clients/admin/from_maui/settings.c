@@ -154,12 +154,9 @@ static char *read_text(const char *path, GError **error)
         fail_errno(error, "cannot read %s", path);
         return NULL;
     }
-    if (strlen(text) != g_bytes_get_size(bytes)) {
-        fail(error, PBSE_IVALREQ, "%s is not plain text", path);
-        explain(error, "If it was saved as UTF-16, save it again as UTF-8");
-        return NULL;
-    }
-    return pasted_mend(text, LOOKALIKE_ALL);
+    return text_is_plain(text, g_bytes_get_size(bytes), path, error)
+             ? pasted_mend(text, LOOKALIKE_ALL)
+             : NULL;
 }
 
 static bool read_file(struct reading *reading, const char *path, GError **error)

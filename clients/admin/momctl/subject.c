@@ -8,6 +8,7 @@
 #include "lib/base/hostname.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
+#include "lib/model/node_status.h"
 
 #define LOCAL_NODES "nodes"
 
@@ -24,24 +25,16 @@ char *subjects_site(const struct client *client)
     g_autofree char *folder =
         address && address_is_socket(address) ? g_path_get_dirname(address->text) : NULL;
 
-    return g_strdup(folder && has_file(folder, LOCAL_CLUSTER_FILE) ? folder : site_home());
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strverscmp(*(char *const *)a, *(char *const *)b);
+    return g_strdup(folder && home_has_local_cluster(folder) ? folder : site_home());
 }
 
 GStrv subjects_here(const char *site)
 {
     g_autofree char *path = g_build_filename(site, LOCAL_NODES, NULL);
-    g_auto(Fd) folder = has_file(site, LOCAL_CLUSTER_FILE) ? open_folder_at(AT_FDCWD, path) : -1;
-    GStrv names = folder < 0 ? NULL : list_folder(folder);
+    g_auto(Fd) folder = home_has_local_cluster(site) ? open_folder_at(AT_FDCWD, path) : -1;
+    GStrv names = folder < 0 ? NULL : list_folder_in_order(folder);
 
-    if (!names)
-        return text_words(g_get_host_name());
-    qsort(names, g_strv_length(names), sizeof *names, compare_names);
-    return names;
+    return names ?: text_words(g_get_host_name());
 }
 
 void subject_find_home(struct subject *subject, const char *site, const char *name)
@@ -49,7 +42,7 @@ void subject_find_home(struct subject *subject, const char *site, const char *na
     g_autofree char *own = g_build_filename(site, LOCAL_NODES, name, NULL);
 
     subject->name = g_strdup(hostname_equal(name, "localhost") ? g_get_host_name() : name);
-    subject->in_local_cluster = has_file(site, LOCAL_CLUSTER_FILE) && has_file(own, MOM_PRIVATE);
+    subject->in_local_cluster = home_has_local_cluster(site) && has_file(own, MOM_PRIVATE);
     if (subject->in_local_cluster)
         subject->home = g_steal_pointer(&own);
     else if (hostname_is_local(name) && has_file(site, MOM_PRIVATE))
@@ -60,20 +53,13 @@ void subject_find_home(struct subject *subject, const char *site, const char *na
     subject->pid = lock ? daemon_lock_holder(lock) : 0;
 }
 
-/* A value may hold commas too, as a health check's message does. */
 static void take_node(const struct object_status *node, void *context)
 {
     struct subject *subject = context;
-    g_auto(GStrv) items = g_regex_split_simple(
-        ",(?=\\w+=)", attrs_get(&node->attributes, "status") ?: "", G_REGEX_RAW, 0);
+    struct attrs items = node_status_items(&node->attributes);
 
     attrs_merge(&subject->attributes, &node->attributes);
-    for (char **item = items; *item; item++) {
-        g_auto(GStrv) pair = g_strsplit(*item, "=", 2);
-
-        if (*pair)
-            attrs_set(&subject->status, pair[0], pair[1]);
-    }
+    attrs_move(&subject->status, &items);
 }
 
 void subject_ask_server(struct subject *subject, struct client *client)

@@ -4,6 +4,7 @@
 #include "clients/admin/pbsnodes/view.h"
 #include "clients/common/display.h"
 #include "lib/base/text.h"
+#include "lib/model/node_status.h"
 
 /* The words of -l, and the states that each stands for. */
 static const struct selection {
@@ -83,13 +84,16 @@ const struct view view_xml = {NULL, open_xml, show_xml, close_xml};
 
 static void show_diagnosis(struct page *page, const struct object_status *node)
 {
-    g_autofree char *status = text_printable(attrs_get(&node->attributes, "status") ?: "");
-    g_auto(GStrv) items = g_regex_split_simple(",(?=\\w+=)", status, 0, 0);
+    g_auto(Attrs) items = node_status_items(&node->attributes);
 
     printf("%s is %s%s\n", node->name, attrs_get(&node->attributes, "state") ?: "",
-           *status ? ". Its mom last reported:" : ", and its mom has not reported");
-    for (char **item = items; *status && *item; item++)
-        printf("     %s\n", *item);
+           items.size ? ". Its mom last reported:" : ", and its mom has not reported");
+    ATTRS_FOREACH (each, &items) {
+        g_autofree char *item = g_strjoin("=", each.name, each.value, NULL);
+        g_autofree char *printable = text_printable(item);
+
+        printf("     %s\n", printable);
+    }
     putchar('\n');
 }
 

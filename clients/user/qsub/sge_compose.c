@@ -82,18 +82,6 @@ static void set_array(struct sge_job *job)
         say_warning("-tc has no effect without -t");
 }
 
-static char *quote_words(char *const *words)
-{
-    GString *line = g_string_new(NULL);
-
-    for (; *words; words++) {
-        g_autofree char *quoted = g_shell_quote(*words);
-
-        g_string_append_printf(line, "%s%s", line->len ? " " : "", quoted);
-    }
-    return g_string_free(line, FALSE);
-}
-
 static char *default_name(const char *operand, bool is_command)
 {
     g_auto(GStrv) words = text_words(is_command ? operand : "");
@@ -113,7 +101,7 @@ void sge_compose(struct sge_job *job, char *const *operands, bool is_command)
     if (list_contains("e,p,v", sge_said(job, "-w") ?: "n"))
         attrs_set(attributes, "verify", "True");
     if (!is_command && operands[0] && operands[1])
-        attrs_take(attributes, "job_arguments", quote_words(operands + 1));
+        attrs_take(attributes, "job_arguments", text_quote_words(operands + 1));
     set_paths(job);
     set_array(job);
 }
@@ -135,7 +123,7 @@ struct attrs sge_gather_variables(const struct sge_job *job)
  * break sh -c 'A B', so the word after a -c is kept whole, unless it brings quotes of its own. */
 GString *sge_script_for_command(char *const *words, bool through_shell)
 {
-    g_autofree char *exact = through_shell ? NULL : quote_words(words);
+    g_autofree char *exact = through_shell ? NULL : text_quote_words(words);
     GString *script = g_string_new(through_shell ? NULL : "#!/bin/sh\nexec ");
 
     for (char *const *word = words; through_shell && *word; word++) {
