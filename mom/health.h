@@ -21,6 +21,3 @@ void health_note_end(struct health *health, bool failed_to_start);
 bool health_has_descriptors(void);
 /* Adds state, and any message, to the node's status. */
 void health_describe(const struct health *health, struct attrs *status);
-
-typedef struct health Health;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Health, health_free)

@@ -23,20 +23,21 @@ sbin_pbs_mom_LDADD = mom/libnode.a $(LDADD) $(HWLOC_LIBS)
 pkglibexec_PROGRAMS = libexec/capstan/pbs_keeper libexec/capstan/pbs_launch
 libexec_capstan_pbs_keeper_SOURCES = \
 	mom/job/child.c mom/job/child.h mom/job/environment.c mom/job/environment.h mom/job/job.c \
-	mom/job/job.h mom/job/launch.c mom/job/launch.h mom/job/meter.c mom/job/meter.h mom/job/roomy_exec.h \
-	mom/job/sge_environment.c mom/job/sge_environment.h \
-	mom/job/streams.c mom/job/streams.h mom/job/tmpdir.c mom/job/tmpdir.h mom/job/trees.c \
-	mom/job/trees.h mom/job/user_path.c mom/job/user_path.h mom/tasks/exchange.c \
-	mom/tasks/exchange.h mom/tasks/feeds.c mom/tasks/forwarder.c mom/tasks/services.c \
-	mom/tasks/services.h mom/tasks/tasks.c mom/tasks/terminal.c mom/keeper/copiers.c \
-	mom/keeper/copiers.h mom/keeper/course.c mom/keeper/delivery.c mom/keeper/delivery.h \
-	mom/keeper/errand.c mom/keeper/errand.h mom/keeper/hooks.c mom/keeper/hooks.h \
-	mom/keeper/keeper.h mom/keeper/ledger.c mom/keeper/ledger.h mom/keeper/main.c \
-	mom/keeper/footing.c mom/keeper/lease.c mom/keeper/lookup.c mom/keeper/succession.c \
-	mom/keeper/mom_link.c mom/keeper/orders.c mom/keeper/pause.c mom/keeper/processes.c \
-	mom/keeper/result.c mom/keeper/staging.c mom/keeper/staging.h mom/keeper/sweep.c \
-	mom/keeper/sweep.h mom/keeper/switcher.c mom/keeper/switcher.h mom/keeper/transfer.c \
-	mom/keeper/transfer.h mom/keeper/urgency.c mom/keeper/urgency.h
+	mom/job/job.h mom/job/launch.c mom/job/launch.h mom/job/meter.c mom/job/meter.h \
+	mom/job/rights.c mom/job/rights.h mom/job/roomy_exec.h mom/job/sge_environment.c \
+	mom/job/sge_environment.h mom/job/streams.c mom/job/streams.h mom/job/tmpdir.c \
+	mom/job/tmpdir.h mom/job/trees.c mom/job/trees.h mom/job/user_path.c mom/job/user_path.h \
+	mom/keeper/copiers.c mom/keeper/copiers.h mom/keeper/course.c mom/keeper/delivery.c \
+	mom/keeper/delivery.h mom/keeper/errand.c mom/keeper/errand.h mom/keeper/footing.c \
+	mom/keeper/hooks.c mom/keeper/hooks.h mom/keeper/keeper.h mom/keeper/lease.c \
+	mom/keeper/ledger.c mom/keeper/ledger.h mom/keeper/limits.c mom/keeper/lookup.c \
+	mom/keeper/main.c mom/keeper/mom_link.c mom/keeper/orders.c mom/keeper/pause.c \
+	mom/keeper/processes.c mom/keeper/result.c mom/keeper/signalling.c mom/keeper/staging.c \
+	mom/keeper/staging.h mom/keeper/succession.c mom/keeper/sweep.c mom/keeper/sweep.h \
+	mom/keeper/switcher.c mom/keeper/switcher.h mom/keeper/transfer.c mom/keeper/transfer.h \
+	mom/keeper/urgency.c mom/keeper/urgency.h mom/tasks/exchange.c mom/tasks/exchange.h \
+	mom/tasks/feeds.c mom/tasks/forwarder.c mom/tasks/notices.c mom/tasks/services.c \
+	mom/tasks/services.h mom/tasks/tasks.c mom/tasks/terminal.c
 libexec_capstan_pbs_keeper_LDADD = mom/libnode.a $(LDADD)
 libexec_capstan_pbs_launch_SOURCES = mom/launcher/main.c
 libexec_capstan_pbs_launch_LDADD =

@@ -70,20 +70,14 @@ static bool choose_confinement(const struct mom *mom, GError **error)
     return confinement_choose(wanted, delegated, mom->home, settings, error);
 }
 
-static void warn_of_hooks(const struct mom *mom)
+static void warn_of_hooks(const struct attrs *settings, Warnings *warnings)
 {
-    g_autofree char *path = g_build_filename(mom->home, MOM_PRIVATE, NULL);
-    g_auto(Fd) folder = open_folder_at(AT_FDCWD, path);
-    g_auto(GStrv) names = list_folder(folder);
-
-    for (char **name = names; name && *name; name++) {
-        g_autofree char *hook = g_build_filename(path, *name, NULL);
+    for (const struct hook *hook = known_hooks; hook->name; hook++) {
+        g_autofree char *path = hook->attribute ? NULL : site_hook_path(settings, hook);
         g_autoptr(GError) error = NULL;
 
-        if (g_regex_match_simple("^((pro|epi)logue(\\.user)?(\\.parallel)?|epilogue\\.precancel)$",
-                                 *name, G_REGEX_RAW, 0)
-            && !site_script_is_safe(hook, &error))
-            warnings_add(mom->config->warnings, "%s, so it counts as failing", error->message);
+        if (path && !site_script_is_safe(path, &error))
+            warnings_add(warnings, "%s, so it counts as failing", error->message);
     }
 }
 
@@ -154,7 +148,7 @@ static bool serve(struct mom *mom, GError **error)
     /* Somebody at a terminal waits to hear whether the node has joined. A script does not. */
     mom->daemon.has_afterword = isatty(STDERR_FILENO);
     timer_start(overdue, FIRST_LINK_PATIENCE_MS);
-    warn_of_hooks(mom);
+    warn_of_hooks(&keepers->settings, mom->config->warnings);
 
     bool has_log = mom->daemon.log >= 0;
 

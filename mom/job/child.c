@@ -12,6 +12,7 @@
 #include "lib/base/process.h"
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
+#include "mom/job/rights.h"
 #include "mom/job/roomy_exec.h"
 
 /* h_vmem is for each of the job's CPUs on this node. */

@@ -15,8 +15,8 @@
 
 #define GPUS_VARIABLE "CUDA_VISIBLE_DEVICES"
 
-static bool write_list(struct job *job, const char *name, const GString *lines,
-                       const char *variable, GError **error)
+bool environment_add_file(struct job *job, const char *name, const GString *lines,
+                          const char *variable, GError **error)
 {
     attrs_take(&job->variables, variable, g_build_filename(job->path, name, NULL));
     return write_file_at(job->folder, name, lines->str, lines->len, 0644)
@@ -40,7 +40,7 @@ static bool write_node_file(struct job *job, GError **error)
         while (count-- > 0)
             g_string_append_c(g_string_append(lines, layout->names[node]), '\n');
     }
-    return write_list(job, job_id(job), lines, "PBS_NODEFILE", error);
+    return environment_add_file(job, job_id(job), lines, "PBS_NODEFILE", error);
 }
 
 /* A line for each GPU: n1-gpu0, from n1-gpu/0. */
@@ -54,7 +54,7 @@ static bool write_gpu_file(struct job *job, GError **error)
 
     g_string_replace(lines, "/", "", 0);
     g_string_replace(lines, "+", "\n", 0);
-    return write_list(job, "gpus", lines, "PBS_GPUFILE", error);
+    return environment_add_file(job, "gpus", lines, "PBS_GPUFILE", error);
 }
 
 /* Some launchers copy the first node's variables to every rank. So where the other GPUs are out of

@@ -9,6 +9,10 @@
  * must have been made. */
 bool environment_prepare(struct job *job, GError **error);
 
+/* Writes a file in the run's folder, and sets a variable to its path. */
+bool environment_add_file(struct job *job, const char *name, const GString *lines,
+                          const char *variable, GError **error);
+
 /* These return NAME=VALUE strings. What the batch system sets wins over what is asked for. */
 GStrv environment_for_script(const struct job *job);
 GStrv environment_for_task(const struct job *job, unsigned task, unsigned slot,

@@ -12,6 +12,7 @@
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "mom/job/environment.h"
+#include "mom/job/rights.h"
 #include "mom/job/user_path.h"
 
 /* What a shell, and pbs_launch, exit with when they lack permission. */

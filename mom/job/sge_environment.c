@@ -2,14 +2,11 @@
 
 #include <sys/utsname.h>
 
-#include "lib/base/error.h"
-#include "lib/base/files.h"
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "lib/model/pe.h"
+#include "mom/job/environment.h"
 #include "mom/job/launch.h"
-
-#define HOST_FILE "pe_hostfile"
 
 static void describe_slots(struct job *job)
 {
@@ -27,9 +24,7 @@ static bool write_host_file(struct job *job, GError **error)
         g_string_append_printf(lines, "%s %u %s@%s UNDEFINED\n", layout->names[node],
                                layout_slots_on(layout, node), job_attribute(job, "queue"),
                                layout->names[node]);
-    attrs_take(&job->variables, "PE_HOSTFILE", g_build_filename(job->path, HOST_FILE, NULL));
-    return write_file_at(job->folder, HOST_FILE, lines->str, lines->len, 0644)
-        || fail_errno(error, "cannot write $PE_HOSTFILE");
+    return environment_add_file(job, "pe_hostfile", lines, "PE_HOSTFILE", error);
 }
 
 static char *architecture(void)

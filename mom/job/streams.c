@@ -10,6 +10,7 @@
 #include "lib/base/text.h"
 #include "lib/model/output_path.h"
 #include "lib/model/pe.h"
+#include "mom/job/rights.h"
 #include "mom/job/user_path.h"
 
 static void locate(const struct job *job, struct stream *stream, const char *output_path)

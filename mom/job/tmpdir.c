@@ -6,6 +6,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/files.h"
+#include "mom/job/rights.h"
 
 #define MOST_TRIES 20
 

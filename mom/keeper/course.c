@@ -9,6 +9,7 @@
 #include "lib/wire/details.h"
 #include "mom/job/environment.h"
 #include "mom/job/launch.h"
+#include "mom/job/rights.h"
 #include "mom/job/sge_environment.h"
 #include "mom/job/tmpdir.h"
 #include "mom/job/trees.h"

@@ -8,6 +8,7 @@
 #include "lib/base/error.h"
 #include "lib/base/files.h"
 #include "lib/base/process.h"
+#include "mom/job/rights.h"
 
 #define GRACE_AFTER_STOP_MS 5000
 #define DYING_PATIENCE_MS 1000
@@ -22,7 +23,7 @@ static bool is_over_or_stopped_again(const struct keeper *keeper)
     return !keeper->errand || keeper->stop_orders > keeper->stop_orders_before_errand;
 }
 
-static bool is_over_or_stopping(const struct keeper *keeper)
+bool errand_is_over_or_stopping(const struct keeper *keeper)
 {
     return !keeper->errand || keeper->stopping;
 }
@@ -111,6 +112,6 @@ bool errand_before_start(struct keeper *keeper, errand_work *work, const void *w
 
     if (!start(keeper, work, what, &child, error))
         return false;
-    keeper_wait(keeper, is_over_or_stopping, FOREVER);
+    keeper_wait(keeper, errand_is_over_or_stopping, FOREVER);
     return finish(keeper, &child, doing, error);
 }

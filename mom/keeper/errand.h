@@ -6,6 +6,7 @@
 typedef bool errand_work(const struct job *job, const void *what, GError **error);
 
 bool errand_is_over(const struct keeper *keeper);
+bool errand_is_over_or_stopping(const struct keeper *keeper);
 /* Calls `work` in a child that has become the user, and so can touch only what the user can. It
  * ends with the keeper, as does all that it starts. No limit of the job's applies any more, so only
  * qdel can end it if it hangs. The error is then PBSE_BADSTATE, and tells of `doing`. */

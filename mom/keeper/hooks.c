@@ -12,32 +12,13 @@
 #include "lib/wire/details.h"
 #include "mom/job/environment.h"
 #include "mom/job/launch.h"
+#include "mom/job/rights.h"
 #include "mom/keeper/errand.h"
-#include "mom/spool/site_script.h"
 
 #define PROLOGUE_ABORTS 1
 #define DYING_PATIENCE_MS 5000
 #define OUTPUT_WAIT_MS 10
 #define MOST_OUTPUT_WAITS 200
-
-static const struct hook {
-    enum hook_moment moment;
-    bool on_first_node;
-    const char *name;
-    const char *attribute; /* that has its path, if it is the job's own */
-} hooks[] = {
-    {HOOKS_BEFORE_AS_ROOT, true, "prologue"},
-    {HOOKS_BEFORE_AS_ROOT, false, "prologue.parallel"},
-    {HOOKS_BEFORE_AS_USER, true, "prologue.user"},
-    {HOOKS_BEFORE_AS_USER, false, "prologue.user.parallel"},
-    {HOOKS_BEFORE_AS_USER, true, "own prologue", "Resource_List.prologue"},
-    {HOOKS_BEFORE_CANCEL, true, "epilogue.precancel"},
-    {HOOKS_AFTER_AS_USER, true, "own epilogue", "Resource_List.epilogue"},
-    {HOOKS_AFTER_AS_USER, true, "epilogue.user"},
-    {HOOKS_AFTER_AS_USER, false, "epilogue.user.parallel"},
-    {HOOKS_AFTER_AS_ROOT, true, "epilogue"},
-    {HOOKS_AFTER_AS_ROOT, false, "epilogue.parallel"},
-};
 
 static bool is_prologue(enum hook_moment moment)
 {
@@ -49,25 +30,19 @@ static bool is_for_user(enum hook_moment moment)
     return moment == HOOKS_BEFORE_AS_USER || moment == HOOKS_AFTER_AS_USER;
 }
 
-/* NULL if there is none. A link that leads nowhere is a hook that fails. */
+/* NULL if there is none. */
 static char *find_hook(const struct job *job, const struct hook *hook, enum hook_moment moment)
 {
     if (hook->moment != moment || hook->on_first_node != job_is_first(job))
         return NULL;
-    if (hook->attribute)
-        return g_strdup(job_attribute(job, hook->attribute));
-
-    g_autofree char *path =
-        g_build_filename(job_setting(job, SETTING_HOOKS) ?: "", hook->name, NULL);
-
-    return faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW) == 0 ? g_steal_pointer(&path)
-                                                                     : NULL;
+    return hook->attribute ? g_strdup(job_attribute(job, hook->attribute))
+                           : site_hook_path(&job->spooled.settings, hook);
 }
 
 bool hooks_exist(const struct job *job, enum hook_moment moment)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(hooks); i++) {
-        g_autofree char *path = find_hook(job, &hooks[i], moment);
+    for (const struct hook *hook = known_hooks; hook->name; hook++) {
+        g_autofree char *path = find_hook(job, hook, moment);
 
         if (path)
             return true;
@@ -121,11 +96,6 @@ int64_t hooks_time_limit_ms(const struct job *job)
          * 1000;
 }
 
-static bool is_over_or_stopping(const struct keeper *keeper)
-{
-    return errand_is_over(keeper) || keeper->stopping;
-}
-
 /* Returns its exit status, or -1 with the error set. The end of the job cuts a prologue short. */
 static int run_program(struct keeper *keeper, const struct child_plan *plan, bool before,
                        GError **error)
@@ -136,7 +106,7 @@ static int run_program(struct keeper *keeper, const struct child_plan *plan, boo
     if (!child_start(&keeper->job, plan, &child, error))
         return -1;
     keeper->errand = child.pid;
-    keeper_wait(keeper, before ? is_over_or_stopping : errand_is_over, limit_ms);
+    keeper_wait(keeper, before ? errand_is_over_or_stopping : errand_is_over, limit_ms);
 
     bool over = errand_is_over(keeper);
     g_autofree char *said = child_take_failure(&child);
@@ -231,7 +201,7 @@ static void fail_prologue(struct keeper *keeper, const struct hook *hook, int st
 
 bool hooks_run(struct keeper *keeper, enum hook_moment moment)
 {
-    for (const struct hook *hook = hooks; hook < hooks + G_N_ELEMENTS(hooks); hook++) {
+    for (const struct hook *hook = known_hooks; hook->name; hook++) {
         g_autofree char *path = find_hook(&keeper->job, hook, moment);
         g_autoptr(GError) error = NULL;
         int status = path ? run_hook(keeper, hook, path, &error) : 0;

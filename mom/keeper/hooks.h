@@ -3,14 +3,7 @@
 #pragma once
 
 #include "mom/keeper/keeper.h"
-
-enum hook_moment {
-    HOOKS_BEFORE_AS_ROOT,
-    HOOKS_BEFORE_AS_USER,
-    HOOKS_BEFORE_CANCEL,
-    HOOKS_AFTER_AS_USER,
-    HOOKS_AFTER_AS_ROOT
-};
+#include "mom/spool/site_script.h"
 
 bool hooks_exist(const struct job *job, enum hook_moment moment);
 /* Runs those for this node. If a prologue fails, sets the result and returns false. */

@@ -144,24 +144,28 @@ void keeper_apply_pauses(struct keeper *keeper);
 /* The same, and a stopped job is stopped again: a process may be new, or have been sent SIGCONT. */
 void keeper_renew_pause(struct keeper *keeper);
 
-/* processes.c */
-/* Watches for children, signals and limits until the events are freed. */
-GPtrArray *keeper_watch(struct keeper *keeper);
+/* limits.c */
+/* Samples are taken until the event is freed. */
+struct event *keeper_watch_limits(struct keeper *keeper);
 /* The same for the cell's alarm, once it is made; or NULL. */
 struct event *keeper_watch_memory(struct keeper *keeper);
 /* Takes a sample, and enforces the limits. */
 void keeper_measure(struct keeper *keeper);
 /* Call it for each script or task: the clock runs from the first, and a paused job stays paused. */
 void keeper_note_process(void *context);
+
+/* signalling.c */
 void keeper_signal(struct keeper *keeper, int signal);
 /* The same for SIGSTOP or SIGCONT, until no process is left that has not had it. */
 void keeper_signal_every_last_one(struct keeper *keeper, int signal);
-/* Has them listed afresh for the next signal. */
+/* Has the processes listed afresh for the next signal. */
 void keeper_forget_processes(struct keeper *keeper);
+
+/* processes.c */
+/* Watches for the ends of children, and for the node's shutdown, until the events are freed. */
+GPtrArray *keeper_watch_processes(struct keeper *keeper);
 /* Asks every process to end, and kills them after the delay. Again, it can only shorten that. */
 void keeper_terminate(struct keeper *keeper);
 bool keeper_has_no_processes(const struct keeper *keeper);
 /* Terminates them, and returns when none is left. */
 void keeper_clear_processes(struct keeper *keeper);
-/* Kills what a keeper that died has left, where there is no cgroup to find it by. */
-void keeper_kill_strays(const char *cookie);

@@ -5,6 +5,7 @@
 #include "lib/base/error.h"
 #include "lib/base/files.h"
 #include "lib/base/text.h"
+#include "mom/job/rights.h"
 
 bool ledger_begin(const struct job *job, GError **error)
 {

@@ -56,7 +56,8 @@ static void see_through(struct keeper *keeper, const char *boot_id)
     G_GNUC_UNUSED g_autoptr(Switcher) switcher = keeper->switcher = switcher_new(keeper);
     G_GNUC_UNUSED g_autoptr(Event) lease = keeper_watch_lease(keeper);
     g_autoptr(Event) listening = keeper_listen(keeper);
-    G_GNUC_UNUSED g_autoptr(GPtrArray) watches = keeper_watch(keeper);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) processes = keeper_watch_processes(keeper);
+    G_GNUC_UNUSED g_autoptr(Event) limits = keeper_watch_limits(keeper);
     G_GNUC_UNUSED g_autoptr(Event) footing = keeper_watch_footing(keeper);
 
     keeper->services = (struct services){

@@ -1,4 +1,9 @@
 /* What a keeper leaves in the spool for one that may have to take over, and taking over. */
+#include <signal.h>
+#include <string.h>
+
+#include "lib/base/files.h"
+#include "lib/base/process.h"
 #include "lib/model/job_id.h"
 #include "mom/job/environment.h"
 #include "mom/job/sge_environment.h"
@@ -6,6 +11,8 @@
 
 #define MARK_COOKIE "cookie"
 #define MARK_TMPDIR "tmpdir"
+#define MOST_ROUNDS 50
+#define STRAY_PAUSE_US 20000
 
 bool keeper_mark_started(const struct keeper *keeper, GError **error)
 {
@@ -16,6 +23,36 @@ bool keeper_mark_started(const struct keeper *keeper, GError **error)
     attrs_set(&mark, MARK_TMPDIR, job->owns_tmpdir ? job->tmpdir : NULL);
     return spool_reserve(job->folder, SPOOL_END, error)
         && spool_write(job->folder, SPOOL_STARTED, CODEC(attrs), &mark, error);
+}
+
+static bool has_variable(pid_t pid, const char *variable)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/environ", pid);
+    g_autoptr(GBytes) environment = read_file_at(AT_FDCWD, path);
+
+    return environment && g_bytes_get_size(environment)
+        && memmem(g_bytes_get_data(environment, NULL), g_bytes_get_size(environment), variable,
+                  strlen(variable) + 1);
+}
+
+/* Without a cgroup, what a dead keeper has left is hard to find: they are no longer our
+ * descendants, and a process id may have been reused. The cookie in their environment still tells
+ * them from all others. */
+static void kill_strays(const char *cookie)
+{
+    g_autofree char *variable = g_strconcat(COOKIE_VARIABLE "=", cookie, NULL);
+    bool found = true;
+
+    for (int round = 0; found && round < MOST_ROUNDS; round++, g_usleep(STRAY_PAUSE_US)) {
+        g_autoptr(GArray) processes = process_all();
+
+        found = false;
+        for (guint i = 0; i < processes->len; i++) {
+            pid_t pid = g_array_index(processes, struct process, i).pid;
+
+            found |= has_variable(pid, variable) && kill(pid, SIGKILL) == 0;
+        }
+    }
 }
 
 bool keeper_take_over(struct keeper *keeper, bool rebooted)
@@ -34,7 +71,7 @@ bool keeper_take_over(struct keeper *keeper, bool rebooted)
     cell_clear(&job->cell);
     cell_init(&job->cell, &(struct attrs){0}, "");
     if (job->cookie)
-        keeper_kill_strays(job->cookie);
+        kill_strays(job->cookie);
     streams_reopen(job, keeper->streams);
     attrs_clear(&keeper->result);
     /* A job that kills its own keeper would do so again. */

@@ -1,5 +1,6 @@
 #include "mom/spool/site_script.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,6 +12,30 @@
 
 #define MOST_OUTPUT_BYTES 65536
 #define LONGEST_COMPLAINT 1024
+
+const struct hook known_hooks[] = {
+    {HOOKS_BEFORE_AS_ROOT, true, "prologue"},
+    {HOOKS_BEFORE_AS_ROOT, false, "prologue.parallel"},
+    {HOOKS_BEFORE_AS_USER, true, "prologue.user"},
+    {HOOKS_BEFORE_AS_USER, false, "prologue.user.parallel"},
+    {HOOKS_BEFORE_AS_USER, true, "own prologue", "Resource_List.prologue"},
+    {HOOKS_BEFORE_CANCEL, true, "epilogue.precancel"},
+    {HOOKS_AFTER_AS_USER, true, "own epilogue", "Resource_List.epilogue"},
+    {HOOKS_AFTER_AS_USER, true, "epilogue.user"},
+    {HOOKS_AFTER_AS_USER, false, "epilogue.user.parallel"},
+    {HOOKS_AFTER_AS_ROOT, true, "epilogue"},
+    {HOOKS_AFTER_AS_ROOT, false, "epilogue.parallel"},
+    {0},
+};
+
+char *site_hook_path(const struct attrs *settings, const struct hook *hook)
+{
+    g_autofree char *path =
+        g_build_filename(attrs_get(settings, SETTING_HOOKS) ?: "", hook->name, NULL);
+
+    return faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW) == 0 ? g_steal_pointer(&path)
+                                                                     : NULL;
+}
 
 bool site_script_is_safe(const char *path, GError **error)
 {

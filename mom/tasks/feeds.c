@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "lib/base/error.h"
+#include "mom/job/rights.h"
 #include "mom/tasks/services.h"
 
 struct feed {

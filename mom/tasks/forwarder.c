@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 
 #include "lib/base/files.h"
+#include "mom/job/rights.h"
 #include "mom/tasks/services.h"
 
 struct forwarder {

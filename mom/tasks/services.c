@@ -120,6 +120,7 @@ bool services_open(struct services *services, GError **error)
     static const struct exchange_handlers handlers = {send_out, on_open};
 
     services->tasks = tasks_new();
+    services->notices = notices_new();
     if (!(services->exchange =
               exchange_open(services->loop, services->job, &handlers, services, error)))
         return false;
@@ -151,6 +152,7 @@ void services_close(struct services *services)
 {
     feeds_free(services);
     g_clear_pointer(&services->tasks, tasks_free);
+    g_clear_pointer(&services->notices, notices_free);
     g_clear_pointer(&services->forwarder, forwarder_free);
     g_clear_pointer(&services->terminal, terminal_free);
     g_clear_pointer(&services->exchange, exchange_close);

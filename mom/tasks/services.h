@@ -17,6 +17,7 @@ struct services {
 
     struct exchange *exchange; /* NULL unless they are open */
     struct tasks *tasks;
+    struct notices *notices;
     struct forwarder *forwarder; /* on a sister */
     struct terminal *terminal;   /* of an interactive job */
     GList *feeds;                /* of the sisters' output, and to qpeek */
@@ -36,8 +37,7 @@ typedef bool service(struct services *services, struct conduit *conduit,
                      const struct parcel *request, GError **error);
 
 /* tasks.c */
-service serve_spawn, serve_wait, serve_signal, serve_parent, serve_list, serve_publish,
-    serve_subscribe;
+service serve_spawn, serve_wait, serve_signal, serve_parent, serve_list;
 struct tasks *tasks_new(void);
 void tasks_free(struct tasks *tasks);
 void tasks_add_script(struct services *services, pid_t pid);
@@ -45,6 +45,11 @@ void tasks_add_script(struct services *services, pid_t pid);
 void tasks_reap(struct services *services, pid_t pid, int wait_status);
 /* More of the job's output has reached its first node. */
 void tasks_note_progress(struct services *services);
+
+/* notices.c */
+service serve_publish, serve_subscribe;
+struct notices *notices_new(void);
+void notices_free(struct notices *notices);
 
 /* forwarder.c: on a sister, carries what tasks write to the job's streams to the first node. */
 struct forwarder *forwarder_open(struct services *services, GError **error);

@@ -3,7 +3,6 @@
  * A task's end is reported only when what it wrote has arrived, so that whoever waits for it can
  * write after it. Only a detached one, which tm_spawn() makes, is remembered afterwards. */
 #include <signal.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "lib/base/error.h"
@@ -13,11 +12,10 @@
 #include "lib/relay/inside.h"
 #include "mom/job/child.h"
 #include "mom/job/environment.h"
+#include "mom/job/rights.h"
 #include "mom/tasks/services.h"
 
 #define MOST_REMEMBERED 65536
-#define MOST_NOTICE_BYTES (4 << 20)
-#define NOTICE_OVERHEAD_BYTES 256
 
 enum stage {
     TASK_STARTING,
@@ -52,8 +50,6 @@ struct tasks {
     GHashTable *flushing;
     GQueue remembered;
     unsigned started;
-    GHashTable *notices; /* by "TASK NAME" */
-    size_t notice_bytes;
 };
 
 static void free_task(void *data)
@@ -73,8 +69,6 @@ struct tasks *tasks_new(void)
         g_hash_table_new_full(NULL, NULL, NULL, free_task),
         g_hash_table_new(NULL, NULL),
         g_hash_table_new(NULL, NULL),
-        .notices =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref),
     };
 
     return g_memdup2(&tasks, sizeof tasks);
@@ -85,7 +79,6 @@ void tasks_free(struct tasks *tasks)
     g_hash_table_unref(tasks->by_id);
     g_hash_table_unref(tasks->by_pid);
     g_hash_table_unref(tasks->flushing);
-    g_hash_table_unref(tasks->notices);
     g_queue_clear(&tasks->remembered);
     g_free(tasks);
 }
@@ -436,43 +429,5 @@ bool serve_list(struct services *services, struct conduit *conduit, const struct
         return fail(error, PBSE_SYSTEM, "there are too many tasks to list");
     g_hash_table_foreach(services->tasks->by_pid, list_task, &details);
     conduit_finish(conduit, (struct parcel){.details = details});
-    return true;
-}
-
-static char *notice_key(const struct parcel *request)
-{
-    return g_strdup_printf("%u %s", (unsigned)attrs_get_number(&request->details, TASK_ID, 0),
-                           attrs_get(&request->details, NOTICE_NAME) ?: "");
-}
-
-bool serve_publish(struct services *services, struct conduit *conduit, const struct parcel *request,
-                   GError **error)
-{
-    struct tasks *tasks = services->tasks;
-    g_autofree char *key = notice_key(request);
-    GBytes *old = g_hash_table_lookup(tasks->notices, key);
-    size_t bytes = tasks->notice_bytes + request->data.data_len;
-
-    bytes = old ? bytes - g_bytes_get_size(old) : bytes + strlen(key) + NOTICE_OVERHEAD_BYTES;
-    if (bytes > MOST_NOTICE_BYTES)
-        return fail(error, PBSE_IVALREQ, "a job may publish %d MiB on a node",
-                    MOST_NOTICE_BYTES >> 20);
-    tasks->notice_bytes = bytes;
-    g_hash_table_replace(tasks->notices, g_steal_pointer(&key),
-                         g_bytes_new(request->data.data_val, request->data.data_len));
-    conduit_finish(conduit, (struct parcel){0});
-    return true;
-}
-
-bool serve_subscribe(struct services *services, struct conduit *conduit,
-                     const struct parcel *request, GError **error)
-{
-    g_autofree char *key = notice_key(request);
-    GBytes *notice = g_hash_table_lookup(services->tasks->notices, key);
-
-    if (!notice)
-        return fail(error, PBSE_UNKJOBID, "that task has published nothing under that name");
-    conduit_finish(conduit, (struct parcel){.data = {(u_int)g_bytes_get_size(notice),
-                                                     (char *)g_bytes_get_data(notice, NULL)}});
     return true;
 }
