@@ -1,4 +1,4 @@
-/* Showing an object's attributes in full: as lines, and as XML. */
+/* An object's attributes as XML. */
 #pragma once
 
 #include "lib/client/values.h"

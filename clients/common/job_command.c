@@ -12,8 +12,6 @@
 
 /* As timeout(1) and env(1) report a failure that is not their command's. */
 #define EXIT_NO_STATUS 125
-/* PBS Pro's. */
-#define EXIT_JOB_HAS_FINISHED 35
 
 void require_jobs(const struct program *program, const struct arguments *arguments)
 {

@@ -5,6 +5,9 @@
 #include "clients/common/servers.h"
 #include "lib/base/cli.h"
 
+/* PBS Pro's. */
+#define EXIT_JOB_HAS_FINISHED 35
+
 /* Exits with the usage message if no job is named. */
 void require_jobs(const struct program *program, const struct arguments *arguments);
 /* Says what is wrong, if it cannot be a job's id. */

@@ -9,11 +9,11 @@
 
 #define INDENT "    "
 
-static json_t *any_text(const char *text)
+json_t *json_of_text(const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
 
-    return json_string(valid);
+    return valid ? json_string(valid) : json_null();
 }
 
 /* Jansson leaves DEL and the C1 controls as they are, and a terminal obeys those. */
@@ -49,7 +49,7 @@ void document_begin(struct document *document, const char *server)
     printf("{\n" INDENT "\"timestamp\":%lld,\n" INDENT "\"pbs_version\":\"" PBS_VERSION
            "\",\n" INDENT "\"pbs_server\":",
            (long long)time(NULL));
-    print_value(any_text(server));
+    print_value(json_of_text(server));
 }
 
 void document_add(struct document *document, const char *section, const char *name, json_t *value)
@@ -62,7 +62,7 @@ void document_add(struct document *document, const char *section, const char *na
     if (g_hash_table_size(document->names) == 1)
         printf("\"%s\":{\n" INDENT, section);
     fputs(INDENT, stdout);
-    print_value(any_text(name));
+    print_value(json_of_text(name));
     putchar(':');
     print_value(value);
 }
@@ -87,13 +87,13 @@ static json_t *typed_value(const struct attribute_table *table, struct attr attr
         row =
             attribute_find(&resource_attributes, attrs_member_of(attribute.name, row->name) ?: "");
     if (!row || !parse_integer(attribute.value, INT64_MIN, INT64_MAX, &number))
-        return any_text(attribute.value);
+        return json_of_text(attribute.value);
     if (row->type == TYPE_COUNT || row->type == TYPE_INTEGER || row->type == TYPE_SECONDS)
         return json_integer(number);
 
     g_autofree char *date = row->type == TYPE_TIME ? format_date(number) : NULL;
 
-    return any_text(date ?: attribute.value);
+    return json_of_text(date ?: attribute.value);
 }
 
 static json_t *member_object(json_t *parent, const char *name)

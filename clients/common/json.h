@@ -23,5 +23,7 @@ void document_clear(struct document *document);
  * strings. `rename`, which may be NULL, gives the name to show. */
 json_t *json_of_attributes(const struct attribute_table *table, const struct attrs *attributes,
                            const char *(*rename)(const char *name));
+/* A string, whatever the encoding of the text; or for NULL, null. */
+json_t *json_of_text(const char *text);
 /* As json_dumps(), but with every control character in a string escaped. */
 char *json_printable(const json_t *value, size_t flags);

@@ -3,42 +3,47 @@
 #include "lib/base/error.h"
 #include "lib/wire/details.h"
 
-struct collection {
-    GPtrArray *jobs;
-    GHashTable *ids;
-};
-
 static void free_job(void *job)
 {
-    codec_clear(CODEC(object_status), job);
+    object_status_clear(job);
     g_free(job);
 }
 
-static void collect(const struct object_status *job, void *context)
+struct job_set job_set_new(void)
 {
-    const struct collection *collection = context;
+    return (struct job_set){g_ptr_array_new_with_free_func(free_job),
+                            g_hash_table_new(g_str_hash, g_str_equal)};
+}
 
-    if (g_hash_table_contains(collection->ids, job->name))
+void job_set_add(const struct object_status *job, void *set)
+{
+    const struct job_set *known = set;
+
+    if (g_hash_table_contains(known->ids, job->name))
         return;
 
     struct object_status copy = {g_strdup(job->name), attrs_copy(&job->attributes)};
 
-    g_hash_table_add(collection->ids, copy.name);
-    g_ptr_array_add(collection->jobs, g_memdup2(&copy, sizeof copy));
+    g_hash_table_add(known->ids, copy.name);
+    g_ptr_array_add(known->jobs, g_memdup2(&copy, sizeof copy));
+}
+
+void job_set_clear(struct job_set *set)
+{
+    g_clear_pointer(&set->ids, g_hash_table_unref);
+    g_clear_pointer(&set->jobs, g_ptr_array_unref);
 }
 
 /* Jobs move only into the history, so with that listed last, none is missed. */
 GPtrArray *list_with_history(struct client *client, struct status_args query, int64_t since,
                              GError **error)
 {
-    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(free_job);
-    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
-    struct collection collection = {jobs, ids};
+    g_auto(JobSet) found = job_set_new();
     g_auto(Attrs) options = attrs_copy(&query.options);
     g_autoptr(GError) present = NULL;
     g_autoptr(GError) past = NULL;
 
-    if (!client_list(client, query, collect, &collection, &present)
+    if (!client_list(client, query, job_set_add, &found, &present)
         && present->code != PBSE_UNKJOBID) {
         g_propagate_error(error, g_steal_pointer(&present));
         return NULL;
@@ -46,9 +51,9 @@ GPtrArray *list_with_history(struct client *client, struct status_args query, in
     attrs_set(&options, OPTION_HISTORY, "True");
     attrs_set_number(&options, OPTION_SINCE, since);
     query.options = options;
-    if (client_list(client, query, collect, &collection, &past)
+    if (client_list(client, query, job_set_add, &found, &past)
         || (past->code == PBSE_UNKJOBID && !present))
-        return g_steal_pointer(&jobs);
+        return g_steal_pointer(&found.jobs);
     if (past->code == PBSE_UNKJOBID)
         elaborate(&past, " %s", query.name);
     g_propagate_error(error, g_steal_pointer(&past));

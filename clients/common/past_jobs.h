@@ -3,6 +3,20 @@
 
 #include "lib/client/client.h"
 
+/* Copies of the jobs of several listings, each once. */
+struct job_set {
+    GPtrArray *jobs; /* struct object_status, in the order of listing */
+    GHashTable *ids;
+};
+
+struct job_set job_set_new(void);
+/* A visitor for client_list(). */
+void job_set_add(const struct object_status *job, void *set);
+void job_set_clear(struct job_set *set);
+
+typedef struct job_set JobSet;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JobSet, job_set_clear)
+
 /* The jobs that a query selects, each once, as struct object_status. Those that ended before
  * `since` may be left out. A job that the query names is unknown only if the history lacks it too.
  */

@@ -1,6 +1,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
+#include "clients/common/json.h"
 #include "clients/detect/detect.h"
 #include "lib/base/cli.h"
 #include "lib/base/say.h"
@@ -32,15 +33,8 @@ static void print_text(const struct component *component)
 
 static json_t *json_of_value(enum component_key key, const char *value)
 {
-    if (!value)
-        return json_null();
-    if (component_key_is_number(key))
-        return json_integer(g_ascii_strtoll(value, NULL, 10));
-
-    /* A path takes in the name of its folder, which may be in any encoding. */
-    g_autofree char *valid = g_utf8_make_valid(value, -1);
-
-    return json_string(valid);
+    return value && component_key_is_number(key) ? json_integer(g_ascii_strtoll(value, NULL, 10))
+                                                 : json_of_text(value);
 }
 
 static void print_json(const struct component *component)

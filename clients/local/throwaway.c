@@ -15,6 +15,8 @@
 #include "lib/base/process.h"
 #include "lib/base/say.h"
 
+/* As env(1) reports a failure of its own. */
+#define EXIT_NO_CLUSTER 125
 #define SIGNAL_PARENT_GONE SIGUSR1
 #define GRACE_US G_USEC_PER_SEC
 #define KEEPERS_GRACE_US (3 * G_USEC_PER_SEC)

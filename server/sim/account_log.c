@@ -4,6 +4,7 @@
 #include "lib/base/text.h"
 #include "lib/base/units.h"
 #include "lib/model/accounting.h"
+#include "lib/model/job_id.h"
 #include "server/sim/formats.h"
 
 enum record_part {
@@ -124,7 +125,7 @@ bool account_log_read_line(struct trace *trace, char *line, GError **error)
         return fail(error, PBSE_IVALREQ, "it is not of the form DATE TIME;TYPE;ID;TEXT");
 
     g_auto(GStrv) parts = g_strsplit(line, ";", PART_COUNT);
-    bool is_whole_array = strstr(parts[PART_ID], "[]") != NULL;
+    bool is_whole_array = job_id_names_array(parts[PART_ID]);
 
     return *parts[PART_TYPE] != ACCOUNT_ENDED || is_whole_array
         || read_end(trace, parts[PART_ID], parts[PART_TEXT], error);

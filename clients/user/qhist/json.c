@@ -5,13 +5,6 @@
 #include "clients/user/qhist/forms.h"
 #include "clients/user/qhist/summary.h"
 
-static json_t *text_or_null(const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-
-    return valid ? json_string(valid) : json_null();
-}
-
 static json_t *figure_or_null(int64_t figure)
 {
     return figure == NO_FIGURE ? json_null() : json_integer(figure);
@@ -39,12 +32,12 @@ static json_t *describe_job(const struct summary *summary)
     };
     const struct attrs *job = summary->job;
     json_t *object = json_pack(
-        "{so ss so so so so}", "id", text_or_null(summary->id), "outcome", summary->outcome, "why",
-        text_or_null(summary->reason), "cpus", figure_or_null(summary->cpus), "asked",
+        "{so ss so so so so}", "id", json_of_text(summary->id), "outcome", summary->outcome, "why",
+        json_of_text(summary->reason), "cpus", figure_or_null(summary->cpus), "asked",
         describe_figures(summary->asked), "used", describe_figures(summary->used));
 
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        json_object_set_new(object, texts[i].name, text_or_null(attrs_get(job, texts[i].value)));
+        json_object_set_new(object, texts[i].name, json_of_text(attrs_get(job, texts[i].value)));
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         json_object_set_new(object, numbers[i].name,
                             attrs_get(job, numbers[i].value)

@@ -11,6 +11,7 @@
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
+#include "lib/client/conditions.h"
 #include "lib/wire/details.h"
 
 static const struct program program = {
@@ -51,11 +52,6 @@ struct search {
     GPtrArray *found;
 };
 
-static void clear_condition(void *condition)
-{
-    codec_clear(CODEC(condition), condition);
-}
-
 static void search_clear(struct search *search)
 {
     g_array_unref(search->conditions);
@@ -68,12 +64,6 @@ static void search_clear(struct search *search)
 
 typedef struct search Search;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
-
-/* It takes the value over. */
-static void require(struct search *search, const char *name, enum comparison test, char *value)
-{
-    g_array_append_vals(search->conditions, &(struct condition){g_strdup(name), test, value}, 1);
-}
 
 /* The items of all the times that a flag is given. */
 static GStrv items_of(const struct arguments *arguments, int key)
@@ -98,9 +88,10 @@ static void read_lists(struct search *search, const struct arguments *arguments)
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         g_auto(GStrv) items = items_of(arguments, *lists[i].name);
+        g_autofree char *list = g_strjoinv(",", items);
 
         if (*items)
-            require(search, lists[i].value, COMPARE_IN, g_strjoinv(",", items));
+            conditions_add(search->conditions, lists[i].value, COMPARE_IN, list);
     }
 }
 
@@ -131,16 +122,23 @@ static bool read_span(const struct arguments *arguments, int key, struct span *s
     return text != NULL;
 }
 
+static void require_end(struct search *search, enum comparison test, int64_t time)
+{
+    g_autofree char *text = g_strdup_printf("%" PRId64, MAX(time, 0));
+
+    conditions_add(search->conditions, "comp_time", test, text);
+}
+
 static void read_times(struct search *search, const struct arguments *arguments)
 {
     struct span span;
 
     if (read_span(arguments, 'S', &span)) {
         search->since = MAX(span.first, 0);
-        require(search, "comp_time", COMPARE_GE, g_strdup_printf("%" PRId64, search->since));
+        require_end(search, COMPARE_GE, span.first);
     }
     if (read_span(arguments, 'E', &span))
-        require(search, "comp_time", COMPARE_LE, g_strdup_printf("%" PRId64, MAX(span.last, 0)));
+        require_end(search, COMPARE_LE, span.last);
 }
 
 /* C and F are the state that every job here has, in TORQUE and in PBS Pro. */
@@ -232,13 +230,12 @@ int main(int argc, char **argv)
     g_auto(Arguments) arguments = cli_start(&program, argv);
     typeof(print_table) *print = choose_form(&arguments);
     guint most = (guint)cli_number(&program, &arguments, 'n', 1, G_MAXINT, G_MAXINT);
-    g_auto(Search) search = {g_array_new(FALSE, FALSE, sizeof(struct condition)),
+    g_auto(Search) search = {conditions_new(),
                              .listings =
                                  g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                              .found = g_ptr_array_new()};
 
-    g_array_set_clear_func(search.conditions, clear_condition);
-    require(&search, "job_state", COMPARE_IN, g_strdup("C"));
+    conditions_add(search.conditions, "job_state", COMPARE_IN, "C");
     read_lists(&search, &arguments);
     read_times(&search, &arguments);
     read_outcomes(&search, &arguments);

@@ -46,13 +46,10 @@ static char *busy_cpus(const struct summary *summary)
              : g_strdup("-");
 }
 
-static char *format_moment(const struct attrs *job, const char *name, const char *format)
+__attribute__((format(strftime, 3, 0))) static char *
+format_moment(const struct attrs *job, const char *name, const char *format)
 {
-    g_autoptr(GDateTime) moment =
-        attrs_get(job, name) ? g_date_time_new_from_unix_local(attrs_get_number(job, name, 0))
-                             : NULL;
-
-    return moment ? g_date_time_format(moment, format) : NULL;
+    return attrs_get(job, name) ? format_time(format, attrs_get_number(job, name, 0)) : NULL;
 }
 
 static char *cell_of(const char *text)

@@ -4,14 +4,13 @@
 
 #include "clients/common/dialect.h"
 #include "clients/common/job_command.h"
+#include "clients/common/past_jobs.h"
 #include "clients/user/qstat/pro_form.h"
 #include "lib/base/error.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
 #include "lib/wire/details.h"
-
-#define EXIT_JOB_HAS_FINISHED 35
 
 /* The listing of one operand. */
 struct errand {
@@ -20,8 +19,7 @@ struct errand {
     struct status_args query;
     bool by_id;
     int status;
-    GPtrArray *current; /* jobs that wait for those of the history to be shown first */
-    GHashTable *current_ids;
+    const struct job_set *current; /* they wait for those of the history to be shown first */
 };
 
 static void open_sheet(struct listing *listing)
@@ -33,7 +31,7 @@ static void open_sheet(struct listing *listing)
 
 static bool is_task(const char *id)
 {
-    return strchr(id, '[') && !strstr(id, "[]");
+    return strchr(id, '[') && !job_id_names_array(id);
 }
 
 static bool is_hidden(struct errand *errand, const struct object_status *job)
@@ -68,50 +66,35 @@ static void show(const struct object_status *object, void *context)
                                               : object);
 }
 
-static void free_job(void *job)
-{
-    object_status_clear(job);
-    g_free(job);
-}
-
-static void set_aside(const struct object_status *job, void *context)
-{
-    struct errand *errand = context;
-    struct object_status copy = {g_strdup(job->name), attrs_copy(&job->attributes)};
-
-    g_ptr_array_add(errand->current, g_memdup2(&copy, sizeof copy));
-    g_hash_table_add(errand->current_ids, copy.name);
-}
-
 static void show_unless_current(const struct object_status *job, void *context)
 {
     const struct errand *errand = context;
 
-    if (!errand->current_ids || !g_hash_table_contains(errand->current_ids, job->name))
+    if (!errand->current || !g_hash_table_contains(errand->current->ids, job->name))
         show(job, context);
 }
 
-static bool list_history(struct errand *errand, GError **error)
+static bool list_history(struct errand *errand, const struct job_set *current, GError **error)
 {
     struct status_args query = errand->query;
     g_auto(Attrs) options = attrs_copy(&query.options);
 
     attrs_set(&options, OPTION_HISTORY, "True");
     query.options = options;
+    errand->current = current;
     return client_list(errand->client, query, show_unless_current, errand, error);
 }
 
 /* The history is asked last, so that a job that moves there meanwhile is not missed. */
-static bool list_with_history(struct errand *errand, GError **error)
+static bool list_history_first(struct errand *errand, GError **error)
 {
-    g_autoptr(GPtrArray) current = errand->current = g_ptr_array_new_with_free_func(free_job);
-    g_autoptr(GHashTable) ids = errand->current_ids = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(JobSet) current = job_set_new();
 
-    if (!client_list(errand->client, errand->query, set_aside, errand, error)
-        || !list_history(errand, error))
+    if (!client_list(errand->client, errand->query, job_set_add, &current, error)
+        || !list_history(errand, &current, error))
         return false;
-    for (guint i = 0; i < current->len; i++)
-        show(current->pdata[i], errand);
+    for (guint i = 0; i < current.jobs->len; i++)
+        show(current.jobs->pdata[i], errand);
     return true;
 }
 
@@ -120,13 +103,13 @@ static bool fetch(struct errand *errand, GError **error)
     enum finished_jobs finished = errand->listing->finished;
 
     if (finished == FINISHED_HISTORY && !errand->by_id)
-        return list_with_history(errand, error);
+        return list_history_first(errand, error);
     if (client_list(errand->client, errand->query, show, errand, error))
         return true;
     if (finished == FINISHED_KEPT || (*error)->code != PBSE_UNKJOBID)
         return false;
     g_clear_error(error);
-    return list_history(errand, error);
+    return list_history(errand, NULL, error);
 }
 
 static char *name_execution_queues(struct client *client, GError **error)

@@ -4,6 +4,7 @@
 
 #include "lib/base/ranges.h"
 #include "lib/base/text.h"
+#include "lib/model/job_id.h"
 
 /* n1/0-1+n2/3 becomes n1/0*2+n2/3. */
 static char *count_cpus(const char *exec_host)
@@ -26,7 +27,7 @@ static char *count_cpus(const char *exec_host)
 
 struct attrs pro_values(const struct object_status *job)
 {
-    bool is_array = strstr(job->name, "[]") != NULL;
+    bool is_array = job_id_names_array(job->name);
     struct attrs values = {0};
 
     ATTRS_FOREACH (each, &job->attributes) {

@@ -7,6 +7,7 @@
 #include "lib/base/error.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
+#include "lib/base/units.h"
 
 #define DEFAULT_REPEATS 15
 #define MARGIN 29
@@ -92,8 +93,7 @@ static void print_folded(const char *text, size_t room)
 
 static void print_line(const struct view *view, const struct trace_line *line)
 {
-    g_autoptr(GDateTime) moment = g_date_time_new_from_unix_local(line->time_ms / 1000);
-    g_autofree char *date = g_date_time_format(moment, "%m/%d/%Y %H:%M:%S");
+    g_autofree char *date = format_time("%m/%d/%Y %H:%M:%S", line->time_ms / 1000);
     g_autofree char *text = text_printable(line->text);
 
     if (line->source == SOURCE_ACCOUNTING)
