@@ -13,7 +13,7 @@
 /* The accounting log is synced so long after a record, so that many share one sync. */
 #define LEDGER_SYNC_MS 1000
 
-int64_t driver_clock_ms(void)
+static int64_t clock_ms(void)
 {
     return g_get_real_time() / 1000;
 }
@@ -27,7 +27,7 @@ static void read_clocks(const struct driver *driver)
 {
     struct world *world = &driver->server->world;
 
-    world->now_ms = driver_clock_ms();
+    world->now_ms = clock_ms();
     world->skew_ms = steady_us(driver) / 1000 - world->now_ms;
 }
 

@@ -39,7 +39,6 @@ struct driver {
     bool stopping;
 };
 
-int64_t driver_clock_ms(void);
 struct driver *driver_new(struct server *server, struct store *store, const char *home);
 /* Serves until a signal to stop, or until a commit fails, after which nothing more is said. */
 bool driver_run(struct driver *driver, GError **error);

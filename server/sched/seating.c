@@ -283,6 +283,14 @@ static bool try_rows(struct search *search, enum match_policy policy, guint firs
         || squeeze(search);
 }
 
+/* The CPUs that are open to tenants, on all sites together. */
+static int64_t open_cpus(struct matrix *matrix)
+{
+    const struct blocks *blocks = matrix_blocks(matrix);
+
+    return block_at(blocks, whole_machine(blocks))->cpus;
+}
+
 bool seating_find(struct matrix *matrix, const struct request *request,
                   const struct seating_rules *rules, struct seating *seating)
 {
@@ -290,16 +298,9 @@ bool seating_find(struct matrix *matrix, const struct request *request,
     guint rows = MIN(matrix_row_count(matrix), rules->row_limit);
     enum match_policy policy = match_policy_for(request, rules->policy);
 
-    return request_cpus(request) <= seating_open_cpus(matrix)
+    return request_cpus(request) <= open_cpus(matrix)
         && (try_rows(&search, policy, 0, rows)
             || try_rows(&search, policy, rows, MIN(rows + 1, rules->row_limit)));
-}
-
-int64_t seating_open_cpus(struct matrix *matrix)
-{
-    const struct blocks *blocks = matrix_blocks(matrix);
-
-    return block_at(blocks, whole_machine(blocks))->cpus;
 }
 
 struct pool *seating_new_row_pool(struct matrix *matrix)

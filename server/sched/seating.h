@@ -36,8 +36,6 @@ struct seating {
 /* Changes no seat. `seating` may be NULL. */
 bool seating_find(struct matrix *matrix, const struct request *request,
                   const struct seating_rules *rules, struct seating *seating);
-/* The CPUs that are open to tenants, on all sites together. */
-int64_t seating_open_cpus(struct matrix *matrix);
 /* Every site as a new row would find it, for saying what a job lacks. */
 struct pool *seating_new_row_pool(struct matrix *matrix);
 
