@@ -5,6 +5,7 @@
 #include "clients/common/dialect.h"
 #include "clients/common/past_jobs.h"
 #include "lib/base/error.h"
+#include "lib/base/hostname.h"
 #include "lib/base/say.h"
 #include "lib/base/text.h"
 #include "lib/model/job_id.h"
@@ -210,4 +211,27 @@ int hold_command(const struct program *program, char **argv, enum message_type t
     attrs_set(&options, OPTION_HOLDS, holds);
     attrs_set(&options, OPTION_RANGE, arguments_value(&arguments, 't'));
     return request_for_jobs(arguments.operands, type, &options);
+}
+
+static const char *server_of(struct servers *servers, const char *destination, GError **error)
+{
+    g_autofree char *name = NULL;
+    struct client *client = servers_split(servers, destination, &name, error);
+
+    return client ? client_server_name(client, error) : NULL;
+}
+
+bool find_other_server(struct servers *servers, const char *id, const char *destination,
+                       const char **other, GError **error)
+{
+    *other = NULL;
+    if (!strchr(destination, '@'))
+        return true;
+
+    const char *there = server_of(servers, destination, error);
+    const char *here = there ? server_of(servers, id, error) : NULL;
+
+    if (here && !hostname_equal(here, there))
+        *other = there;
+    return here != NULL;
 }

@@ -28,3 +28,8 @@ int exit_status_of_job(const struct object_status *job);
 
 /* All of qhold, and of qrls. */
 int hold_command(const struct program *program, char **argv, enum message_type type);
+
+/* Sets `other` to the name of the server that DESTINATION@SERVER names, if that is not the job's;
+ * else to NULL. A destination without a server is taken to be on the job's. */
+bool find_other_server(struct servers *servers, const char *id, const char *destination,
+                       const char **other, GError **error);

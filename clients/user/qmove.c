@@ -1,7 +1,6 @@
 #include "clients/common/job_command.h"
 
 #include "lib/base/error.h"
-#include "lib/base/hostname.h"
 #include "lib/base/say.h"
 #include "lib/wire/details.h"
 #include <string.h>
@@ -17,24 +16,16 @@ static const struct program program = {
 static int move(struct servers *servers, const char *destination, const char *id)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *queue = NULL;
-    g_autofree char *own_id = NULL;
     g_auto(Attrs) options = {0};
-    struct client *to = servers_split(servers, destination, &queue, &error);
-    struct client *from = to ? servers_split(servers, id, &own_id, &error) : NULL;
+    const char *other;
 
-    if (from && strchr(destination, '@')) {
-        const char *there = client_server_name(to, &error);
-        const char *here = there ? client_server_name(from, &error) : NULL;
-
-        if (here && !hostname_equal(here, there))
-            fail(&error, PBSE_NOSUP, "Capstan moves no job to another server, such as %s", there);
-    }
+    if (find_other_server(servers, id, destination, &other, &error) && other)
+        fail(&error, PBSE_NOSUP, "Capstan moves no job to another server, such as %s", other);
     if (error) {
         say_error(error);
         return exit_status_for(error);
     }
-    attrs_set(&options, OPTION_QUEUE, queue);
+    attrs_take(&options, OPTION_QUEUE, g_strndup(destination, strcspn(destination, "@")));
     return request_for_job(servers, id, MSG_MOVE, &options, NULL);
 }
 

@@ -75,3 +75,18 @@ So it does for arrays of which some tasks have ended.
   $ mkqueue pair; sub J -q pair -h -t 1-2 ok.sh; sub K -q pair -h -t 1-2 ok.sh; qdel $(elem $J 1) $(elem $K 1); qorder $J $K
   $ crash server; revive; qstat -t pair | awk 'NR > 2 { print $1, $5 }' | norm | xargs
   K[1].HOST C K[2].HOST H J[1].HOST C J[2].HOST H
+
+Neither qorder nor qmove takes another server's job or queue for one of its own.
+
+  $ sub X -q pair -h ok.sh; sub Y -q pair -h ok.sh; far=$WORK/far/server.socket
+  $ pbs_server -D -d "$WORK/far" -t create -H far --no-tcp 2> /dev/null & wait_for test -S "$far"
+  $ run qorder $X $(num $Y)@$far
+  2> qorder: Capstan swaps no job with one of another server, such as far
+  [183]
+  $ run qmove batch@$far $X
+  2> qmove: Capstan moves no job to another server, such as far
+  [183]
+  $ qterm "$far"; wait $!
+  $ qselect -q pair | tail -n 2 | norm | xargs; qorder $X $Y@$PBS_DEFAULT; qselect -q pair | tail -n 2 | norm | xargs
+  X.HOST Y.HOST
+  Y.HOST X.HOST
