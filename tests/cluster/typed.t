@@ -96,6 +96,8 @@ The site's filter gets the arguments and the script, and writes the script to su
   Priority = 1
   Rerunable = False
   [7]
+  $ env --ignore-signal=CHLD qsub -z -W block=true true.sh
+  [7]
   $ run qsub -N reject true.sh
   2> not today
   2> qsub: Your job has been administratively rejected by the queueing system.
@@ -119,3 +121,9 @@ The other keys of torque.cfg.
   warning: there is no folder /on/nodes/only; unless it is made in time, the job's output will be kept on its node
   fault_tolerant = True
   $ crash server; PBS_CONNECT_TIMEOUT=0 qsub -zh ok.sh 2> /dev/null & sleep 0.5; revive; wait $!
+
+CLIENTRETRY 0 is one try, as -b 0 is.
+
+  $ echo 'CLIENTRETRY 0' > "$PBS_HOME/torque.cfg"; crash server
+  $ PBS_CONNECT_TIMEOUT=600 timeout 20 qsub ok.sh 2>&1 | grep -c '^qsub: cannot connect to server'; revive
+  1

@@ -1,6 +1,7 @@
 #include "clients/user/qsub/filter.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -44,6 +45,8 @@ static bool run(const char *filter, char *const *arguments, const GString *scrip
 
     g_auto(GStrv) argv = g_strv_builder_end(builder);
 
+    /* Ignored, as some daemons that run qsub leave it, it would take the status away. */
+    signal(SIGCHLD, SIG_DFL);
     if (!g_spawn_async_with_fds(NULL, argv, NULL, G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &pid,
                                 input, output, -1, error))
         return false;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "clients/common/servers.h"
 #include "lib/base/pasted.h"
 #include "lib/base/paths.h"
 #include "lib/base/say.h"
@@ -27,11 +28,12 @@ static bool read_default(struct site_config *config, const char *attribute, cons
 
 static bool read_patience(struct site_config *config, const char *unused, const char *value)
 {
-    int64_t seconds = 0;
-    bool valid = parse_integer(value, 0, G_MAXINT32, &seconds);
+    int64_t seconds;
 
-    config->patience_s = (int)seconds;
-    return valid;
+    if (!parse_integer(value, 0, G_MAXINT32, &seconds))
+        return false;
+    config->patience_s = patience_given(seconds);
+    return true;
 }
 
 static bool read_path_check(struct site_config *config, const char *unused, const char *value)

@@ -10,8 +10,8 @@
 struct site_config {
     char *filter;
     struct attrs defaults; /* job attributes */
-    int patience_s;
-    bool trusts_folders; /* those of -d and -w need not exist on this host */
+    int patience_s;        /* as in struct servers */
+    bool trusts_folders;   /* those of -d and -w need not exist on this host */
 };
 
 /* A line that has no effect gets a warning. */
