@@ -225,7 +225,7 @@ bool statement_parse(const char *text, struct statement *statement, GError **err
         fail(error, PBSE_IVALREQ, second ? "Illegal object type: %s." : "No object type given%s",
              second ?: "");
         return explain(error, "The objects are server, queue, node, user, group, account, qos, "
-                              "reservation, resource, sched and hook");
+                              "reservation, plan, pe, resource, sched and hook");
     }
     statement->kind = object->meaning;
     return parse_names(&lexer, statement, error) && parse_changes(&lexer, statement, error);

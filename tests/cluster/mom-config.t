@@ -45,6 +45,8 @@ Limits that are not enforced, and a load that is too high.
   survived
   $ configure_node n4 '$max_load 0'; wait_for node_is n4 busy; sub M -l nodes=n4 ok.sh; cycle; state $M
   Q
+  $ pbsnodes -l active n4 | xargs
+  n4 busy
 
 The file as people type and paste it. Its warnings reach the log too.
 

@@ -15,7 +15,7 @@ static const struct selection {
     {"", "down,offline"},
     {"all", "", true},
     {"up", "down,offline", true},
-    {"active", "job-exclusive"},
+    {"active", "job-exclusive,busy"},
     {"free", "free"},
     {"down", "down"},
     {"offline", "offline"},

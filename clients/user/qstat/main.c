@@ -41,7 +41,7 @@ static const struct program program = {
         {'D', "DELIMITER", .lacks = "delimited output; use -F json"},
         {'p', NULL, .lacks = "column of percentages; qstat -f shows an array's array_state_count"},
         {'R', NULL, .lacks = "disk reservations"},
-        {'T', NULL, .lacks = "estimates of start times"},
+        {'T', NULL, .lacks = "column of start times; showstart estimates them"},
         {'W', "OPTIONS", .lacks = "site-specific options"},
         {0},
     },
