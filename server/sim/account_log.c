@@ -5,6 +5,7 @@
 #include "lib/base/units.h"
 #include "lib/model/accounting.h"
 #include "lib/model/job_id.h"
+#include "lib/model/request.h"
 #include "server/sim/formats.h"
 
 enum record_part {
@@ -92,6 +93,9 @@ static struct attrs read_wishes(const struct attrs *fields)
         form++;
     for (const char *const *resource = forms[form]; *resource; resource++)
         copy_resource(fields, *resource, &wishes);
+    /* Parallel environments and slots need definitions that the simulated site may lack. */
+    if (!job_sizes_given(&wishes) && job_sizes_given(fields))
+        attrs_set(&wishes, "Resource_List.procs", attrs_get(fields, "total_execution_slots"));
     copy_resource(fields, "qos", &wishes);
     attrs_set(&wishes, "Account_Name", attrs_get(fields, "account"));
     return wishes;

@@ -33,6 +33,11 @@ Backfill goes by estimates, a run is cut to its estimate, and an end comes befor
   1@0 2@100 3@110 4@200 6@250
   Dropped from the trace: 1 job with no run time or no size.
 
+One that is cut short is refused, also where the caller ignores SIGCHLD.
+
+  $ head -c -4 estimates.swf.gz > cut.gz; env --ignore-signal=CHLD pbs_sim cut.gz --cpus 4 2>&1 | tail -n 1
+  pbs_sim: gzip cannot unpack cut.gz
+
 Lines that end in CR alone are not taken for one.
 
   $ tr '\n' '\r' < five.swf | pbs_sim - --cpus 4 2>&1 | head -n 1
@@ -79,6 +84,13 @@ An accounting log's jobs keep their nodes=, group and account, and reach their q
   1.head@001 2.head@002 3.head@003 4.head@004 5.head@005
   $ for site in small large pro other; do PBS_HINTS=off pbs_sim five.swf --cpus 4 --config $TESTDIR/../inputs/site-$site.qmgr --policy config,gang | wc -l; done | paste -s -d ' '
   3 3 3 3
+
+A job in a parallel environment, or one that asked for slots, is as large as it was.
+
+  $ { ended 1 'Resource_List.pe=mpi Resource_List.pe_slots=2-8 total_execution_slots=4'; ended 2 'Resource_List.slots=3 total_execution_slots=3'; } > sized
+  $ starts --trace sized --cpus 6 | sed s/1704067//g; sed 1d jobs.tsv | cut -f 4 | xargs
+  1.head@001 2.head@101
+  4 3
 
 Bad input is named with its line.
 
