@@ -26,6 +26,7 @@ server_libserver_a_SOURCES = \
 	server/jobs/backfill.h server/jobs/bonds.c server/jobs/bonds.h server/jobs/by_hand.c \
 	server/jobs/by_hand.h server/jobs/census.c server/jobs/census.h server/jobs/defaults.c \
 	server/jobs/demands.c server/jobs/demands.h server/jobs/depends.c server/jobs/depends.h \
+	server/jobs/directory.c server/jobs/directory.h \
 	server/jobs/describe.c server/jobs/describe.h server/jobs/entry.c server/jobs/entry.h \
 	server/jobs/external.c server/jobs/external.h server/jobs/gang.c server/jobs/gang.h \
 	server/jobs/grants.c server/jobs/grants.h server/jobs/heads.c server/jobs/heads.h \

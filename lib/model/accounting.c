@@ -13,7 +13,7 @@ static void add_field(GString *text, const char *name, const char *value)
 
     g_autofree char *printable = text_printable(value);
 
-    g_string_append_printf(text, "%s=", name);
+    g_string_append_c(g_string_append(text, name), '=');
     for (const char *at = printable; *at; at++)
         if (*at == ' ' || *at == ';')
             g_string_append_printf(text, "\\x%02x", *at);

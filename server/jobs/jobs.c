@@ -2,6 +2,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/jobs/directory.h"
 #include "server/jobs/pe_use.h"
 #include "server/jobs/ranking.h"
 #include "server/jobs/sharing.h"
@@ -55,6 +56,7 @@ void jobs_init(struct jobs *jobs, struct world *world, struct config *config, st
         config,
         nodes,
         .in_order = g_tree_new_full(compare_places, NULL, NULL, free_job),
+        .directory = directory_new(),
         .ranks = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free),
         .pe_uses = pe_uses_new(),
         .plan = {.claimants = g_ptr_array_new(),
@@ -87,6 +89,7 @@ void jobs_clear(struct jobs *jobs)
     submit_tokens_free(jobs->submit_tokens);
     g_hash_table_unref(jobs->pe_uses);
     g_hash_table_unref(jobs->ranks);
+    g_hash_table_unref(jobs->directory);
     g_tree_unref(jobs->in_order);
     g_hash_table_unref(jobs->needs);
     g_clear_pointer(&jobs->twins, g_hash_table_unref);
@@ -157,6 +160,8 @@ struct job *jobs_add(struct jobs *jobs, struct job_key key, struct attrs *attrib
     if (job_is_bundle(job))
         job->indices = indices_parse(attrs_get(&job->notes, NOTE_INDICES) ?: "", NULL);
     take_place(jobs, job);
+    if (!key.part)
+        directory_set(jobs->directory, key.number, job);
     return job;
 }
 
@@ -169,6 +174,7 @@ struct job *jobs_add_plain(struct jobs *jobs, struct job_key key, const struct p
     attrs_move(&job->attributes, &stored->attributes);
     attrs_move(&job->notes, &stored->notes);
     g_tree_insert(jobs->in_order, &job->place, job);
+    directory_set(jobs->directory, key.number, job);
     return job;
 }
 
@@ -232,8 +238,11 @@ static void drop(struct jobs *jobs, struct job *job)
 
     job_announce(jobs, job);
     count_blobs(jobs, &job->notes, WRITE_RELEASE_BLOB);
+    if (!job->key.part)
+        directory_set(jobs->directory, number, NULL);
     g_tree_remove(jobs->in_order, &job->place);
-    if (!jobs_next_of(jobs, (struct job_key){number}))
+    if (g_hash_table_contains(jobs->ranks, &number)
+        && !jobs_next_of(jobs, (struct job_key){number}))
         g_hash_table_remove(jobs->ranks, &number);
 }
 
@@ -300,7 +309,8 @@ struct job *jobs_next_of(const struct jobs *jobs, struct job_key key)
 
 struct job *jobs_by_key(const struct jobs *jobs, struct job_key key)
 {
-    struct job *job = jobs_next_of(jobs, key);
+    struct job *job =
+        key.part ? jobs_next_of(jobs, key) : directory_find(jobs->directory, key.number);
 
     return job && job->key.part == key.part ? job : NULL;
 }

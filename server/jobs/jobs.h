@@ -143,8 +143,9 @@ struct jobs {
     struct world *world;
     struct config *config;
     struct nodes *nodes;
-    GTree *in_order;   /* by place */
-    GHashTable *ranks; /* by number, where they differ */
+    GTree *in_order;       /* by place */
+    GHashTable *directory; /* those that are no part of an array */
+    GHashTable *ranks;     /* by number, where they differ */
     struct census census;
     struct principals principals;
     struct reservations reservations;

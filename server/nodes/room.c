@@ -85,9 +85,12 @@ static bool has_lent_cpus(const struct node *node)
 
 static int64_t shared_cpus(const struct node *node)
 {
-    g_autofree bool *shared = cpus_held(node, true);
+    g_autofree bool *shared = NULL;
 
-    return count_held(node, shared);
+    for (guint i = 0; !shared && i < node->shares->len; i++)
+        if (((const struct share *)node->shares->pdata[i])->time_shared)
+            shared = cpus_held(node, true);
+    return shared ? count_held(node, shared) : 0;
 }
 
 /* An administrator may have set the capacity below what is in use. */
