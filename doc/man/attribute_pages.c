@@ -28,7 +28,11 @@ static const struct page {
 /* \& keeps a line that starts with a dot or a quote from being taken for a macro. */
 static void print_sentences(const char *text)
 {
-    g_auto(GStrv) sentences = g_strsplit(text, ". ", -1);
+    g_autoptr(GString) escaped = g_string_new(text);
+
+    g_string_replace(escaped, "\\", "\\e", 0);
+
+    g_auto(GStrv) sentences = g_strsplit(escaped->str, ". ", -1);
 
     for (char **sentence = sentences; *sentence; sentence++)
         printf("\\&%s.\n", *sentence);

@@ -39,6 +39,8 @@ The pages of attributes are made from the tables.
   .It Cm node_match_policy
   \&How a job's chunks share nodes: * (glob)
   \&Takes one of flexible,pack,exactnode.
+  $ mandoc -T ascii man7/pbs_server_attributes.7 | grep -c 'Its body, likewise; \\n starts a line'
+  1
 
 Each page of doc/ is installed and in the README. Every link, anchor, test and man page that they name exists.
 
