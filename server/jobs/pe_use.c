@@ -61,7 +61,7 @@ GList *pe_use_jobs(const struct jobs *jobs, const char *name)
     return use ? g_hash_table_get_keys(use->jobs) : NULL;
 }
 
-int64_t pe_slots(const struct jobs *jobs, const char *name)
+static int64_t pe_slots(const struct jobs *jobs, const char *name)
 {
     const struct attrs *pe = catalogue_find(&jobs->config->catalogue, OBJECT_PE, name, NULL);
 

@@ -11,8 +11,7 @@ void pe_use_leave(struct job *job);
 
 /* The records that name the environment and have not completed. */
 GList *pe_use_jobs(const struct jobs *jobs, const char *name);
-/* Its `slots`, and what running jobs leave of those. */
-int64_t pe_slots(const struct jobs *jobs, const char *name);
+/* What running jobs leave of its `slots`. */
 int64_t pe_slots_free(const struct jobs *jobs, const char *name);
 /* The CPUs of a job that has its shares. */
 int64_t job_slots(const struct job *job);
