@@ -19,15 +19,22 @@
 
 #define FIRST_LINK_PATIENCE_MS 5000
 
+enum {
+    FLAG_CGROUP_ROOT = FLAG_LONG_ONLY,
+    FLAG_NOTIFY
+};
+
 static const struct program program = {
     "pbs_mom",
-    "[-D] [-d HOME] [-c FILE] [-H NAME]",
+    "[-D | --notify] [-d HOME] [-c FILE] [-H NAME] [--cgroup-root FOLDER]",
     "Offer this host to the server as a node, and run the jobs that are sent to it.",
     (const struct flag[]){
         {'c', "FILE", "the configuration file (default: " MOM_CONFIG " in the PBS home)"},
+        {FLAG_CGROUP_ROOT, "FOLDER", "the default of $cgroup_root", "cgroup-root"},
         {'D', NULL, "stay in the foreground, and log to standard error"},
         {'d', "HOME", "the PBS home (default: $PBS_HOME, else " DEFAULT_PBS_HOME ")"},
         {'H', "NAME", "the node's name (default: this host's)"},
+        {FLAG_NOTIFY, NULL, "stay in the foreground, and tell systemd when it is ready", "notify"},
         {'p', NULL, "take up the jobs that are running, as it always does"},
         {0},
     },
@@ -54,9 +61,16 @@ static bool read_config(const struct mom *mom, const char *given, GError **error
 }
 
 /* It comes before the fork into the background, while the mom may have its cgroup to itself. */
-static bool choose_confinement(const struct mom *mom, GError **error)
+static bool choose_confinement(const struct mom *mom, const char *default_root, GError **error)
 {
     struct attrs *settings = &mom->config->settings;
+
+    if (default_root && !attrs_get(settings, SETTING_CGROUP_ROOT)
+        && list_contains("auto,cgroup-v2", attrs_get(settings, SETTING_CONFINEMENT) ?: "auto")) {
+        attrs_take(settings, SETTING_CGROUP_ROOT, g_canonicalize_filename(default_root, NULL));
+        attrs_set(settings, SETTING_CONFINEMENT, "cgroup-v2");
+    }
+
     const char *root = attrs_get(settings, SETTING_CGROUP_ROOT);
     const char *usual = root ? "cgroup-v2" : "auto";
     g_autofree char *wanted = g_strdup(attrs_get(settings, SETTING_CONFINEMENT) ?: usual);
@@ -184,9 +198,11 @@ int main(int argc, char **argv)
     if (!hostname_is_valid(mom.node))
         cli_misuse(&program, "'%s' cannot be a node's name", mom.node);
 
+    enum daemon_manner manner = daemon_manner_of(&program, &arguments, FLAG_NOTIFY);
     bool served = read_config(&mom, arguments_value(&arguments, 'c'), &error)
-               && find_server(&mom, &error) && choose_confinement(&mom, &error)
-               && daemon_start(&mom.daemon, home, MOM_LOG, arguments_have(&arguments, 'D'), &error)
+               && find_server(&mom, &error)
+               && choose_confinement(&mom, arguments_value(&arguments, FLAG_CGROUP_ROOT), &error)
+               && daemon_start(&mom.daemon, home, MOM_LOG, manner, &error)
                && daemon_lock(home, MOM_LOCK, &error) >= 0 && claim_spool(&mom, &error)
                && hardware_survey(&config, &hardware, &error) && serve(&mom, &error);
 

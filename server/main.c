@@ -20,12 +20,13 @@
 
 enum {
     FLAG_NO_TCP = FLAG_LONG_ONLY,
-    FLAG_HA
+    FLAG_HA,
+    FLAG_NOTIFY
 };
 
 static const struct program program = {
     "pbs_server",
-    "[-D] [-d HOME] [-p [ADDRESS:]PORT | --no-tcp] [--ha | -t create [-f] [-H NAME]]",
+    "[-D | --notify] [-d HOME] [-p [ADDRESS:]PORT | --no-tcp] [--ha | -t create [-f] [-H NAME]]",
     "Keep the jobs, queues and nodes of a cluster, and schedule the jobs.",
     (const struct flag[]){
         {'D', NULL, "stay in the foreground, and log to standard error"},
@@ -33,6 +34,7 @@ static const struct program program = {
         {'f', NULL, "with -t create, replace a store without asking"},
         {'H', "NAME", "with -t create, the server's name in job ids (default: this host's)"},
         {FLAG_HA, NULL, "if another server has the store, stand by to take over from it", "ha"},
+        {FLAG_NOTIFY, NULL, "stay in the foreground, and tell systemd when it is ready", "notify"},
         {'p', "[ADDRESS:]PORT", "where to listen for other hosts (default: 15001)"},
         {FLAG_NO_TCP, NULL, "serve this host alone, on the socket in the PBS home", "no-tcp"},
         {'t', "TYPE", "create makes a new store; hot and warm use the one that exists"},
@@ -46,7 +48,7 @@ struct options {
     const char *name;
     bool create;
     bool force;
-    bool foreground;
+    enum daemon_manner manner;
     bool stands_by;
 };
 
@@ -70,7 +72,7 @@ static struct options read_options(const struct arguments *arguments)
         .name = arguments_value(arguments, 'H'),
         .create = text_equal(type, "create"),
         .force = arguments_have(arguments, 'f'),
-        .foreground = arguments_have(arguments, 'D'),
+        .manner = daemon_manner_of(&program, arguments, FLAG_NOTIFY),
         .stands_by = arguments_have(arguments, FLAG_HA),
     };
 }
@@ -175,7 +177,7 @@ int main(int argc, char **argv)
 
     bool served = (sodium_init() >= 0 || fail(&error, PBSE_SYSTEM, "libsodium cannot start"))
                && (!options.create || startup_may_create(home, options.force, &error))
-               && daemon_start(&daemon, home, SERVER_LOG, options.foreground, &error)
+               && daemon_start(&daemon, home, SERVER_LOG, options.manner, &error)
                && take_office(&options, &daemon, &error)
                && (options.create ? create_and_serve(&options, &daemon, &error)
                                   : serve(&options, &daemon, NULL, &error));

@@ -5,7 +5,9 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +17,7 @@
 #include "lib/base/say.h"
 
 #define DYING_PATIENCE_MS 5000
+#define READY "READY=1"
 
 static int open_under(const char *home, const char *name, int flags, mode_t mode, GError **error)
 {
@@ -42,7 +45,7 @@ static void pass_on_afterword(int pipe)
 static bool detach(struct daemon *daemon, GError **error)
 {
     int ends[2];
-    char ready;
+    char ready[sizeof READY - 1];
 
     /* A descriptor kept from the caller would hold its pipeline open for as long as we run. */
     closefrom(STDERR_FILENO + 1);
@@ -53,7 +56,7 @@ static bool detach(struct daemon *daemon, GError **error)
         return fail_errno(error, "cannot start a process");
     if (child > 0) {
         close(ends[1]);
-        if (TEMP_FAILURE_RETRY(read(ends[0], &ready, 1)) == 1) {
+        if (TEMP_FAILURE_RETRY(read(ends[0], ready, sizeof ready)) > 0) {
             pass_on_afterword(ends[0]);
             _exit(EXIT_SUCCESS);
         }
@@ -63,6 +66,32 @@ static bool detach(struct daemon *daemon, GError **error)
     close(ends[0]);
     daemon->starter = ends[1];
     setsid();
+    return true;
+}
+
+/* The variable is taken away, since no child speaks for the service. */
+static bool reach_systemd(struct daemon *daemon, GError **error)
+{
+    g_autofree char *name = g_strdup(g_getenv("NOTIFY_SOCKET"));
+    struct sockaddr_un address = {AF_UNIX};
+
+    if (!name || !*name) {
+        fail(error, PBSE_IVALREQ, "--notify has nobody to tell: NOTIFY_SOCKET is not set");
+        return explain(error, "It is for a unit of systemd with Type=notify");
+    }
+    g_unsetenv("NOTIFY_SOCKET");
+
+    size_t length = g_strlcpy(address.sun_path, name, sizeof address.sun_path);
+    g_auto(Fd) manager = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+
+    if (length >= sizeof address.sun_path)
+        return fail(error, PBSE_IVALREQ, "NOTIFY_SOCKET is too long for a socket's name");
+    if (*name == '@')
+        *address.sun_path = '\0';
+    if (manager < 0
+        || connect(manager, &address, offsetof(struct sockaddr_un, sun_path) + length) < 0)
+        return fail_errno(error, "cannot reach NOTIFY_SOCKET, %s", name);
+    daemon->starter = fd_steal(&manager);
     return true;
 }
 
@@ -127,15 +156,29 @@ static void set_signals(bool heeds_hangup)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-bool daemon_start(struct daemon *daemon, const char *home, const char *log, bool foreground,
-                  GError **error)
+enum daemon_manner daemon_manner_of(const struct program *program,
+                                    const struct arguments *arguments, int notify_flag)
 {
+    bool notifies = arguments_have(arguments, notify_flag);
+
+    if (!arguments_have(arguments, 'D'))
+        return notifies ? DAEMON_NOTIFYING : DAEMON_BACKGROUND;
+    if (notifies)
+        cli_misuse(program, "-D and --notify conflict");
+    return DAEMON_FOREGROUND;
+}
+
+bool daemon_start(struct daemon *daemon, const char *home, const char *log,
+                  enum daemon_manner manner, GError **error)
+{
+    bool foreground = manner == DAEMON_FOREGROUND;
+
     *daemon = (struct daemon){.starter = -1, .log = -1, .listener = -1};
     umask(022);
     /* TORQUE's log rotation sends SIGHUP. In the foreground, a terminal may too. */
     set_signals(foreground && isatty(STDERR_FILENO));
     if (!foreground
-        && (!detach(daemon, error)
+        && (!(manner == DAEMON_NOTIFYING ? reach_systemd(daemon, error) : detach(daemon, error))
             || (daemon->log = open_under(home, log, O_WRONLY | O_APPEND, 0640, error)) < 0))
         return false;
     return chdir("/") == 0 || fail_errno(error, "cannot enter /");
@@ -153,7 +196,7 @@ void daemon_ready(struct daemon *daemon)
     dup2(null, STDIN_FILENO);
     dup2(null, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
-    write_all(starter, "", 1);
+    write_all(starter, READY, strlen(READY));
     if (daemon->has_afterword)
         daemon->listener = fd_steal(&starter);
 }
