@@ -45,3 +45,5 @@ include tests/local.mk
 include tests/fuzz/local.mk
 include doc/local.mk
 include contrib/local.mk
+include contrib/completion/local.mk
+include contrib/systemd/local.mk

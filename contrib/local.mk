@@ -17,3 +17,9 @@ EXTRA_DIST += contrib/bench/side_by_side_report.py
 EXTRA_DIST += contrib/build contrib/install-deps contrib/lint contrib/quickstart contrib/run-tests \
 	contrib/fuzz contrib/run-clients contrib/soak contrib/scheduler/first_fit.c \
 	$(addprefix contrib/bench/,barrier.c gang side-by-side slurm-run tasks traces yardstick)
+
+# The packages are made from the tarball, into deb/.
+EXTRA_DIST += contrib/debian contrib/make-deb
+deb: dist
+	$(top_srcdir)/contrib/make-deb $(distdir).tar.gz deb
+.PHONY: deb

@@ -37,7 +37,7 @@ CLEANFILES += $(nodist_man_MANS)
 dist_doc_DATA = \
 	doc/administration.md doc/architecture.md doc/commands.md doc/contributing.md doc/detection.md \
 	doc/external-scheduler.md doc/faults.md doc/fuzzing.md doc/gang.md doc/grid-engine.md \
-	doc/guide.md doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md \
+	doc/guide.md doc/installation.md doc/jobs.md doc/migration.md doc/nodes.md doc/performance.md \
 	doc/side-by-side.svg \
 	doc/policy.md doc/protocol.md doc/queues.md doc/recovery.md doc/scheduling.md doc/slots.md doc/store.md \
 	doc/security.md doc/tools.md
