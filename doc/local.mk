@@ -1,7 +1,7 @@
 dist_man_MANS = \
 	doc/man/checkjob.1 doc/man/checknode.1 doc/man/diagnose.1 doc/man/momctl.1 \
 	doc/man/pbs-config.1 doc/man/pbs.7 doc/man/pbs_detect.1 doc/man/pbs_selftest.1 \
-	doc/man/pbs_backup.8 \
+	doc/man/pbs_backup.8 doc/man/pbs_first_start.8 doc/man/pbs_hold_cgroup.8 \
 	doc/man/pbs_appreg.1 doc/man/pbs_from_maui.1 doc/man/pbs_gang.8 doc/man/pbs_stats.8 \
 	doc/man/pbs_ifl.3 doc/man/pbs_local.1 doc/man/pbs_log.3 doc/man/pbs_mom.8 \
 	doc/man/pbs_server.8 doc/man/pbs_sim.1 doc/man/pbs_tmrsh.1 doc/man/pbsdsh.1 \

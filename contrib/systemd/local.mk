@@ -1,7 +1,7 @@
 # systemd reads units from /usr/local/lib as it does from /usr/lib.
 unitdir = $(prefix)/lib/systemd/system
 nodist_unit_DATA = $(addprefix contrib/systemd/pbs_,$(addsuffix .service,jobs mom server web))
-nodist_pkglibexec_SCRIPTS = contrib/systemd/first-start contrib/systemd/hold-cgroup
+nodist_pkglibexec_SCRIPTS = contrib/systemd/pbs_first_start contrib/systemd/pbs_hold_cgroup
 
 for_systemd = $(nodist_unit_DATA) $(nodist_pkglibexec_SCRIPTS)
 CLEANFILES += $(for_systemd)

@@ -23,10 +23,11 @@ a real bash makes of the keys, where \t is the tab.
 
 Each program has it, and offers the flags of its --help.
 
-  $ for page in "$completions"/../../man/man[18]/*; do
-  >   name=$(basename "${page%.*}")
-  >   [ $name = pbs-config ] || [ "$(offers "$name --he")" = --help ] || echo "$name has none"
-  > done
+  $ for name in $(sed -En '/pbs-config/d; s#^s?bin/##p' "$TESTDIR/../../source/programs"); do
+  >   [ "$(offers "$name --he")" = --help ] && echo $name || echo "$name: none"
+  > done | grep -E ':|^(qsub|pbs_server)$'
+  qsub
+  pbs_server
   $ offers 'qdel -'
   -* -m -p * --help --version (glob)
   $ typed 'qsub --dry\t'; typed 'qsub -j o\t'; typed 'pbs_local sto\t'

@@ -73,8 +73,8 @@ The unit's --cgroup-root is only a default, which gives way to the mom's configu
 The server's unit makes a store with the queue batch in a new home, and only there.
 
   $ prefix=$(dirname "$(dirname "$(command -v qsub)")")
-  $ sed -E "s#'[^']*/(s?bin/[a-z_]+)'#$prefix/\1#" $prefix/libexec/capstan/first-start > first-start
-  $ PBS_HOME=$PWD/new run sh first-start; ls new
+  $ sed -E "s#'[^']*/(s?bin/[a-z_]+)'#$prefix/\1#" $prefix/libexec/capstan/pbs_first_start > pbs_first_start
+  $ PBS_HOME=$PWD/new run sh pbs_first_start; ls new
   Made a store in WORK/new, with the queue batch
   server_priv
   $ pbs_server -d new --no-tcp
@@ -84,4 +84,4 @@ The server's unit makes a store with the queue batch in a new home, and only the
   enabled = True
   started = True
   $ wait_for is_dead $(cat new/server_priv/server.lock)
-  $ rm -r new/server_priv/store; PBS_HOME=$PWD/new sh first-start; test ! -e new/server_priv/store
+  $ rm -r new/server_priv/store; PBS_HOME=$PWD/new sh pbs_first_start; test ! -e new/server_priv/store
