@@ -23,6 +23,12 @@ The command line gets the same care, and so does that of qalter.
   Job_Name = one
   Resource_List.mem = 1gb
 
+A dash that has come apart from its letter, or is part of a range, does not make qsub read its input.
+
+  $ echo unread | { sub J -h - N dashed ok.sh; sub K -h -t 1 - 3 ok.sh; cat; attr $J Job_Name; }
+  unread
+  Job_Name = dashed
+
 The script is never taken for a part of a list, even if it is missing.
 
   $ sub J -h -v '' -v EMPTY= -l mem=1gb, ok.sh; attr $J Job_Name

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "clients/common/dialect.h"
+#include "clients/common/typed_words.h"
+#include "clients/user/qsub/flags.h"
 #include "clients/user/qsub/script.h"
 #include "clients/user/qsub/sge_words.h"
 #include "lib/base/error.h"
@@ -49,6 +51,17 @@ static void warn_of_foreign_option(const GArray *givens)
     }
 }
 
+/* In PBS's dialect a dash by itself may be a part of an option, as in - N name and -t 1 - 3. */
+static bool is_loose_dash(char *const *words, char *const *operands)
+{
+    if (!text_equal(operands[0], "-") || !operands[1])
+        return false;
+
+    g_auto(GStrv) meant = words_as_meant(&qsub_program, words, FROM_COMMAND_LINE);
+
+    return !g_strv_contains((const char *const *)meant, "-");
+}
+
 bool sge_is_meant(char *const *words, struct preview *preview)
 {
     if (dialect_is_sge())
@@ -57,7 +70,8 @@ bool sge_is_meant(char *const *words, struct preview *preview)
     g_autoptr(GArray) givens = sge_givens_new();
     char *const *operands = sge_parse(words, NULL, givens, NULL);
 
-    if (!operands || sge_last(givens, "-C") || sge_wants_help(givens))
+    if (!operands || sge_last(givens, "-C") || sge_wants_help(givens)
+        || is_loose_dash(words, operands))
         return false;
     if (!sge_is_on(givens, "-b")) {
         preview->path = text_equal(*operands, "-") ? NULL : g_strdup(*operands);
