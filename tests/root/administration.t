@@ -5,4 +5,9 @@ The administrator's guide, followed to the letter on three machines.
   $ make_machines head node1 node2
   $ follow doc/administration.md --each node=node1,node2
   not run: it builds Capstan. The machines of the test have the build under test installed instead
+
+The page on recovery goes on from there.
+
+  $ follow doc/recovery.md
+  not run: it needs Pacemaker and DRBD
   $ remove_machines
