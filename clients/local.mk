@@ -209,6 +209,21 @@ bin_PROGRAMS += bin/showstart
 bin_showstart_SOURCES = clients/policy/showstart.c
 bin_showstart_LDADD = $(policy_ldadd)
 
+bin_PROGRAMS += bin/pbs_doctor
+bin_pbs_doctor_SOURCES = \
+	clients/admin/doctor/cgroups.c clients/admin/doctor/checks.h \
+	clients/admin/doctor/clocks.c clients/admin/doctor/daemons.c \
+	clients/admin/doctor/daemons.h clients/admin/doctor/disks.c \
+	clients/admin/doctor/examine.c clients/admin/doctor/examine.h \
+	clients/admin/doctor/host.c clients/admin/doctor/main.c \
+	clients/admin/doctor/moms.c clients/admin/doctor/munge.c \
+	clients/admin/doctor/nodes.c clients/admin/doctor/output.c \
+	clients/admin/doctor/permissions.c clients/admin/doctor/queues.c \
+	clients/admin/doctor/report.c clients/admin/doctor/report.h \
+	clients/admin/doctor/server.c clients/admin/doctor/site.c \
+	clients/admin/doctor/site.h clients/admin/momctl/subject.c
+bin_pbs_doctor_LDADD = $(policy_ldadd)
+
 bin_PROGRAMS += bin/pbs_local
 bin_pbs_local_SOURCES = \
 	clients/local/bring_up.c clients/local/bring_up.h clients/local/cluster.c \
