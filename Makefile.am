@@ -41,6 +41,7 @@ include server/local.mk
 include mom/local.mk
 include clients/local.mk
 include clients/detect/local.mk
+include clients/web/local.mk
 include tests/local.mk
 include tests/fuzz/local.mk
 include doc/local.mk

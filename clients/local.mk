@@ -81,8 +81,8 @@ bin_qhist_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS)
 bin_qhist_LDADD = $(LDADD) $(JANSSON_LIBS)
 
 bin_PROGRAMS += bin/tracejob
-bin_tracejob_SOURCES = \
-	clients/user/tracejob/main.c clients/user/tracejob/trace.c clients/user/tracejob/trace.h
+bin_tracejob_SOURCES = clients/user/tracejob/main.c $(job_trace)
+job_trace = clients/user/tracejob/trace.c clients/user/tracejob/trace.h
 
 bin_PROGRAMS += bin/pbsdsh
 bin_pbsdsh_SOURCES = clients/task/pbsdsh.c clients/task/runner.c clients/task/runner.h
@@ -129,9 +129,8 @@ bin_momctl_SOURCES = \
 	clients/admin/momctl/main.c clients/admin/momctl/subject.c clients/admin/momctl/subject.h
 
 bin_PROGRAMS += bin/pbs_gang
-bin_pbs_gang_SOURCES = \
-	clients/admin/gang/draw.c clients/admin/gang/json.c clients/admin/gang/main.c \
-	clients/admin/gang/picture.c clients/admin/gang/picture.h
+bin_pbs_gang_SOURCES = clients/admin/gang/draw.c clients/admin/gang/main.c $(gang_picture)
+gang_picture = clients/admin/gang/json.c clients/admin/gang/picture.c clients/admin/gang/picture.h
 bin_pbs_gang_LDADD = $(LDADD) $(JANSSON_LIBS)
 
 bin_PROGRAMS += bin/qmgr

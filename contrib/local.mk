@@ -13,6 +13,7 @@ contrib_bench_load_load_generator_SOURCES = \
 contrib_bench_load_load_generator_LDADD = mom/libnode.a $(LDADD)
 EXTRA_DIST += contrib/bench/scale contrib/bench/scale_rig.py
 EXTRA_DIST += contrib/bench/side_by_side_report.py
+EXTRA_DIST += contrib/bench/web
 
 EXTRA_DIST += contrib/build contrib/install-deps contrib/lint contrib/quickstart contrib/run-tests \
 	contrib/fuzz contrib/run-clients contrib/soak contrib/scheduler/first_fit.c \

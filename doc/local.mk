@@ -14,6 +14,7 @@ dist_man_MANS = \
 	doc/man/rm.3 doc/man/setres.1 doc/man/setspri.1 doc/man/showbf.1 doc/man/showq.1 \
 	doc/man/showres.1 doc/man/showstart.1 doc/man/tm.3 doc/man/tracejob.1
 dist_man_MANS += doc/man/pbs_doctor.1
+dist_man_MANS += doc/man/pbs_web.1
 
 # These pages are made from the attribute tables.
 attribute_pages = \
@@ -42,3 +43,4 @@ dist_doc_DATA = \
 	doc/side-by-side.svg \
 	doc/policy.md doc/protocol.md doc/queues.md doc/recovery.md doc/scheduling.md doc/slots.md doc/store.md \
 	doc/security.md doc/tools.md
+dist_doc_DATA += doc/web.md doc/web.png

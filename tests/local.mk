@@ -45,6 +45,7 @@ endif
 .PHONY: check-cgroup2 test-programs
 
 EXTRA_DIST += tests/doctor.sh
+EXTRA_DIST += tests/web.sh tests/tools/browser.py
 EXTRA_DIST += tests/door.sh $(addprefix tests/tools/,crowd.py held_calls.c meddler.py)
 
 # A folder that the build has too is not named whole: its objects would be shipped with it.

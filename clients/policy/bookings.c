@@ -53,7 +53,7 @@ static struct attrs cpus_of(const struct object_status *reservation, const GPtrA
 }
 
 /* START-END, where the end of one that has none is no time that a clock can show. */
-static struct period parse_period(const char *text)
+struct period period_parse(const char *text)
 {
     char *rest;
     int64_t start = g_ascii_strtoll(text, &rest, 10);
@@ -75,7 +75,7 @@ static void add_periods(GPtrArray *bookings, const struct object_status *reserva
                      : g_strdup(reservation->name),
             g_strdup(reservation->name),
             g_strdup(users[0]),
-            .period = parse_period(periods[i]),
+            .period = period_parse(periods[i]),
             .cpus = cpus_of(reservation, nodes),
         };
 

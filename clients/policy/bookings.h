@@ -20,6 +20,9 @@ struct booking {
 GPtrArray *bookings_fetch(struct client *client, const GPtrArray *nodes, int64_t now,
                           GError **error);
 
+/* One of a reservation's `periods`. */
+struct period period_parse(const char *text);
+
 int64_t booking_node_count(const struct booking *booking);
 int64_t booking_cpu_count(const struct booking *booking);
 

@@ -76,6 +76,14 @@ bool target_parse(const char *text, struct target *target)
     return target->percent > 0 && target->percent <= 100;
 }
 
+bool target_is_missed(const struct target *target, double usage)
+{
+    double slack = target->raises && target->lowers ? 5 : 0;
+
+    return (target->lowers && usage > target->percent + slack)
+        || (target->raises && usage < target->percent - slack);
+}
+
 static const char *const day_names[DAYS_IN_WEEK] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
                                                     "Friday", "Saturday", "Sunday"};
 

@@ -78,6 +78,8 @@ struct target {
 };
 
 bool target_parse(const char *text, struct target *target);
+/* As in Maui: whether a usage is under a floor, over a cap, or 5 points off a target. */
+bool target_is_missed(const struct target *target, double usage);
 
 /* Names of days, ranges such as Mon-Fri, or all. Bit 0 is for Monday. */
 bool days_parse(const char *text, unsigned *days);

@@ -1,6 +1,4 @@
 /* The matrix for programs. pbs_gang(8) describes the format. */
-#include <jansson.h>
-
 #include "clients/admin/gang/picture.h"
 #include "lib/base/ranges.h"
 
@@ -56,7 +54,7 @@ static json_t *describe_node(const struct gang_node *node, guint row_count)
                      "switch_us", figure(node->switch_us));
 }
 
-void picture_print_json(const struct picture *picture)
+json_t *picture_json(const struct picture *picture)
 {
     json_t *jobs = json_array();
     json_t *nodes = json_array();
@@ -65,10 +63,14 @@ void picture_print_json(const struct picture *picture)
         json_array_append_new(jobs, describe_job(picture->jobs->pdata[i]));
     for (guint i = 0; i < picture->nodes->len; i++)
         json_array_append_new(nodes, describe_node(picture->nodes->pdata[i], picture->row_count));
+    return json_pack("{sf sI si so so}", "slice", g_ascii_strtod(picture->slice, NULL), "row_limit",
+                     (json_int_t)picture->row_limit, "row_count", picture->row_count, "jobs", jobs,
+                     "nodes", nodes);
+}
 
-    json_t *whole = json_pack("{sf sI si so so}", "slice", g_ascii_strtod(picture->slice, NULL),
-                              "row_limit", (json_int_t)picture->row_limit, "row_count",
-                              picture->row_count, "jobs", jobs, "nodes", nodes);
+void picture_print_json(const struct picture *picture)
+{
+    json_t *whole = picture_json(picture);
 
     json_dumpf(whole, stdout, JSON_REAL_PRECISION(DIGITS));
     putchar('\n');

@@ -143,8 +143,8 @@ static int compare_ids(const void *a, const void *b)
     return strverscmp((*(struct gang_job *const *)a)->id, (*(struct gang_job *const *)b)->id);
 }
 
-bool picture_take(struct picture *picture, struct client *client, char *const *names,
-                  GError **error)
+static bool take(struct picture *picture, struct client *client, char *const *names,
+                 struct attrs options, GError **error)
 {
     *picture = (struct picture){.jobs = g_ptr_array_new_with_free_func(free_job),
                                 .jobs_by_id = g_hash_table_new(g_str_hash, g_str_equal),
@@ -152,13 +152,28 @@ bool picture_take(struct picture *picture, struct client *client, char *const *n
     if (!client_list(client, (struct status_args){OBJECT_SERVER}, read_settings, picture, error))
         return false;
     for (; *names; names++)
-        if (!client_list(client, (struct status_args){OBJECT_NODE, *names}, add_node, picture,
-                         error))
+        if (!client_list(client, (struct status_args){OBJECT_NODE, *names, .options = options},
+                         add_node, picture, error))
             return false;
     g_ptr_array_sort(picture->jobs, compare_ids);
     for (guint i = 0; i < picture->jobs->len; i++)
         ((struct gang_job *)picture->jobs->pdata[i])->letter = (char)('A' + i % ('Z' - 'A' + 1));
     return true;
+}
+
+bool picture_take(struct picture *picture, struct client *client, char *const *names,
+                  GError **error)
+{
+    return take(picture, client, names, (struct attrs){0}, error);
+}
+
+bool picture_take_named(struct picture *picture, struct client *client, const char *names,
+                        GError **error)
+{
+    g_auto(Attrs) options = {0};
+
+    attrs_set(&options, OPTION_NAMES, names);
+    return take(picture, client, (char *[]){"", NULL}, options, error);
 }
 
 void picture_clear(struct picture *picture)

@@ -1,6 +1,8 @@
 /* The gang matrix as the server's and the nodes' attributes give it. */
 #pragma once
 
+#include <jansson.h>
+
 #include "lib/client/client.h"
 
 struct gang_job {
@@ -43,6 +45,9 @@ struct picture {
 /* `names` are of nodes or :PROPERTY; "" is all. */
 bool picture_take(struct picture *picture, struct client *client, char *const *names,
                   GError **error);
+/* The same for nodes whose names commas part. Those that are gone are left out. */
+bool picture_take_named(struct picture *picture, struct client *client, const char *names,
+                        GError **error);
 void picture_clear(struct picture *picture);
 
 /* The job whose row it is, else one that runs in it too, else NULL. */
@@ -52,6 +57,7 @@ bool cpu_skips_row(const struct gang_cpu *cpu, guint row);
 
 /* draw.c and json.c */
 void picture_draw(const struct picture *picture);
+json_t *picture_json(const struct picture *picture);
 void picture_print_json(const struct picture *picture);
 
 typedef struct picture Picture;

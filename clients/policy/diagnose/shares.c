@@ -68,15 +68,6 @@ static void print_totals(const GArray *windows)
     putchar('\n');
 }
 
-/* As in Maui, a star marks one that is under a floor, over a cap, or 5 points off a target. */
-static bool is_astray(const struct target *target, double usage)
-{
-    double slack = target->raises && target->lowers ? 5 : 0;
-
-    return (target->lowers && usage > target->percent + slack)
-        || (target->raises && usage < target->percent - slack);
-}
-
 static void print_share(const struct object_status *share, const char *name, const GArray *windows)
 {
     g_auto(GStrv) own = object_items(share, "windows");
@@ -84,7 +75,7 @@ static void print_share(const struct object_status *share, const char *name, con
     struct target target;
     bool has_target = target_parse(object_text(share, "fairshare_target", ""), &target);
     g_autofree char *label =
-        g_strconcat(name, has_target && is_astray(&target, usage) ? "*" : "", NULL);
+        g_strconcat(name, has_target && target_is_missed(&target, usage) ? "*" : "", NULL);
 
     printf("%-14s %7.2f ", label, usage);
     if (has_target)

@@ -124,15 +124,10 @@ static void print_trace(const struct view *view, const struct object_status *job
 static bool trace(const struct view *view, struct servers *servers, const char *given,
                   GError **error)
 {
-    static char *wanted[] = {
-        "Job_Name",    "Job_Owner", "euser",       "egroup",     "Account_Name",  "project",
-        "queue",       "ctime",     "qtime",       "etime",      "start_time",    "comp_time",
-        "exec_host",   "exec_gpus", "start_count", "session_id", "Resource_List", "resources_used",
-        "exit_status", "comment",   "events",
-    };
+    g_auto(GStrv) wanted = g_strsplit(TRACE_ATTRIBUTES, ",", -1);
     g_autofree char *id = NULL;
     struct client *client = servers_split(servers, given, &id, error);
-    struct status_args query = {OBJECT_JOB, id, {G_N_ELEMENTS(wanted), wanted}};
+    struct status_args query = {OBJECT_JOB, id, {g_strv_length(wanted), wanted}};
     g_autoptr(GPtrArray) jobs = client ? list_with_history(client, query, 0, error) : NULL;
 
     if (!jobs)

@@ -5,6 +5,12 @@
 
 #include "lib/model/attrs.h"
 
+/* What a trace is made from. */
+#define TRACE_ATTRIBUTES                                                                           \
+    "Job_Name,Job_Owner,euser,egroup,Account_Name,project,queue,ctime,qtime,etime,start_time,"     \
+    "comp_time,exec_host,exec_gpus,start_count,session_id,Resource_List,resources_used,"           \
+    "exit_status,comment,events"
+
 enum source {
     SOURCE_SERVER = 'S',
     SOURCE_SCHEDULER = 'L',
