@@ -64,7 +64,9 @@ qsub_parts = \
 	clients/user/qsub/submission.h
 
 bin_PROGRAMS += bin/qwait
-bin_qwait_SOURCES = clients/user/qwait.c
+bin_qwait_SOURCES = \
+	clients/user/qwait/main.c clients/user/qwait/progress.c clients/user/qwait/progress.h
+bin_qwait_LDADD = $(live_ldadd)
 
 bin_PROGRAMS += bin/qmsg
 bin_qmsg_SOURCES = clients/user/qmsg.c
@@ -160,6 +162,7 @@ policy_ldadd = clients/libpolicy.a $(LDADD)
 
 noinst_LIBRARIES += clients/liblive.a
 clients_liblive_a_SOURCES = clients/live/mirror.c clients/live/mirror.h
+clients_liblive_a_SOURCES += clients/live/tasks.c clients/live/tasks.h
 live_ldadd = clients/liblive.a $(policy_ldadd)
 
 bin_PROGRAMS += bin/checkjob
@@ -222,6 +225,15 @@ bin_pbs_doctor_SOURCES = \
 	clients/admin/doctor/server.c clients/admin/doctor/site.c \
 	clients/admin/doctor/site.h clients/admin/momctl/subject.c
 bin_pbs_doctor_LDADD = $(policy_ldadd)
+
+bin_PROGRAMS += bin/pbstop
+bin_pbstop_SOURCES = \
+	clients/top/feed.c clients/top/feed.h clients/top/job_list.c \
+	clients/top/job_list.h clients/top/main.c clients/top/node_map.c \
+	clients/top/node_map.h clients/top/screen.c clients/top/screen.h \
+	clients/top/terminal.c clients/top/terminal.h clients/top/view.c \
+	clients/top/view.h
+bin_pbstop_LDADD = $(live_ldadd)
 
 bin_PROGRAMS += bin/pbs_local
 bin_pbs_local_SOURCES = \

@@ -13,7 +13,7 @@ dist_man_MANS = \
 	doc/man/qsub.1 doc/man/qterm.1 doc/man/qwait.1 doc/man/releasehold.1 doc/man/releaseres.1 \
 	doc/man/rm.3 doc/man/setres.1 doc/man/setspri.1 doc/man/showbf.1 doc/man/showq.1 \
 	doc/man/showres.1 doc/man/showstart.1 doc/man/tm.3 doc/man/tracejob.1
-dist_man_MANS += doc/man/pbs_doctor.1
+dist_man_MANS += doc/man/pbs_doctor.1 doc/man/pbstop.1
 dist_man_MANS += doc/man/pbs_web.1
 
 # These pages are made from the attribute tables.

@@ -89,6 +89,8 @@ static const struct attribute rows[] = {
     {"array_indices_submitted", TYPE_WORD, ROLE_USER,
      "The same, for an array that was asked for with -J", .flags = ATTRIBUTE_AT_SUBMISSION},
     {"array_state_count", TYPE_TEXT, ROLE_NOBODY, "The number of an array's tasks in each state"},
+    {"array_failed_count", TYPE_COUNT, ROLE_NOBODY,
+     "How many of its completed tasks failed, or were deleted", .flags = ATTRIBUTE_ON_REQUEST},
     {"project", TYPE_WORD, ROLE_USER, "The project that it belongs to"},
     {"x", TYPE_TEXT, ROLE_USER, "Extensions for Maui or Moab"},
     {"umask", TYPE_UMASK, ROLE_USER, "The umask of the job and of its output files",

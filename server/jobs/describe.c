@@ -95,8 +95,10 @@ static void describe_array(struct jobs *jobs, const struct job *array, bool with
                            struct attrs *derived)
 {
     const struct job *bundle = array_spokesman(jobs, array);
+    struct outcome_count outcomes = job_outcomes(&array->notes);
 
     attrs_take(derived, "array_state_count", array_state_count(array->tasks, &array->notes));
+    attrs_set_number(derived, "array_failed_count", outcomes.ended - outcomes.succeeded);
     if (!bundle || tally_running(array->tasks))
         return;
     attrs_set(derived, "Hold_Types", attrs_get(&bundle->attributes, "Hold_Types") ?: "n");
