@@ -16,7 +16,7 @@ struct page {
     GString *text;
     GPtrArray *keys;
     size_t written; /* of the text */
-    bool in_doubt;  /* the file may have more of it than that */
+    bool in_doubt;  /* the file may have more or less of it than that */
     int file;
 };
 
@@ -101,6 +101,19 @@ static bool resolve_doubt(struct page *page)
     return page->written || !length || tail[length - 1] == '\n' || write_all(page->file, "\n", 1);
 }
 
+/* After a failed sync the kernel keeps the bytes in its cache, but a later sync succeeds without
+ * storing them. A file that is append-only cannot be helped. */
+static bool write_over_itself(const struct page *page)
+{
+    if (fcntl(page->file, F_SETFL, 0) < 0)
+        return errno == EPERM;
+
+    bool written = lseek(page->file, -(off_t)page->written, SEEK_END) >= 0
+                && write_all(page->file, page->text->str, page->written);
+
+    return fcntl(page->file, F_SETFL, O_APPEND) == 0 && written;
+}
+
 static bool write_page(const struct ledger *ledger, const char *name, struct page *page)
 {
     g_autofree char *path = page->file < 0 ? g_build_filename(ledger->folder, name, NULL) : NULL;
@@ -109,7 +122,7 @@ static bool write_page(const struct ledger *ledger, const char *name, struct pag
         mkdir(ledger->folder, 0755);
         page->file = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0644);
     }
-    if (page->file < 0 || (page->in_doubt && !resolve_doubt(page)))
+    if (page->file < 0 || (page->in_doubt && !(resolve_doubt(page) && write_over_itself(page))))
         return false;
     page->in_doubt =
         !write_all(page->file, page->text->str + page->written, page->text->len - page->written);
@@ -133,8 +146,8 @@ static void write_if_owed(void *name, void *data, void *ledger)
 {
     struct page *page = data;
 
-    if (page->written < page->text->len)
-        note_outcome(ledger, name, write_page(ledger, name, page));
+    if ((page->in_doubt || page->written < page->text->len) && !write_page(ledger, name, page))
+        note_outcome(ledger, name, false);
 }
 
 void ledger_append(struct ledger *ledger, const struct batch *batch)
@@ -172,6 +185,16 @@ static void remove_old_files(struct ledger *ledger, int folder, int64_t keep_day
     ledger->oldest_kept = g_steal_pointer(&oldest);
 }
 
+static bool sync_page(struct ledger *ledger, int folder, const char *name, struct page *page)
+{
+    if (note_outcome(ledger, name, folder >= 0 && fdatasync(page->file) == 0 && fsync(folder) == 0))
+        return true;
+    fd_close(page->file);
+    page->file = -1;
+    page->in_doubt = true;
+    return false;
+}
+
 GPtrArray *ledger_sync(struct ledger *ledger, int64_t keep_days)
 {
     GPtrArray *keys = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
@@ -185,9 +208,8 @@ GPtrArray *ledger_sync(struct ledger *ledger, int64_t keep_days)
 
     g_hash_table_iter_init(&each, ledger->pages);
     while (g_hash_table_iter_next(&each, &name, (void **)&page))
-        if (page->written == page->text->len
-            && note_outcome(ledger, name,
-                            folder >= 0 && fdatasync(page->file) == 0 && fsync(folder) == 0)) {
+        if (!page->in_doubt && page->written == page->text->len
+            && sync_page(ledger, folder, name, page)) {
             g_ptr_array_extend(keys, page->keys, (GCopyFunc)(void (*)(void))g_bytes_ref, NULL);
             g_hash_table_iter_remove(&each);
         }

@@ -1,5 +1,6 @@
 /* Sets of indices against bitmaps, and the accounting log through a crash at every byte. */
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/base/files.h"
@@ -85,11 +86,64 @@ START_TEST(each_record_is_written_once_wherever_a_crash_cut_the_file)
     remove_tree_at(AT_FDCWD, folder);
 }
 
+static const char queued[] = "01/02/2030 03:04:05;Q;1.head;queue=batch\n";
+
+static struct ledger *ledger_that_owes_one(const char *folder)
+{
+    struct ledger *ledger = ledger_new(folder);
+    g_autoptr(GBytes) key = key_from_number(1);
+    g_autoptr(GBytes) value = key_from_text(queued);
+
+    ledger_recover(ledger, TABLE_ACCOUNTING, key, value, NULL);
+    return ledger;
+}
+
+static guint count_synced(struct ledger *ledger)
+{
+    g_autoptr(GPtrArray) done = ledger_sync(ledger, 0);
+
+    return done->len;
+}
+
+START_TEST(a_record_that_is_lost_before_its_sync_is_written_again)
+{
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *path = g_build_filename(folder, "20300102", NULL);
+    struct ledger *ledger = ledger_that_owes_one(folder);
+
+    ledger_append(ledger, NULL);
+    remove_tree_at(AT_FDCWD, folder);
+    ck_assert_uint_eq(count_synced(ledger), 0);
+    ck_assert_uint_eq(count_synced(ledger), 1);
+    assert_text(read_text_at(AT_FDCWD, path), queued);
+    ledger_free(ledger);
+    remove_tree_at(AT_FDCWD, folder);
+}
+
+START_TEST(a_record_that_may_be_only_in_the_cache_is_written_over_itself)
+{
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *path = g_build_filename(folder, "20300102", NULL);
+    struct ledger *ledger = ledger_that_owes_one(folder);
+    struct stat status;
+
+    ck_assert(write_file_at(AT_FDCWD, path, queued, strlen(queued), 0644));
+    ck_assert_int_eq(utimensat(AT_FDCWD, path, (struct timespec[2]){0}, 0), 0);
+    ck_assert_uint_eq(count_synced(ledger), 1);
+    ck_assert_int_eq(stat(path, &status), 0);
+    ck_assert_int_ne(status.st_mtime, 0);
+    assert_text(read_text_at(AT_FDCWD, path), queued);
+    ledger_free(ledger);
+    remove_tree_at(AT_FDCWD, folder);
+}
+
 TCase *records_tests(void)
 {
     TCase *tests = tcase_create("records");
 
     tcase_add_test(tests, sets_of_indices_agree_with_bitmaps);
     tcase_add_test(tests, each_record_is_written_once_wherever_a_crash_cut_the_file);
+    tcase_add_test(tests, a_record_that_is_lost_before_its_sync_is_written_again);
+    tcase_add_test(tests, a_record_that_may_be_only_in_the_cache_is_written_over_itself);
     return tests;
 }
