@@ -133,7 +133,6 @@ int run_in_throwaway_cluster(const struct shape *shape, char **command)
     /* Outside the terminal's process group, writing a message could stop the janitor. */
     sigaddset(&blocked, SIGTTOU);
     sigaddset(&blocked, SIGPIPE);
-    signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &blocked, &origin.mask);
 
     pid_t janitor = fork();

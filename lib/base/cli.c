@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 
 #include "lib/base/error.h"
@@ -132,6 +133,7 @@ struct arguments cli_start(const struct program *program, char **argv)
     return cli_start_with(program, argv + (argv[0] != NULL));
 }
 
+/* A caller may leave SIGCHLD ignored, which would take the status of children away. */
 struct arguments cli_start_with(const struct program *program, char *const *words)
 {
     g_autoptr(GError) error = NULL;
@@ -139,6 +141,7 @@ struct arguments cli_start_with(const struct program *program, char *const *word
 
     g_set_prgname(program->name);
     say_own_terminal();
+    signal(SIGCHLD, SIG_DFL);
     if (!cli_parse(program, words, &arguments, &error))
         cli_misuse(program, "%s", error->message);
     if (arguments_have(&arguments, FLAG_HELP)) {

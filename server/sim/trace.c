@@ -1,6 +1,5 @@
 #include "server/sim/trace.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -101,8 +100,6 @@ static bool read_unpacked(struct trace *trace, FILE *packed, const char *unpacke
     int output;
     int status = 0;
 
-    /* Ignored, it would take the status away. */
-    signal(SIGCHLD, SIG_DFL);
     if (!g_spawn_async_with_pipes_and_fds(NULL, (const char *[]){unpacker, "-dc", NULL}, NULL,
                                           G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
                                           NULL, fileno(packed), -1, -1, NULL, NULL, 0, &child, NULL,

@@ -25,6 +25,9 @@ qconf manages parallel environments, managers and operators.
   $ EDITOR=false run qconf -ap smp
   2> the editor, false, ended with status 1; nothing is changed
   [1]
+  $ EDITOR=false run env --ignore-signal=CHLD qconf -ap smp
+  2> the editor, false, ended with status 1; nothing is changed
+  [1]
   $ EDITOR='sed -i /^slots/s/0/8/' run qconf -ap smp
   USER@HOST added "smp" to parallel environment list
 

@@ -80,6 +80,8 @@ pbs_local passes the refusal on, and makes no new store.
   2> hint: It has been left untouched. Restore a sound copy with pbs_backup
   2> pbs_local: pbs_server did not start
   lock.mdb
+  $ shown env --ignore-signal=CHLD pbs_local start $PBS_HOME | tail -n 1
+  2> pbs_local: pbs_server did not start
   $ LC_ALL=C sed 's/Execution/Exekution/g' kept > $store/data.mdb; shown pbs_local start $PBS_HOME | head -n 1
   2> pbs_server: the store in PBS_HOME/server_priv/store is damaged: a record does not match its checksum, in table queues
   $ mv kept $store/data.mdb; revive; cycle

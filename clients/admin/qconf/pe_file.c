@@ -1,6 +1,7 @@
 #include "clients/admin/qconf/pe_file.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -79,6 +80,8 @@ static bool run_editor(const char *path, GError **error)
     g_autofree char *command = g_strconcat(editor, " \"$1\"", NULL);
     int status;
 
+    /* Ignored, it would take the status away. */
+    signal(SIGCHLD, SIG_DFL);
     if (!g_spawn_sync(NULL, (char *[]){"/bin/sh", "-c", command, "qconf", (char *)path, NULL}, NULL,
                       G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL, &status, error))
         return false;

@@ -32,7 +32,6 @@ void interruptions_defer(void)
 {
     sigset_t awaited = awaited_signals();
 
-    signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &awaited, NULL);
 }
 
