@@ -17,20 +17,20 @@ Other output, more of it, another status, and a warning that the page does not s
   exited with 0, and printed:
   one
   [1]
-  $ block '' console '$ echo one; echo two >&2' one | follow | head -n 1
+  $ block '' console '$ echo one; echo two >&2' one | follow | sed -n 1p
   page.md:3: echo one; echo two >&2
   $ block '' sh true 'false | true' true | follow
   page.md:4: false | true
   exited with 1, and printed:
   [1]
-  $ block '<!-- fails -->' console '$ true' | follow | head -n 1
+  $ block '<!-- fails -->' console '$ true' | follow | sed -n 1p
   page.md:3: true
-  $ block '' sh 'echo warning: no effect' | follow | head -n 1
+  $ block '' sh 'echo warning: no effect' | follow | sed -n 1p
   page.md:3: echo warning: no effect
 
 A command that only looks is tried again, but not for ever.
 
-  $ block '' console '$ qstat' 0.head | follow 1 | head -n 1
+  $ block '' console '$ qstat' 0.head | follow 1 | sed -n 1p
   page.md:3: qstat
 
 No block is passed over in silence.

@@ -22,13 +22,13 @@ The node comes first: with no server's name, a wrong one, and no server yet.
 
 The server is started on the wrong host, without a store, and twice.
 
-  $ typed root node1 pbs_server | head -n 1
+  $ typed root node1 pbs_server | sed -n 1p
   pbs_server: this host is set to use the server head, by PBS_DEFAULT or /var/spool/capstan/server_name. A node needs only pbs_mom
   $ typed root head pbs_server
   pbs_server: there is no store in /var/spool/capstan/server_priv/store
   hint: For a new cluster, make one with: pbs_server -t create
   $ login root head 'echo head > /var/spool/capstan/server_name'; typed root head 'pbs_server -t create'
-  $ typed root head pbs_server | head -n 1
+  $ typed root head pbs_server | sed -n 1p
   pbs_server: another pbs_server is running in /var/spool/capstan
 
 There is no queue, and then no node.
