@@ -7,13 +7,14 @@ tidy() {
 		s#${D:-$PBS_HOME}#DIR#g; s/(kill -[A-Z]+|process) [0-9]+/\\1 PID/"
 }
 
-# found COMMAND...: run a pbs_doctor, show what it finds, and keep its status. A disk that is merely
-# short of room, or a kernel that lacks a controller, is this machine's business.
+# Warnings that are about the machine that the tests run on.
+AMBIENT='disks.*has only|cgroups'
+
+# found COMMAND...: run a pbs_doctor, show what it finds apart from those, and keep its status.
 found() {
 	"$@" >"$WORK/.found"
 	_found=$?
-	awk '/^[^ ]/ { hide = /^warning +(disks.*has only|cgroups.*controller here)/ } !hide' \
-		"$WORK/.found" >"$WORK/.findings"
+	awk -v ambient="^warning +($AMBIENT)" '/^[^ ]/ { hide = $0 ~ ambient } !hide' "$WORK/.found" >"$WORK/.findings"
 	tidy <"$WORK/.findings"
 	return $_found
 }

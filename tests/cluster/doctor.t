@@ -115,6 +115,21 @@ Daemons that have died, stand still, or cannot be reached. It waits for none of 
   [1]
   $ mend; wait_for node_is n3 free; doctor
 
+Variables that are wrong. Their remedies act on the shell that they are pasted into.
+
+  $ for wrong in PBS_SERVER_USER=54321 PBS_SERVER_USER=nobody-here PBS_DEFAULT=,; do
+  >   (export $wrong; doctor | sed "s/ $(id -u)\b/ UID/; s/=$(id -u)$/=UID/"; eval "$(remedies)"; doctor)
+  > done
+  FAULT server: the server at DIR/server.socket runs as uid UID, which is not the one expected
+    If that is the user that it is meant to run as, run:
+    run: export PBS_SERVER_USER=UID
+  FAULT server: the server's user, 'nobody-here', is not known on this host
+    PBS_SERVER_USER names it. Run this, and then pbs_doctor again:
+    run: unset PBS_SERVER_USER
+  FAULT server: the list of servers, ',', has an empty name
+    PBS_DEFAULT names it. To go by DIR/server_name instead:
+    run: unset PBS_DEFAULT
+
 A file that hangs whoever reads it.
 
   $ mkdir stuck; mkfifo stuck/server_name; found env -u PBS_DEFAULT PBS_HOME=stuck pbs_doctor -q -t 1

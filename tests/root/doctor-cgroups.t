@@ -2,7 +2,7 @@ pbs_doctor says why a node has no cgroups.
 
   $ . "$TESTDIR/../helpers.sh"; . "$TESTDIR/hosts.sh"; . "$TESTDIR/../doctor.sh"
   $ unshare --net --uts true && nattr n1 status | grep -q confinement=cgroup || exit 80
-  $ make_hosts; start_cluster '$confinement plain'
+  $ AMBIENT='disks.*has only|cgroups.*controller here'; make_hosts; start_cluster '$confinement plain'
   $ doctor() { found at $1 root pbs_doctor -q; }
   $ confines() { wait_for eval "at head root pbsnodes -l free | grep -q $1 && at head root pbsnodes $1 | grep -q confinement=$2"; }
 

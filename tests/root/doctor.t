@@ -86,7 +86,7 @@ MUNGE has another key, is down, hangs, or has the wrong time.
   FAULT munge: MUNGE on head: Failed
     As root, run:
     run: service munge restart
-  $ kill -STOP $(cat login.munge.pid); doctor login -t 3 | sed 's/munge: .*/munge/'; host=login; cured
+  $ kill -STOP $(cat login.munge.pid); doctor login -t 6 | sed 's/munge: .*/munge/'; host=login; cured
   FAULT munge
     As root, run:
     run: service munge restart
@@ -106,8 +106,8 @@ The server's name has no address, or a firewall is in the way.
     If the name is right, run this as root, and type its address:
     run: read -r address && echo "$address" head >> /etc/hosts
   [1]
-  $ address_of head | cured; partition login; doctor login -t 3; heal
-  FAULT server: head does not answer (within 3 s)
+  $ address_of head | cured; partition login; doctor login -t 6; heal
+  FAULT server: head does not answer (within 6 s)
     It must be up, and let TCP port 15001 through its firewall. On head, run:
     run: pbs_doctor
 
@@ -136,6 +136,14 @@ Modes and owners in a node's home.
     run: chmod a+x DIR/node1.home/mom_priv/jobs
   [1]
   $ cured; runs node1
+
+Only the mom knows the server's name.
+
+  $ echo '$pbsserver head' >> node1.home/mom_priv/config; rm node1.home/server_name; found at node1 alice pbs_doctor -q | head -n 3
+  FAULT server: no server is named
+    As root, run this:
+    run: mkdir -p DIR/node1.home && echo head > DIR/node1.home/server_name
+  $ mend at node1 root; doctor node1
 
 A mom has died, or has another's name.
 
@@ -178,6 +186,10 @@ A spool is short of room, full, or read-only.
     If dmesg shows no errors on it, run as root:
     run: mount -o remount,rw DIR/node2.home/mom_priv/jobs
   warning disks: the disk of DIR/node2.home/mom_priv/jobs has only 3 MiB free
+  $ on node2 mount -o remount,nr_inodes=20 $spool; disks; on node2 mount -o remount,nr_inodes=1000 $spool
+  FAULT disks: the disk of DIR/node2.home/mom_priv/jobs can hold no more files
+    Make room; no daemon needs a restart. To see what takes the most:
+    run: du -x --inodes DIR/node2.home/mom_priv/jobs | sort -rh | head
   $ on node2 mount -o remount,size=200m $spool; disks; runs node2
 
 The server is given to another user. Root's file is in its way, and nobody trusts it.

@@ -12,5 +12,6 @@ void check_host(const struct site *site, struct report *report)
                          plural(site->moms->len), site->home);
     else
         report_otherwise(report, "%s is %s, and its PBS home is %s", g_get_host_name(),
-                         roles[site->server != NULL][site->moms->len > 0], site->home);
+                         roles[site->server != NULL][site->moms->len > 0],
+                         site->server ? site->server->home : site->home);
 }
