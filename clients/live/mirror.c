@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "clients/live/tasks.h"
 #include "clients/policy/nodes.h"
-#include "clients/policy/workload.h"
 #include "lib/base/text.h"
 
 const struct interest mirror_interests[] = {
@@ -141,8 +141,7 @@ static void add_job(struct mirror *mirror, const struct object_status *job)
                                                          : PHASE_WAITING;
 
     add_to_set(mirror->jobs[phase], job);
-    if (phase == PHASE_ACTIVE
-        && job_tasks(job, "Queued:") + job_tasks(job, "Held:") + job_tasks(job, "Waiting:"))
+    if (phase == PHASE_ACTIVE && task_counts_of(job).waiting)
         add_to_set(mirror->jobs[PHASE_WAITING], job);
     if (object_text(job, "reserved_start", NULL))
         add_to_set(mirror->reserved, job);
