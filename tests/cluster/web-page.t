@@ -75,8 +75,8 @@ With many nodes a cell stands for several, and opens into them.
 On a narrow screen nothing sticks out, and a job still has its reason.
 
   $ browser size 340 700; shows '#jobs td.text' 'held since*'
-  $ browser "eval [innerWidth, document.documentElement.scrollWidth, \$\$('section').filter(it => it.scrollWidth > it.clientWidth).length]"
-  [340, 340, 0]
+  $ browser "eval [innerWidth, document.documentElement.scrollWidth, \$\$('section').filter(it => it.scrollWidth > it.clientWidth).map(it => it.innerText)]"
+  [340, 340, []]
 
 It says when it is out of date, and comes back by itself.
 

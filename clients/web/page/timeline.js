@@ -53,7 +53,7 @@ function chart(entries) {
   const to = Math.max(from + HOUR, ...ends);
   /** @type {Scale} */
   const scale = time => Number(Math.max((time - from) / (to - from), 0).toFixed(4));
-  const marks = ticks(from, to).filter(time => scale(time) > 0.1 && scale(time) < 0.9);
+  const marks = ticks(from, to).filter(time => scale(time) > 0.1 && scale(time) < 0.8);
 
   return box('div.chart',
     box('div.booking', box('div'), box('div.axis', element('span', {'--at': 0}, 'now'),
