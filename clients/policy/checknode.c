@@ -4,6 +4,7 @@
 #include "clients/policy/bookings.h"
 #include "clients/policy/command.h"
 #include "clients/policy/nodes.h"
+#include "lib/model/node_status.h"
 #include "lib/wire/details.h"
 
 static const struct program program = {
@@ -34,7 +35,7 @@ static void print_resources(const struct object_status *node, const char *label,
 
 static void print_node(const struct object_status *node, bool verbose)
 {
-    g_auto(object_status) status = object_pairs(node, "status");
+    g_auto(object_status) status = {.attributes = node_status_items(&node->attributes)};
     g_auto(GStrv) features = object_items(node, "properties");
 
     printf("checking node %s\n\nState:  %8s\n", node->name, node_maui_state(node));

@@ -44,18 +44,11 @@ static bool find_server_user(const char *home, struct address *address, GError *
     return explain(error, "It is named by PBS_SERVER_USER, or else by %s/server_user", home);
 }
 
-static bool is_local_cluster(const char *home)
-{
-    g_autofree char *mark = g_build_filename(home, LOCAL_CLUSTER_FILE, NULL);
-
-    return access(mark, F_OK) == 0;
-}
-
 static char *socket_for(const struct endpoint *endpoint, const char *site)
 {
     if (endpoint_is_socket(endpoint))
         return g_strdup(endpoint->text);
-    return g_str_has_prefix(endpoint->text, "127.0.0.1:") && is_local_cluster(site)
+    return g_str_has_prefix(endpoint->text, "127.0.0.1:") && home_has_local_cluster(site)
              ? g_build_filename(site, SERVER_SOCKET, NULL)
              : NULL;
 }
@@ -65,7 +58,7 @@ static char *remedy_for(const struct address *address)
     const char *socket = address->count == 1 ? address->endpoints->socket : NULL;
     g_autofree char *home = socket ? g_path_get_dirname(socket) : NULL;
 
-    if (home && is_local_cluster(home))
+    if (home && home_has_local_cluster(home))
         return g_strdup_printf("That cluster is stopped. Start it with: pbs_local start %s", home);
     return g_strdup("Check that pbs_server is running, and that PBS_DEFAULT or the server_name "
                     "file names the right server");
