@@ -44,6 +44,14 @@ check-local:
 endif
 .PHONY: check-cgroup2 test-programs
 
+# These build all of Capstan again, and the first boots a virtual machine too.
+check-packages: deb
+	$(top_srcdir)/tests/packages/run $(top_builddir)
+check-source: dist
+	TARBALL=$(abs_builddir)/$(distdir).tar.gz timeout -k 10 3600 cram3 -v $(top_srcdir)/tests/packages/source.t
+.PHONY: check-packages check-source
+EXTRA_DIST += tests/packages
+
 EXTRA_DIST += tests/doctor.sh
 EXTRA_DIST += tests/web.sh tests/tools/browser.py
 EXTRA_DIST += tests/door.sh $(addprefix tests/tools/,crowd.py held_calls.c meddler.py)
