@@ -8,5 +8,5 @@ GArray *conditions_new(void);
 bool conditions_add(GArray *conditions, const char *name, enum comparison test, const char *value);
 /* In any of the states, such as "QH". */
 bool conditions_add_states(GArray *conditions, const char *letters);
-/* Of any of the users, in a list of USER or of USER@HOST. */
+/* Of any of the users, in a list of USER and USER@HOST. */
 bool conditions_add_users(GArray *conditions, const char *list);

@@ -228,13 +228,22 @@ static bool has_any_of(const char *value, GHashTable *wanted)
     return false;
 }
 
+/* In a list of owners, a name with no host stands for that user on any. */
+static bool has_user_of(const struct test *test, const char *value)
+{
+    g_autofree char *user =
+        text_equal(test->field.name, "Job_Owner") ? g_strndup(value, strcspn(value, "@")) : NULL;
+
+    return user && g_hash_table_contains(test->items, user);
+}
+
 static bool passes(const struct test *test, const char *value)
 {
     if (!value)
         return test->comparison == COMPARE_NE;
 
     if (test->comparison == COMPARE_IN)
-        return has_any_of(value, test->items);
+        return has_any_of(value, test->items) || has_user_of(test, value);
 
     int order = value_compare(test->field.typed, value, test->value);
     const bool outcomes[] = {

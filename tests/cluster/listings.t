@@ -15,6 +15,14 @@ too takes the long way, and gives the same rows.
   held -- -- -- H
   ok.sh -- -- -- W
   ok.sh -- -- -- Q
+
+A list of users may mix names that have a host with names that have none.
+
+  $ all=$(qselect | wc -l); [ $all -gt 0 ] && qselect -u $(id -un),mary@far | wc -l | grep -cx $all
+  1
+  $ qstat -u $(id -un),mary@far | grep -c '^[0-9]'
+  4
+  $ qselect -u $(id -un)@far,mary
   $ qdel all
 
 The next page is asked for while this one is shown. A page is more than a pipe holds, so here the server
