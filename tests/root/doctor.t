@@ -117,6 +117,13 @@ The server serves its host alone.
   warning server: no other host can join the cluster: pbs_server runs with --no-tcp
     As root, restart it, which ends no job:
     run: kill -KILL PID && pbs_server -d DIR/head.home
+
+A remedy for anything else keeps it closed.
+
+  $ rm head.home/server.socket; doctor head | grep -m 1 'run: kill'
+    run: kill -KILL PID && pbs_server --no-tcp -d DIR/head.home
+  $ at head root sh -c "$(remedies | head -n 1)"; doctor head > /dev/null
+  [1]
   $ at head root sh -c "$(remedies | head -n 1)"; wait_for both_nodes_are_free; doctor head
 
 Modes and owners in a node's home.
@@ -202,7 +209,14 @@ The server is given to another user. Root's file is in its way, and nobody trust
     As bob, start it:
     run: pbs_server -d DIR/head.home
   [1]
-  $ at head root sh -c "$(remedies | head -n 1)"; at head bob sh -c "$(remedies | tail -n 1)"; doctor node1
+  $ at head root sh -c "$(remedies | head -n 1)"; start=$(remedies | tail -n 1)
+
+That user cannot have root advised to hand over a file of its own.
+
+  $ lock=head.home/server_priv/server.lock; touch roots-own; ln -sf $D/roots-own $lock; chown -h bob $lock
+  $ at head root pbs_doctor | grep server.lock | sed "s,$D,DIR,"; rm $lock
+  skipped  permissions DIR/head.home/server_priv/server.lock: another user's symbolic link leads there
+  $ at head bob sh -c "$start"; doctor node1
   FAULT server: the server at head runs as uid 61002, which is not the one expected
     If that is the user that it is meant to run as, run as root:
     run: echo 61002 > DIR/node1.home/server_user

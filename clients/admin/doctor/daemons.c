@@ -128,7 +128,8 @@ static const char *option_of(const struct resident *resident, const char *flag)
 {
     for (char **word = resident->words; *word; word++)
         if (g_str_has_prefix(*word, flag))
-            return (*word)[strlen(flag)] ? *word + strlen(flag) : word[1];
+            return (*word)[strlen(flag)] ? *word + strlen(flag) + ((*word)[strlen(flag)] == '=')
+                                         : word[1];
     return NULL;
 }
 
@@ -141,9 +142,12 @@ struct resident *resident_server(const char *home, const char *port)
 
     if (access(mark, F_OK) == 0)
         return started_by_pbs_local(server, home);
-    add_option(options, "-p",
-               option_of(server, "-p")
-                   ?: (text_equal(port, G_STRINGIFY(SERVER_PORT)) ? NULL : port));
+    if (g_strv_contains((const char *const *)server->words, "--no-tcp"))
+        g_string_append(options, " --no-tcp");
+    else
+        add_option(options, "-p",
+                   option_of(server, "-p")
+                       ?: (text_equal(port, G_STRINGIFY(SERVER_PORT)) ? NULL : port));
     if (g_strv_contains((const char *const *)server->words, "--ha"))
         g_string_append(options, " --ha");
     return started_with(server, options);
@@ -168,6 +172,7 @@ struct resident *resident_mom(const char *home, const char *node, const char *cl
     if (cluster)
         return started_by_pbs_local(mom, cluster);
     add_option(options, "-c", option_of(mom, "-c"));
+    add_option(options, "--cgroup-root", option_of(mom, "--cgroup-root"));
     add_option(options, "-H", hostname_equal(mom->node, g_get_host_name()) ? NULL : mom->node);
     return started_with(mom, options);
 }

@@ -110,6 +110,19 @@ static void note_hidden(struct inspection *inspection, const char *path)
                      inspection->hidden);
 }
 
+/* Whoever made the link has chosen the file that a remedy would change. */
+static bool is_behind_foreign_link(const char *path)
+{
+    g_autofree char *step = g_strdup(path);
+    struct stat file;
+
+    for (char *slash; (slash = strrchr(step, '/')); *slash = '\0')
+        if (lstat(step, &file) == 0 && S_ISLNK(file.st_mode) && file.st_uid != 0
+            && file.st_uid != geteuid())
+            return true;
+    return false;
+}
+
 static void inspect(struct inspection *inspection, const char *path, unsigned needs,
                     const struct resident *daemon)
 {
@@ -119,6 +132,10 @@ static void inspect(struct inspection *inspection, const char *path, unsigned ne
     if (stat(path, &file) < 0) {
         if (errno == EACCES)
             note_hidden(inspection, path);
+        return;
+    }
+    if (is_behind_foreign_link(path)) {
+        report_unchecked(inspection->report, "%s: another user's symbolic link leads there", path);
         return;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {

@@ -199,7 +199,13 @@ static void warn_of_solitude(const struct site *site, struct report *report)
     report_warning(report, "no other host can join the cluster: pbs_server runs with --no-tcp");
     if (server->is_unit)
         report_advice(report, "Take that out of its unit's options.");
-    resident_advise(server, report);
+
+    g_autoptr(GString) start = g_string_new(server->start);
+    struct resident opened = *server;
+
+    g_string_replace(start, " --no-tcp", "", 1);
+    opened.start = start->str;
+    resident_advise(&opened, report);
 }
 
 void check_server(const struct site *site, struct report *report)
