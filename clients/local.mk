@@ -7,6 +7,7 @@ clients_libcommon_a_SOURCES = \
 	clients/common/json.h clients/common/more_attributes.c clients/common/more_attributes.h \
 	clients/common/past_jobs.c clients/common/past_jobs.h clients/common/resource_list.c \
 	clients/common/resource_list.h clients/common/servers.c clients/common/servers.h \
+	clients/common/subject.c clients/common/subject.h \
 	clients/common/typed_words.c clients/common/typed_words.h clients/common/variables.c \
 	clients/common/variables.h clients/common/names.c
 
@@ -128,7 +129,7 @@ bin_qterm_SOURCES = clients/admin/qterm.c
 bin_PROGRAMS += bin/momctl
 bin_momctl_SOURCES = \
 	clients/admin/momctl/diagnosis.c clients/admin/momctl/diagnosis.h clients/admin/momctl/home.c \
-	clients/admin/momctl/main.c clients/admin/momctl/subject.c clients/admin/momctl/subject.h
+	clients/admin/momctl/main.c
 
 bin_PROGRAMS += bin/pbs_gang
 bin_pbs_gang_SOURCES = clients/admin/gang/draw.c clients/admin/gang/main.c $(gang_picture)
@@ -223,7 +224,7 @@ bin_pbs_doctor_SOURCES = \
 	clients/admin/doctor/permissions.c clients/admin/doctor/queues.c \
 	clients/admin/doctor/report.c clients/admin/doctor/report.h \
 	clients/admin/doctor/server.c clients/admin/doctor/site.c \
-	clients/admin/doctor/site.h clients/admin/momctl/subject.c
+	clients/admin/doctor/site.h
 bin_pbs_doctor_LDADD = $(policy_ldadd)
 
 bin_PROGRAMS += bin/pbstop

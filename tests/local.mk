@@ -35,7 +35,8 @@ check-local: $(check_PROGRAMS)
 	$(top_srcdir)/tests/run $(top_builddir) $(ONLY)
 
 # This boots a virtual machine, and so is no part of make check. It takes ONLY too.
-check-cgroup2: all $(check_PROGRAMS)
+check-cgroup2: all
+	$(MAKE) $(AM_MAKEFLAGS) test-programs
 	$(top_srcdir)/tests/guest/run $(top_builddir) $(ONLY)
 else
 check-cgroup2: check-local

@@ -1,4 +1,4 @@
-#include "clients/admin/momctl/subject.h"
+#include "clients/common/subject.h"
 
 #include <string.h>
 #include <unistd.h>

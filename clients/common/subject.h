@@ -1,5 +1,5 @@
-/* A node that momctl is asked about. A mom listens on no port, so there are two sources: the
- * server, and on the node itself the mom's home. Either may be missing. */
+/* A node that momctl or pbs_doctor is asked about. A mom listens on no port, so there are two
+ * sources: the server, and on the node itself the mom's home. Either may be missing. */
 #pragma once
 
 #include "lib/client/client.h"

@@ -63,12 +63,6 @@ struct mirror *mirror_new(void)
     return mirror;
 }
 
-void mirror_free(struct mirror *mirror)
-{
-    clear(mirror);
-    g_free(mirror);
-}
-
 static void reset(void *context)
 {
     struct mirror *mirror = context;

@@ -46,7 +46,6 @@ extern const struct interest mirror_interests[];
 extern const struct change_handlers mirror_handlers;
 
 struct mirror *mirror_new(void);
-void mirror_free(struct mirror *mirror);
 
 /* Each is NULL for any. */
 struct job_filter {
@@ -85,6 +84,3 @@ struct node_totals mirror_totals(const struct mirror *mirror);
     for (GSequenceIter *each##_at = g_sequence_get_iter_at_pos((mirror)->nodes, (int)(from));      \
          !g_sequence_iter_is_end(each##_at) && ((each) = g_sequence_get(each##_at));               \
          each##_at = g_sequence_iter_next(each##_at))
-
-typedef struct mirror Mirror;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mirror, mirror_free)

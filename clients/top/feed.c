@@ -77,10 +77,12 @@ static char *page_to_fetch(struct feed *feed, bool is_stale)
 
 static void fetch_page(struct feed *feed, const char *page)
 {
+    g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) details =
-        *page ? objects_fetch_named(feed->client, OBJECT_JOB, page, DETAILS, NULL) : NULL;
+        *page ? objects_fetch_named(feed->client, OBJECT_JOB, page, DETAILS, &error) : NULL;
     g_autoptr(GMutexLocker) held = g_mutex_locker_new(&feed->lock);
 
+    feed->trouble = feed->trouble ?: g_steal_pointer(&error);
     g_clear_pointer(&feed->details, g_ptr_array_unref);
     feed->details = g_steal_pointer(&details);
     feed->has_page = text_equal(page, feed->page);

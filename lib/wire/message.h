@@ -39,7 +39,6 @@ char *run_id_format(const struct run_id *run);
 CODEC_DEFINE_CLEANUP(challenge)
 CODEC_DEFINE_CLEANUP(changes_page)
 CODEC_DEFINE_CLEANUP(location)
-CODEC_DEFINE_CLEANUP(node_report)
 CODEC_DEFINE_CLEANUP(node_terms)
 CODEC_DEFINE_CLEANUP(object_status)
 CODEC_DEFINE_CLEANUP(outcome)

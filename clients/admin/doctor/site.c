@@ -2,11 +2,12 @@
 
 #include <unistd.h>
 
-#include "clients/admin/momctl/subject.h"
+#include "clients/common/subject.h"
 #include "lib/base/error.h"
 #include "lib/base/hostname.h"
 #include "lib/base/paths.h"
 #include "lib/base/text.h"
+#include "lib/model/node_status.h"
 #include "lib/wire/tcp.h"
 
 static bool has_file(const char *folder, const char *name)
@@ -128,7 +129,7 @@ GPtrArray *site_fetch(const struct site *site, enum object_kind kind, const char
 
 char *node_status_item(const struct object_status *node, const char *name)
 {
-    g_auto(object_status) status = object_pairs(node, "status");
+    g_auto(Attrs) items = node_status_items(&node->attributes);
 
-    return g_strdup(object_text(&status, name, NULL));
+    return g_strdup(attrs_get(&items, name));
 }

@@ -4,6 +4,7 @@
 
 #include "lib/base/ranges.h"
 #include "lib/base/units.h"
+#include "lib/model/node_status.h"
 #include "lib/model/turns.h"
 #include "lib/wire/details.h"
 
@@ -92,10 +93,9 @@ static void mark_ordinary(struct gang_node *node, const char *jobs)
 
 static int64_t status_figure(const struct attrs *attributes, const char *name)
 {
-    g_autofree char *heading = g_strconcat(",", name, "=", NULL);
-    const char *found = strstr(attrs_get(attributes, "status") ?: "", heading);
+    g_auto(Attrs) items = node_status_items(attributes);
 
-    return found ? g_ascii_strtoll(found + strlen(heading), NULL, 10) : NO_FIGURE;
+    return attrs_get_number(&items, name, NO_FIGURE);
 }
 
 static struct gang_cpu *new_cpus(guint count)

@@ -1,7 +1,7 @@
 /* momctl -d: facts first, and then what is wrong and what to do about it. */
 #pragma once
 
-#include "clients/admin/momctl/subject.h"
+#include "clients/common/subject.h"
 
 enum level {
     LEVEL_BRIEF,
