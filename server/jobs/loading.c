@@ -120,3 +120,8 @@ bool jobs_load(struct jobs *jobs, struct job_key key, struct record *stored, GEr
     }
     return job != NULL;
 }
+
+void jobs_end_loading(struct jobs *jobs)
+{
+    g_clear_pointer(&jobs->twins, g_hash_table_unref);
+}

@@ -3,13 +3,14 @@
 #include "server/jobs/depends.h"
 #include "server/jobs/external.h"
 #include "server/jobs/gang.h"
+#include "server/jobs/loading.h"
 #include "server/jobs/routing.h"
 #include "server/jobs/schedule.h"
 
 /* A start may meet a dependency, and a job that routing ends may defeat one. */
 void jobs_settle(struct jobs *jobs)
 {
-    g_clear_pointer(&jobs->twins, g_hash_table_unref);
+    jobs_end_loading(jobs);
     world_ring_alarms(jobs->world);
     jobs->effort = 0;
     do {

@@ -5,6 +5,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/text.h"
+#include "server/jobs/loading.h"
 
 static const char *const blob_notes[] = {NOTE_SCRIPT, NOTE_ENVIRONMENT};
 
@@ -178,6 +179,7 @@ struct server *load_checked(struct store *store, enum scrutiny scrutiny, GError 
         if (!store_load(store, table, server_load, server, error)
             || !(server->config.server_name || store_refuse(store, error, "it has no settings")))
             return NULL;
+    jobs_end_loading(&server->jobs);
     return records_agree(store, &audit, error) && store_verify(store, error)
              ? g_steal_pointer(&server)
              : NULL;
