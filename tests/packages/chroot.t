@@ -23,7 +23,8 @@ Each program runs and has its page, and none has GLib built in.
 
 An image has no store, whose name would be the builder's. It starts the daemons when it boots.
 
-  $ inside 'ls -A /var/spool/capstan; ls /etc/systemd/system/multi-user.target.wants | grep pbs'
+  $ inside 'find /var/spool/capstan -mindepth 1; ls /etc/systemd/system/multi-user.target.wants | grep pbs'
+  /var/spool/capstan/mom_priv
   pbs_mom.service
   pbs_server.service
 
