@@ -301,12 +301,11 @@ bool request_status(struct call *call, GError **error)
         catalogue_table(&call->server->config.catalogue, arguments->kind);
     g_autoptr(Query) query = query_new(&with_site_resources, arguments, call->asker.role, error);
     g_autoptr(GArray) page = page_new();
-    const char *cursor = NULL;
+    struct listing listing = {call->server, query, .selective = arguments->wanted.wanted_len,
+                              .page = page, .call = call};
+    const char *cursor = NULL; /* may point into the listing */
 
-    if (!query
-        || !fill(&(struct listing){call->server, query, .selective = arguments->wanted.wanted_len,
-                                   .page = page, .call = call},
-                 arguments, &cursor, error))
+    if (!query || !fill(&listing, arguments, &cursor, error))
         return false;
     call->reply = page_encode(page, cursor);
     return true;
