@@ -66,11 +66,16 @@ struct period job_period(const struct object_status *job, int64_t now)
     return (struct period){start, delayed_end > end + TICK_S ? delayed_end : end};
 }
 
-int64_t job_tasks(const struct object_status *array, const char *heading)
+int64_t state_count(const char *counts, const char *heading)
 {
-    const char *at = strstr(object_text(array, "array_state_count", ""), heading);
+    const char *at = strstr(counts, heading);
 
     return at ? g_ascii_strtoll(at + strlen(heading), NULL, 10) : 0;
+}
+
+int64_t job_tasks(const struct object_status *array, const char *heading)
+{
+    return state_count(object_text(array, "array_state_count", ""), heading);
 }
 
 struct attrs hosts_parse(const char *hosts)

@@ -47,6 +47,8 @@ int64_t job_time_left(const struct object_status *job);
 struct period job_period(const struct object_status *job, int64_t now);
 /* The number of an array's tasks under a heading of array_state_count, such as "Held:". */
 int64_t job_tasks(const struct object_status *array, const char *heading);
+/* The same from the text of such counts, which a queue and the server have too. */
+int64_t state_count(const char *counts, const char *heading);
 /* The CPUs on each node of exec_host's n1/0-1+n2/0, or of n1:ppn=2+n2:ppn=1. */
 struct attrs hosts_parse(const char *hosts);
 

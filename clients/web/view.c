@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "clients/policy/workload.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 #include "lib/base/units.h"
@@ -116,12 +117,8 @@ json_t *json_state_counts(const char *counts)
 
     json_t *object = json_object();
 
-    for (size_t i = 0; i < G_N_ELEMENTS(states); i++) {
-        const char *at = strstr(counts, states[i].value);
-
-        json_object_set_new(
-            object, states[i].name,
-            json_integer(at ? g_ascii_strtoll(at + strlen(states[i].value), NULL, 10) : 0));
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(states); i++)
+        json_object_set_new(object, states[i].name,
+                            json_integer(state_count(counts, states[i].value)));
     return object;
 }

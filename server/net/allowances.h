@@ -4,7 +4,7 @@
  * held back, and go on in order. Only what would not pass by itself is refused.
  *
  * All moms together have one such share of a turn, and no other limit. So however many of them have
- * news, a command is served in the turn that its request arrives in. */
+ * news, a command does not wait behind them all. */
 #pragma once
 
 #include "lib/wire/link.h"

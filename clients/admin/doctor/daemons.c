@@ -137,10 +137,9 @@ static const char *option_of(const struct resident *resident, const char *flag)
 struct resident *resident_server(const char *home, const char *port)
 {
     struct resident *server = resident_new("pbs_server", home, SERVER_LOCK);
-    g_autofree char *mark = g_build_filename(home, LOCAL_CLUSTER_FILE, NULL);
     g_autoptr(GString) options = g_string_new(NULL);
 
-    if (access(mark, F_OK) == 0)
+    if (home_has_local_cluster(home))
         return started_by_pbs_local(server, home);
     if (g_strv_contains((const char *const *)server->words, "--no-tcp"))
         g_string_append(options, " --no-tcp");

@@ -81,7 +81,7 @@ struct site *site_survey(struct history history)
 
     site->home = g_canonicalize_filename(home, NULL);
     site->server = find_server(site);
-    site->is_personal = site->server && has_file(site->home, LOCAL_CLUSTER_FILE);
+    site->is_personal = site->server && home_has_local_cluster(site->home);
     site->moms = g_ptr_array_new_with_free_func((GDestroyNotify)resident_free);
     find_moms(site);
     return site;

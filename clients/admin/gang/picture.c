@@ -91,13 +91,6 @@ static void mark_ordinary(struct gang_node *node, const char *jobs)
     }
 }
 
-static int64_t status_figure(const struct attrs *attributes, const char *name)
-{
-    g_auto(Attrs) items = node_status_items(attributes);
-
-    return attrs_get_number(&items, name, NO_FIGURE);
-}
-
 static struct gang_cpu *new_cpus(guint count)
 {
     GArray *cpus = g_array_sized_new(FALSE, FALSE, sizeof(struct gang_cpu), count);
@@ -113,6 +106,7 @@ static void add_node(const struct object_status *status, void *context)
     const struct attrs *attributes = &status->attributes;
     int64_t np = attrs_get_number(attributes, "np", 0);
     guint count = (guint)CLAMP(np, 0, RANGES_MAX_INDEX);
+    g_auto(Attrs) reported = node_status_items(attributes);
     g_auto(GStrv) seats = g_strsplit(attrs_get(attributes, "gang_jobs") ?: "", " ", -1);
     struct gang_node *node = g_new(struct gang_node, 1);
 
@@ -120,8 +114,8 @@ static void add_node(const struct object_status *status, void *context)
                                g_strdup(attrs_get(attributes, "state") ?: ""),
                                count,
                                new_cpus(count),
-                               status_figure(attributes, STATUS_CLOCK_OFFSET),
-                               status_figure(attributes, STATUS_CLOCK_ERROR),
+                               attrs_get_number(&reported, STATUS_CLOCK_OFFSET, NO_FIGURE),
+                               attrs_get_number(&reported, STATUS_CLOCK_ERROR, NO_FIGURE),
                                attrs_get_number(attributes, "gang_switch_us", NO_FIGURE)};
     for (char **seat = seats; *seat; seat++)
         add_seat(picture, node, *seat);
